@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+project(cltour VERSION 0.1.0 DESCRIPTION "A tour of OpenCL in small C++ programs" LANGUAGES C CXX)
+
+option(CLTOUR_TESTS "Build the tests" ON)
+option(CLTOUR_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/Targets.cmake)
+include(cmake/DataFolder.cmake)
+
+add_subdirectory(common)
+add_subdirectory(support)
+add_subdirectory(samples)
+
+if(CLTOUR_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,25 @@
+find_package(OpenCL REQUIRED)
+find_package(OpenCLHeadersCpp REQUIRED)
+find_package(fmt REQUIRED)
+
+add_library(cltour_common STATIC
+  src/build_log.cpp
+  src/devices.cpp
+  src/error_codes.cpp
+  src/includes.cpp
+  src/profiling.cpp
+  src/program.cpp
+  src/source_lines.cpp
+  src/text.cpp)
+add_library(cltour::common ALIAS cltour_common)
+cltour_target(cltour_common)
+
+target_include_directories(cltour_common PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_compile_features(cltour_common PUBLIC cxx_std_20)
+target_link_libraries(cltour_common PUBLIC OpenCL::OpenCL PRIVATE fmt::fmt)
+# OpenCL 1.2 is the version that every vendor's driver runs.
+target_compile_definitions(cltour_common PUBLIC
+  CL_TARGET_OPENCL_VERSION=120
+  CL_HPP_TARGET_OPENCL_VERSION=120
+  CL_HPP_MINIMUM_OPENCL_VERSION=120
+  CL_HPP_ENABLE_EXCEPTIONS)

@@ -1,0 +1,44 @@
+// Building a .cl file, with a log that points into the file as its author wrote it.
+#pragma once
+
+#include <CL/opencl.hpp>
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace cltour {
+
+struct Diagnostic {
+  std::string severity;  ///< "error", "warning" or "note".
+  std::string file;
+  std::size_t line = 0;
+  std::size_t column = 0;  ///< From 1, in characters.
+  std::string message;
+  std::string source_line;
+};
+
+struct Build {
+  bool succeeded = false;
+  cl::Program program;
+  std::string log;      ///< Each diagnostic as file:line:column, with its source line and a caret.
+  std::string raw_log;  ///< As the runtime wrote it.
+  std::vector<Diagnostic> diagnostics;
+};
+
+/// Builds the file for every device of the context. Source that does not compile is a result, not
+/// an exception. Includes are looked up beside the including file, then in the options' -I folders.
+Build try_build(const cl::Context& context, const std::filesystem::path& file,
+                const std::string& options = {});
+
+/// As try_build, but throws an Error with the log if the source does not compile.
+cl::Program build_program(const cl::Context& context, const std::filesystem::path& file,
+                          const std::string& options = {});
+
+std::vector<std::string> kernel_names(const cl::Program& program);
+
+/// Throws an Error that lists the program's kernels if it has none of this name.
+cl::Kernel make_kernel(const cl::Program& program, const std::string& name);
+
+}  // namespace cltour

@@ -1,0 +1,131 @@
+#include "cltour/devices.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+
+#include "cltour/errors.hpp"
+#include "text.hpp"
+
+namespace cltour {
+namespace {
+
+constexpr std::string_view how_to_install =
+    "Install a driver. PoCL runs OpenCL on any CPU:\n"
+    "  Debian, Ubuntu:  sudo apt install pocl-opencl-icd\n"
+    "  Fedora:          sudo dnf install pocl\n"
+    "  Arch:            sudo pacman -S pocl\n"
+    "A GPU needs its vendor's OpenCL package: see docs/troubleshooting.md.";
+
+void add_platform(const cl::Platform& platform, Discovery& found) {
+  std::string name = "with no name";
+  try {
+    name = platform.getInfo<CL_PLATFORM_NAME>();
+    std::vector<cl::Device> devices;
+    platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+    if (devices.empty()) throw cl::Error(CL_DEVICE_NOT_FOUND);
+    for (const cl::Device& device : devices) {
+      device_name(device);  // A device that cannot give its name is of no use.
+      found.devices.push_back(device);
+    }
+  } catch (const cl::Error& error) {
+    found.problems.push_back(error.err() == CL_DEVICE_NOT_FOUND
+                                 ? fmt::format("platform {} has no device", name)
+                                 : fmt::format("platform {} is broken: {}", name, describe(error)));
+  }
+}
+
+bool matches(const cl::Device& device, const std::string& wanted) {
+  if (wanted == "cpu" || wanted == "gpu") return lower_case(device_kind(device)) == wanted;
+  std::string names = lower_case(device_name(device) + '\n' + platform_name(device));
+  if (contains(names, "portable computing language")) names += "\npocl";
+  return contains(names, wanted);
+}
+
+int preference(const cl::Device& device) {
+  if (is_simulator(device)) return 0;
+  return device_kind(device) == "GPU" ? 2 : 1;
+}
+
+std::string list_devices(const std::vector<cl::Device>& devices) {
+  std::string list;
+  for (std::size_t i = 0; i < devices.size(); ++i) {
+    list += fmt::format("\n  {}: {} ({})", i, device_name(devices[i]), device_kind(devices[i]));
+  }
+  return list;
+}
+
+}  // namespace
+
+Discovery discover() {
+  Discovery found;
+  std::vector<cl::Platform> platforms;
+  try {
+    cl::Platform::get(&platforms);
+  } catch (const cl::Error& error) {
+    if (error.err() != CL_PLATFORM_NOT_FOUND_KHR) found.problems.push_back(describe(error));
+  }
+  for (const cl::Platform& platform : platforms) add_platform(platform, found);
+  return found;
+}
+
+std::vector<cl::Device> all_devices() {
+  const Discovery found = discover();
+  if (!found.devices.empty()) return found.devices;
+  std::string message = "no OpenCL device was found.\n";
+  for (const std::string& problem : found.problems) message += fmt::format("  {}\n", problem);
+  throw Error(Failure::system, message.append(how_to_install));
+}
+
+cl::Device select_device(std::string_view selector) {
+  const char* from_environment = std::getenv("CLTOUR_DEVICE");
+  const bool use_environment = selector.empty() && from_environment != nullptr;
+  if (use_environment) selector = from_environment;
+  const std::string wanted = lower_case(trim(selector));
+  const std::vector<cl::Device> devices = all_devices();
+
+  std::size_t index = 0;
+  const char* end = wanted.data() + wanted.size();
+  const bool is_number = !wanted.empty() && std::from_chars(wanted.data(), end, index).ptr == end;
+  // A long number is a model, such as 4090.
+  const bool is_index = is_number && wanted.size() <= 2;
+  if (is_index && index < devices.size()) return devices[index];
+
+  const cl::Device* best = nullptr;
+  for (const cl::Device& device : devices) {
+    if (is_index || !matches(device, wanted)) continue;
+    if (!best || preference(device) > preference(*best)) best = &device;
+  }
+  if (best) return *best;
+  throw Error(Failure::bad_input,
+              fmt::format("no device matches '{}'{}. Choose one of:{}", selector,
+                          use_environment ? " (from CLTOUR_DEVICE)" : "", list_devices(devices)));
+}
+
+std::string device_name(const cl::Device& device) {
+  return std::string(trim(device.getInfo<CL_DEVICE_NAME>()));
+}
+
+std::string platform_name(const cl::Device& device) {
+  return cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>();
+}
+
+std::string_view device_kind(const cl::Device& device) {
+  if (is_simulator(device)) return "simulator";
+  const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
+  if (type & CL_DEVICE_TYPE_GPU) return "GPU";
+  if (type & CL_DEVICE_TYPE_CPU) return "CPU";
+  return type & CL_DEVICE_TYPE_ACCELERATOR ? "accelerator" : "other";
+}
+
+bool is_simulator(const cl::Device& device) {
+  return device_name(device).starts_with("Oclgrind");
+}
+
+bool supports_out_of_order(const cl::Device& device) {
+  return device.getInfo<CL_DEVICE_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+}
+
+}  // namespace cltour

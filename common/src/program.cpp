@@ -1,0 +1,82 @@
+// Step 3 of building a program, and the only one that calls OpenCL.
+#include "cltour/program.hpp"
+
+#include <fmt/core.h>
+
+#include "build_log.hpp"
+#include "cltour/errors.hpp"
+#include "includes.hpp"
+#include "text.hpp"
+
+namespace cltour {
+namespace {
+
+std::string whole_log(const cl::Program& program) {
+  std::string all;
+  // CLHPP asks for the log's size first, so no log is too long for it.
+  for (const auto& [device, log] : program.getBuildInfo<CL_PROGRAM_BUILD_LOG>()) {
+    if (!contains(all, log)) all += log;  // Two devices often say the same.
+  }
+  std::erase(all, '\0');
+  return all;
+}
+
+}  // namespace
+
+Build try_build(const cl::Context& context, const std::filesystem::path& file,
+                const std::string& options) {
+  const BuildOptions parts = split_build_options(options);
+  const ExpandedSource source = expand_includes(file, parts.include_folders);
+
+  Build build;
+  build.program = cl::Program(context, source.text);
+  try {
+    build.program.build(parts.for_compiler.c_str());
+    build.succeeded = true;
+  } catch (const cl::Error& error) {
+    if (error.err() == CL_INVALID_BUILD_OPTIONS) {
+      throw Error(Failure::bad_input,
+                  fmt::format("{}. The options were: {}", describe(error), parts.for_compiler));
+    }
+    if (error.err() != CL_BUILD_PROGRAM_FAILURE) throw;
+  }
+  build.raw_log = whole_log(build.program);
+  MappedLog log = map_build_log(build.raw_log, source);
+  build.log = std::move(log.text);
+  build.diagnostics = std::move(log.diagnostics);
+  return build;
+}
+
+cl::Program build_program(const cl::Context& context, const std::filesystem::path& file,
+                          const std::string& options) {
+  const Build build = try_build(context, file, options);
+  if (build.succeeded) return build.program;
+  throw Error(Failure::wrong_result,
+              fmt::format("{} does not compile:\n{}", file.string(), trim(build.log)));
+}
+
+std::vector<std::string> kernel_names(const cl::Program& program) {
+  // PoCL 3.1 mishandles the list of names when there are none.
+  if (program.getInfo<CL_PROGRAM_NUM_KERNELS>() == 0) return {};
+  const std::string list = program.getInfo<CL_PROGRAM_KERNEL_NAMES>();
+  const std::vector<std::string_view> names = split(list, ';');
+  return {names.begin(), names.end()};
+}
+
+cl::Kernel make_kernel(const cl::Program& program, const std::string& name) {
+  try {
+    return {program, name.c_str()};
+  } catch (const cl::Error& error) {
+    if (error.err() != CL_INVALID_KERNEL_NAME) throw;
+  }
+  const std::string names = join(kernel_names(program), ", ");
+  std::string message = fmt::format("the program has no kernel named '{}'. ", name);
+  message += names.empty() ? "It has no kernels at all: is the function marked 'kernel'?"
+                           : fmt::format("Its kernels are: {}.", names);
+  if (contains(names, "_cl_" + name)) {
+    message += fmt::format(" '{}' is a built-in function: give the kernel another name.", name);
+  }
+  throw Error(Failure::wrong_result, message);
+}
+
+}  // namespace cltour

@@ -1,0 +1,38 @@
+// Files and terminals: the part of the support library that depends on the operating system.
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace cltour {
+
+std::filesystem::path executable_path();
+
+/// A folder that ships with the programs, such as "kernels", found from the executable.
+std::filesystem::path data_folder(const std::string& name);
+
+bool is_terminal(std::FILE* stream);
+
+/// Throws an Error if the text cannot be written, as on a full disk.
+void write_standard_output(std::string_view text);
+
+/// Replaces the file whole, or throws an Error and leaves it as it was.
+void replace_file(const std::filesystem::path& file, std::string_view contents);
+
+/// A new, empty folder that is removed with its contents.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace cltour
