@@ -1,0 +1,14 @@
+cltour_add_program(devices 01_devices)
+cltour_add_program(hello 02_hello)
+cltour_add_program(ndrange 03_ndrange)
+cltour_add_program(matmul 04_matmul)
+cltour_add_program(profiling 05_profiling)
+cltour_add_program(build-log 06_build_log)
+cltour_add_program(queue-sync 07_queue_sync)
+cltour_add_program(dual-device 08_dual_device)
+
+# The plain C twin of cltour-hello links the OpenCL loader and nothing else.
+find_package(OpenCL REQUIRED)
+add_executable(cltour-hello-c 02_hello/hello.c)
+target_link_libraries(cltour-hello-c PRIVATE OpenCL::OpenCL)
+cltour_target(cltour-hello-c)

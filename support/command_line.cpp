@@ -40,7 +40,8 @@ CommandLine::CommandLine(const std::string& program, const std::string& summary,
 CommandLine::~CommandLine() = default;
 
 void CommandLine::common(CommonOptions& options, Draws draws) {
-  text("--device", "SEL", options.device, "An index from cltour-devices, cpu, gpu, or part of a name");
+  text("--device", "SEL", options.device,
+       "An index from cltour-devices, cpu, gpu, or part of a name");
   text("--kernel-dir", "DIR", options.kernel_dir, "Load the kernels from this folder");
   if (draws != Draws::nothing) text("--svg", "FILE", options.svg, "Save the picture");
   if (draws == Draws::timeline) {
@@ -54,7 +55,8 @@ void CommandLine::flag(const std::string& names, bool& value, const std::string&
 
 void CommandLine::text(const std::string& names, const std::string& placeholder, std::string& value,
                        const std::string& help) {
-  custom(names, placeholder, [&value](const std::string& given) { value = given; }, help);
+  custom(
+      names, placeholder, [&value](const std::string& given) { value = given; }, help);
 }
 
 void CommandLine::list(const std::string& names, std::vector<std::string>& values,
@@ -82,6 +84,16 @@ void CommandLine::count(const std::string& names, std::size_t& value, const std:
   custom(names, "N", read, value == 0 ? help : fmt::format("{} (default {})", help, value));
 }
 
+void CommandLine::size(const std::string& names, Size& value, const std::string& help) {
+  custom(
+      names, "SIZE", [&value](const std::string& given) { value = parse_size(given); }, help);
+}
+
+void CommandLine::position(const std::string& names, Size& value, const std::string& help) {
+  custom(
+      names, "ID", [&value](const std::string& given) { value = parse_position(given); }, help);
+}
+
 void CommandLine::custom(const std::string& names, const std::string& placeholder,
                          const std::function<void(const std::string&)>& read,
                          const std::string& help) {
@@ -105,7 +117,8 @@ void CommandLine::parse(int argc, const char* const* argv) {
   } catch (const CLI::Success& help_or_version) {
     std::exit(app_->exit(help_or_version));
   } catch (const CLI::ParseError& error) {
-    throw Error(Failure::bad_input, fmt::format("{}. See {} --help", error.what(), app_->get_name()));
+    throw Error(Failure::bad_input,
+                fmt::format("{}. See {} --help", error.what(), app_->get_name()));
   }
 }
 

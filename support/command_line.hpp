@@ -4,10 +4,11 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
-#include <limits>
 #include <memory>
 #include <string>
 #include <vector>
+
+#include "support/sizes.hpp"
 
 namespace CLI {  // NOLINT(readability-identifier-naming): CLI11's name, not ours.
 class App;
@@ -46,7 +47,9 @@ class CommandLine {
               const std::string& help);
   /// A whole number from 1 to `most`. A `value` of 0 stands for "not given".
   void count(const std::string& names, std::size_t& value, const std::string& help,
-             std::size_t most = std::numeric_limits<int>::max());
+             std::size_t most = max_extent);
+  void size(const std::string& names, Size& value, const std::string& help);
+  void position(const std::string& names, Size& value, const std::string& help);
   /// Calls `read` with the option's text. An Error from it is reported under the option's name.
   void custom(const std::string& names, const std::string& placeholder,
               const std::function<void(const std::string&)>& read, const std::string& help);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <thread>
 
 #include "cltour/devices.hpp"
 #include "common/src/text.hpp"
@@ -87,6 +88,17 @@ void Progress::show(std::string_view text) {
   if (!is_terminal(stderr) || since_start_.ms() < 1000) return;
   fmt::print(stderr, "\r\033[K{}", text.substr(0, 78));
   shown_ = true;
+}
+
+void wait_with_progress(const cl::Event& event, std::string_view what) {
+  event.getInfo<CL_EVENT_COMMAND_QUEUE>().flush();
+  Progress progress;
+  const Stopwatch waited;
+  while (is_terminal(stderr) && event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_COMPLETE) {
+    progress.show(fmt::format("{}: {:.0f} s", what, waited.ms() / 1000));
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+  event.wait();
 }
 
 }  // namespace cltour

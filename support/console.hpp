@@ -58,4 +58,7 @@ class Progress {
   bool shown_ = false;
 };
 
+/// As event.wait(), but shows progress meanwhile.
+void wait_with_progress(const cl::Event& event, std::string_view what);
+
 }  // namespace cltour

@@ -5,6 +5,7 @@
 
 #include "cltour/devices.hpp"
 #include "cltour/errors.hpp"
+#include "cltour/program.hpp"
 #include "common/src/text.hpp"
 #include "support/console.hpp"
 
@@ -27,7 +28,8 @@ DevicePair join_devices(const cl::Device& first, const cl::Device& second) {
 std::vector<cl::Device> split_in_two(cl::Device device) {
   const auto ways = device.getInfo<CL_DEVICE_PARTITION_PROPERTIES>();
   const cl_uint units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
-  if (units < 2 || std::count(ways.begin(), ways.end(), CL_DEVICE_PARTITION_EQUALLY) == 0) return {};
+  if (units < 2 || std::count(ways.begin(), ways.end(), CL_DEVICE_PARTITION_EQUALLY) == 0)
+    return {};
 
   // Kept until the process ends: PoCL 3.1 uses a sub-device's memory after its release.
   static auto* const kept = new std::vector<cl::Device>;
@@ -58,7 +60,8 @@ DevicePair pair_devices(const PairOptions& options) {
 
   const cl::Device first = select_device(options.device);
   std::vector<cl::Device> others = all_devices();
-  std::erase_if(others, [&](const cl::Device& other) { return other() == first() || is_simulator(other); });
+  std::erase_if(others,
+                [&](const cl::Device& other) { return other() == first() || is_simulator(other); });
   for (const cl::Device& other : others) {
     if (device_kind(other) != device_kind(first)) return join_devices(first, other);
   }
@@ -69,6 +72,13 @@ DevicePair pair_devices(const PairOptions& options) {
   DevicePair pair = join_devices(halves[0], halves[1]);
   pair.pairing = Pairing::sub_devices;
   return pair;
+}
+
+std::array<cl::Program, 2> build_for_pair(const DevicePair& pair,
+                                          const std::filesystem::path& file) {
+  const cl::Program first = build_program(pair.contexts[0], file);
+  if (pair.pairing != Pairing::cross_platform) return {first, first};
+  return {first, build_program(pair.contexts[1], file)};
 }
 
 std::string_view pairing_name(Pairing pairing) {

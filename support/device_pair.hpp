@@ -31,6 +31,10 @@ struct PairOptions : CommonOptions {
 /// twice. Oclgrind is never chosen as the second.
 DevicePair pair_devices(const PairOptions& options);
 
+/// The program for each of the two contexts.
+std::array<cl::Program, 2> build_for_pair(const DevicePair& pair,
+                                          const std::filesystem::path& file);
+
 /// "shared-context", "cross-platform", "sub-devices" or "one-device".
 std::string_view pairing_name(Pairing pairing);
 

@@ -1,4 +1,5 @@
-// A JSON value to build reports from. Only json.cpp sees the JSON library, which is slow to compile.
+// A JSON value to build reports from. Only json.cpp sees the JSON library, which is slow to
+// compile.
 #pragma once
 
 #include <concepts>
@@ -15,7 +16,8 @@ class Json {
  public:
   using Array = std::vector<Json>;
   using Object = std::vector<std::pair<std::string, Json>>;
-  using Value = std::variant<std::nullptr_t, bool, std::int64_t, double, std::string, Array, Object>;
+  using Value =
+      std::variant<std::nullptr_t, bool, std::int64_t, double, std::string, Array, Object>;
 
   Json();
   Json(bool value);

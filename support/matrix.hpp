@@ -36,7 +36,8 @@ struct Operands {
   std::size_t n() const { return b.cols; }
 };
 
-inline Operands random_operands(std::size_t m, std::size_t k, std::size_t n, std::uint32_t seed = 1) {
+inline Operands random_operands(std::size_t m, std::size_t k, std::size_t n,
+                                std::uint32_t seed = 1) {
   return {random_matrix(m, k, 2 * seed), random_matrix(k, n, 2 * seed + 1), true};
 }
 

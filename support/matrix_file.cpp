@@ -53,7 +53,8 @@ MatrixFile read_matrix(const std::filesystem::path& file, const ReadOptions& opt
   if (std::error_code ignored; std::filesystem::is_regular_file(file, ignored)) {
     std::ifstream stream(file, std::ios::binary);
     std::string start(npy_magic.size(), '\0');
-    if (stream.read(start.data(), static_cast<std::streamsize>(start.size())) && start == npy_magic) {
+    if (stream.read(start.data(), static_cast<std::streamsize>(start.size())) &&
+        start == npy_magic) {
       return naming_the_file(file, [&] { return parse_npy(stream.seekg(0), options); });
     }
   }
@@ -68,7 +69,8 @@ MatrixFile read_matrix(const std::filesystem::path& file, const ReadOptions& opt
                   "it is compressed, as .xlsx, .npz and .gz are: save one matrix as CSV or .npy");
     }
     if (lower_case(file.extension().string()) == ".npy") {
-      throw Error(Failure::bad_input, "it is truncated or not a NumPy array: its signature is missing");
+      throw Error(Failure::bad_input,
+                  "it is truncated or not a NumPy array: its signature is missing");
     }
     return parse_text_matrix(decode_text(std::move(bytes), "it"), options);
   });

@@ -23,7 +23,7 @@ struct ReadOptions {
 
 struct MatrixFile {
   Matrix matrix;
-  bool is_vector = false;  ///< A 1-D array, read as one column.
+  bool is_vector = false;          ///< A 1-D array, read as one column.
   std::vector<std::string> notes;  ///< What was skipped or assumed.
 };
 

@@ -30,7 +30,8 @@ std::string read_exactly(std::istream& stream, std::size_t count) {
 
 std::uint64_t little_endian(std::string_view bytes) {
   std::uint64_t value = 0;
-  for (std::size_t i = bytes.size(); i-- > 0;) value = value << 8 | static_cast<unsigned char>(bytes[i]);
+  for (std::size_t i = bytes.size(); i-- > 0;)
+    value = value << 8 | static_cast<unsigned char>(bytes[i]);
   return value;
 }
 
@@ -61,7 +62,8 @@ ElementType parse_type(std::string_view value) {
 
 Size parse_shape(std::string_view value) {
   const std::size_t end = value.find(')');
-  if (!value.starts_with('(') || end == std::string_view::npos) refuse_array("its shape is damaged");
+  if (!value.starts_with('(') || end == std::string_view::npos)
+    refuse_array("its shape is damaged");
   Size shape;
   for (std::string_view extent : split(value.substr(1, end - 1), ',')) {
     if (extent.ends_with('L')) extent.remove_suffix(1);  // Python 2 wrote 3L.
@@ -77,7 +79,8 @@ Size parse_shape(std::string_view value) {
 double from_half(std::uint64_t bits) {
   const int exponent = static_cast<int>(bits >> 10 & 0x1F);
   const auto fraction = static_cast<double>(bits & 0x3FF);
-  double size = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
+  double size =
+      exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
   if (exponent == 0x1F) size = fraction == 0 ? HUGE_VAL : std::nan("");
   return bits & 0x8000 ? -size : size;
 }
@@ -145,7 +148,8 @@ MatrixFile parse_npy(std::istream& stream, const ReadOptions& options) {
     file.notes.push_back(fmt::format("skipped {} bytes after the array", present - needed));
   }
   matrix.values.resize(matrix.rows * matrix.cols);
-  read_elements(stream.seekg(start), type, value_of(header, "fortran_order").starts_with("True"), matrix);
+  read_elements(stream.seekg(start), type, value_of(header, "fortran_order").starts_with("True"),
+                matrix);
   return file;
 }
 

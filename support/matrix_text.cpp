@@ -92,12 +92,14 @@ class TextReader {
     if (text.starts_with("# name: ") && ++octave_variables_ > 1 && !rows_.empty()) {
       refuse_row(comment, " starts a second Octave variable: save one matrix a file");
     }
-    const bool special_type = text.starts_with("# type: ") &&
-                              (contains(text, "diagonal") || contains(text, "sparse") ||
-                               contains(text, "range") || contains(text, "permutation"));
+    const bool special_type =
+        text.starts_with("# type: ") && (contains(text, "diagonal") || contains(text, "sparse") ||
+                                         contains(text, "range") || contains(text, "permutation"));
     if (special_type || text.starts_with("# ndims:") || text.starts_with("%%MatrixMarket")) {
-      refuse_row(comment, fmt::format(" ('{}') announces a layout that is not plain rows: in Octave, "
-                                      "use csvwrite(file, full(A))", shortened(text)));
+      refuse_row(comment,
+                 fmt::format(" ('{}') announces a layout that is not plain rows: in Octave, "
+                             "use csvwrite(file, full(A))",
+                             shortened(text)));
     }
   }
 
@@ -107,13 +109,15 @@ class TextReader {
     for (const char candidate : {'\t', ';', ',', ' '}) {
       std::ptrdiff_t score = 0;
       bool splits = false;
-      for (std::size_t i = rows_.size() - std::min<std::size_t>(rows_.size(), 20); i < rows_.size(); ++i) {
+      for (std::size_t i = rows_.size() - std::min<std::size_t>(rows_.size(), 20); i < rows_.size();
+           ++i) {
         const Cells row = split_cells(rows_[i].text, candidate);
         splits = splits || (row.size() > 1 && std::any_of(row.begin(), row.end(), is_number));
-        for (const std::string_view cell : row) score += cell.empty() ? 0 : is_number(cell) ? 1 : -1;
+        for (const std::string_view cell : row)
+          score += cell.empty() ? 0 : is_number(cell) ? 1 : -1;
       }
-      const bool is_decimal_mark = candidate == ',' && options_.decimal == "comma" &&
-                                   !contains(rows_.back().text, "\"");
+      const bool is_decimal_mark =
+          candidate == ',' && options_.decimal == "comma" && !contains(rows_.back().text, "\"");
       if (!splits || is_decimal_mark || (delimiter_ && score <= best_score)) continue;
       // Commas beside another delimiter are inside the numbers, as in 1,5;2,5.
       if (candidate == ',' && delimiter_ && best_score > 0) continue;
@@ -130,7 +134,8 @@ class TextReader {
   // A header has no number in it. A title may ("Run 7"), but it starts with a word, is mostly
   // words, and is not as wide as the table.
   bool is_heading(const Cells& row, std::size_t table_width) const {
-    const auto numbers = static_cast<std::size_t>(std::count_if(row.begin(), row.end(), looks_like_value));
+    const auto numbers =
+        static_cast<std::size_t>(std::count_if(row.begin(), row.end(), looks_like_value));
     if (numbers == 0) return true;
     return !row[0].empty() && !looks_like_value(row[0]) && filled(row) != table_width &&
            2 * numbers <= filled(row);
@@ -145,7 +150,8 @@ class TextReader {
       file_.notes.push_back(fmt::format("skipped row {}, a title or header: {}", header_.number,
                                         shortened(header_.text)));
     }
-    if (skipped > 5) file_.notes.push_back(fmt::format("skipped {} more rows of text", skipped - 5));
+    if (skipped > 5)
+      file_.notes.push_back(fmt::format("skipped {} more rows of text", skipped - 5));
     if (skipped == rows_.size()) refuse_row(rows_[0], " and all after it hold no numbers");
     rows_.erase(rows_.begin(), rows_.begin() + static_cast<std::ptrdiff_t>(skipped));
   }
@@ -159,8 +165,9 @@ class TextReader {
       const auto first = std::find_if(all.begin(), all.end(), is_filled) - all.begin();
       const auto end = all.rend() - std::find_if(all.rbegin(), all.rend(), is_filled);
       if (&row != &rows_[0] && static_cast<std::size_t>(end) != end_column_) {
-        refuse_row(row, fmt::format(" has {} columns, but row {} has {}: a cell is missing or extra",
-                                    end, rows_[0].number, end_column_));
+        refuse_row(
+            row, fmt::format(" has {} columns, but row {} has {}: a cell is missing or extra", end,
+                             rows_[0].number, end_column_));
       }
       first_column_ = std::min(first_column_, static_cast<std::size_t>(first));
       end_column_ = static_cast<std::size_t>(end);
@@ -188,8 +195,10 @@ class TextReader {
       const bool over_fractions = rest_has_decimal_marks();
       if (!over_fractions && (delimiter_ == ' ' || first.size() == 1)) return;
       if (!over_fractions || first.size() == 1) {
-        refuse_row(rows_[0], fmt::format(" is ambiguous: '{}' may be data, or pandas' column numbers. "
-                                         "Add --header no or --header yes", shortened(rows_[0].text)));
+        refuse_row(rows_[0],
+                   fmt::format(" is ambiguous: '{}' may be data, or pandas' column numbers. "
+                               "Add --header no or --header yes",
+                               shortened(rows_[0].text)));
       }
     }
     header_ = rows_[0];
@@ -213,10 +222,12 @@ class TextReader {
     for (const Row& row : rows_) first_column.push_back(values(row)[0]);
     if (rows_.size() < 2 || !counts_from_zero(first_column)) return;
     if (filled(names) == width - 1 && width > 2) {
-      refuse_row(header_, " is ambiguous: it names one column too few, so the first may be an index. "
-                          "Remove that column, or this row");
+      refuse_row(header_,
+                 " is ambiguous: it names one column too few, so the first may be an index. "
+                 "Remove that column, or this row");
     }
-    file_.notes.emplace_back("kept the first column as data, though it counts 0, 1, 2 like an index");
+    file_.notes.emplace_back(
+        "kept the first column as data, though it counts 0, 1, 2 like an index");
   }
 
   // 1,05 over 2,50 is more likely one column of fractions than two of whole numbers.
@@ -224,9 +235,11 @@ class TextReader {
     if (delimiter_ != ',' || end_column_ != 2 || !options_.decimal.empty()) return;
     for (const Row& row : rows_) {
       const std::string_view second = cells(row)[1];
-      if (second.size() > 1 && second[0] == '0' && std::all_of(second.begin(), second.end(), is_digit)) {
+      if (second.size() > 1 && second[0] == '0' &&
+          std::all_of(second.begin(), second.end(), is_digit)) {
         refuse_row(row, fmt::format(" is ambiguous: '{}' may be one number or two. Add --decimal "
-                                    "comma or --decimal point", shortened(row.text)));
+                                    "comma or --decimal point",
+                                    shortened(row.text)));
       }
     }
   }
@@ -247,9 +260,10 @@ class TextReader {
     if (!options_.decimal.empty()) return options_.decimal == "comma" ? ',' : '.';
     if (!unsettled) return '.';
     if (delimiter_ == ';' && !points) return ',';  // Semicolons are used where the comma is taken.
-    refuse_row(unsettled->first, fmt::format(" is ambiguous: the comma in '{}' may mark decimals or "
-                                             "thousands. Add --decimal comma or --decimal point",
-                                             unsettled->second));
+    refuse_row(unsettled->first,
+               fmt::format(" is ambiguous: the comma in '{}' may mark decimals or "
+                           "thousands. Add --decimal comma or --decimal point",
+                           unsettled->second));
   }
 
   void read_numbers(char decimal_mark) {
@@ -262,21 +276,23 @@ class TextReader {
         ++column;
         const std::optional<double> value = parse_cell(cell, decimal_mark);
         if (!value || (std::isfinite(*value) && std::isinf(static_cast<float>(*value)))) {
-          refuse_row(row, fmt::format(", column {}: {}", column, what_is_wrong(cell, decimal_mark)));
+          refuse_row(row,
+                     fmt::format(", column {}: {}", column, what_is_wrong(cell, decimal_mark)));
         }
         grouped = grouped || contains(cell, decimal_mark == '.' ? "," : ".");
         matrix.values.push_back(static_cast<float>(*value));
       }
     }
     if (!grouped) return;
-    file_.notes.push_back(fmt::format("read '{}' as a thousands separator", decimal_mark == '.' ? ',' : '.'));
+    file_.notes.push_back(
+        fmt::format("read '{}' as a thousands separator", decimal_mark == '.' ? ',' : '.'));
   }
 
   static std::string what_is_wrong(std::string_view cell, char decimal_mark) {
     if (cell.empty()) return "the cell is empty";
     const char* fault = parse_cell(cell, decimal_mark) ? "is too large for single precision"
-                        : is_number(cell)              ? "has another decimal mark than the cells before it"
-                                                       : "is not a number";
+                        : is_number(cell) ? "has another decimal mark than the cells before it"
+                                          : "is not a number";
     return fmt::format("'{}' {}", shortened(cell), fault);
   }
 

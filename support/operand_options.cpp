@@ -32,7 +32,8 @@ void check_product_fits(const Shape& shape, const cl::Device& device) {
   check_buffers_fit({bytes(m, k), bytes(k, n), bytes(m, n)}, device, what);
   if (std::max({m * k, k * n, m * n}) > max_extent) {
     throw Error(Failure::bad_input, fmt::format("{} is past the limit of {} elements a matrix, "
-                                                "which 32-bit indices set", what, max_extent));
+                                                "which 32-bit indices set",
+                                                what, max_extent));
   }
 }
 
@@ -68,13 +69,15 @@ Operands OperandOptions::load(const cl::Device& device, const Shape& defaults) c
       device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>() / sizeof(float), max_extent);
   MatrixFile a = read_and_tell(a_file, limited);
   MatrixFile b = read_and_tell(b_file, limited);
-  if (a.is_vector) std::swap(a.matrix.rows, a.matrix.cols);  // On the left it is a row, as in NumPy.
+  if (a.is_vector)
+    std::swap(a.matrix.rows, a.matrix.cols);  // On the left it is a row, as in NumPy.
   Operands operands{std::move(a.matrix), std::move(b.matrix)};
   if (operands.a.cols != operands.b.rows) {
-    throw Error(Failure::bad_input,
-                fmt::format("the shapes do not match: {} is {}x{} and {} is {}x{}, but A needs as "
-                            "many columns as B has rows",
-                            a_file, operands.m(), operands.k(), b_file, operands.b.rows, operands.n()));
+    throw Error(
+        Failure::bad_input,
+        fmt::format("the shapes do not match: {} is {}x{} and {} is {}x{}, but A needs as "
+                    "many columns as B has rows",
+                    a_file, operands.m(), operands.k(), b_file, operands.b.rows, operands.n()));
   }
   check_agrees('m', shape.m, operands.m());
   check_agrees('k', shape.k, operands.k());
@@ -85,7 +88,8 @@ Operands OperandOptions::load(const cl::Device& device, const Shape& defaults) c
 
 void OperandOptions::save(const Matrix& c, const Verdict& verdict) const {
   if (out_file.empty()) return;
-  if (!verdict.correct) return note(fmt::format("{} was not written: the result is wrong", out_file));
+  if (!verdict.correct)
+    return note(fmt::format("{} was not written: the result is wrong", out_file));
   write_matrix(out_file, c);
   say("Wrote C to {}", out_file);
 }

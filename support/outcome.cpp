@@ -49,7 +49,8 @@ int report_failure() {
   const Error error = current_error();
   std::fprintf(stderr, "error: %s\n", error.what());
   if (json_output()) {
-    std::fputs(Json(Json::Object{{"correct", false}, {"error", error.what()}}).dump().c_str(), stdout);
+    std::fputs(Json(Json::Object{{"correct", false}, {"error", error.what()}}).dump().c_str(),
+               stdout);
   }
   return static_cast<int>(error.failure());
 }

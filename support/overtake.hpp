@@ -7,14 +7,16 @@
 #include <thread>
 
 #include "cltour/devices.hpp"
+#include "support/console.hpp"
+#include "support/outcome.hpp"
 #include "support/stopwatch.hpp"
 
 namespace cltour {
 
 /// The producer waits behind `gate`, and `consumer` has been enqueued with no wait for it. This
-/// gives the consumer time to finish first, then opens the gate. Returns whether it did.
+/// gives the consumer time to finish first, then opens the gate.
 /// It polls: on a runtime that keeps the order, a blocking wait would never return.
-inline bool let_overtake(const cl::Event& consumer, cl::UserEvent& gate) {
+inline void let_overtake(const cl::Event& consumer, cl::UserEvent& gate) {
   const cl::CommandQueue queue = consumer.getInfo<CL_EVENT_COMMAND_QUEUE>();
   const cl::Device device = queue.getInfo<CL_QUEUE_DEVICE>();
   // Oclgrind runs commands inside the flush, which would wait for the gate.
@@ -29,9 +31,17 @@ inline bool let_overtake(const cl::Event& consumer, cl::UserEvent& gate) {
   while (!finished() && waited.ms() < patience_ms) {
     std::this_thread::sleep_for(std::chrono::microseconds(100));
   }
-  const bool overtook = finished();
   gate.setStatus(CL_COMPLETE);
-  return overtook;
+}
+
+inline void explain_forced_race(const Verdict& verdict) {
+  say("");
+  say_wrapped(
+      verdict.correct
+          ? "This runtime did not reorder the commands, so the result is right. The code is "
+            "wrong all the same: nothing orders them, and another runtime will reorder them."
+          : "A command overtook the one whose result it needed, and saw stale data. The "
+            "sample forced that; unforced, this code is right on some runs and wrong on others.");
 }
 
 }  // namespace cltour

@@ -43,10 +43,10 @@ void check_row(const Operands& operands, const Matrix& c, std::size_t row, Produ
     const double error = element_error(actual, exact[col], magnitude[col], operands.k());
     check.max_error = std::max(check.max_error, error);
     if (error <= tolerance || !check.verdict.correct) continue;
-    check.verdict = {false, fmt::format("row {}, column {} of C should be {:.7g} and {}", row, col,
-                                        exact[col],
-                                        is_poison(actual) ? "was never written"
-                                                          : fmt::format("is {:.7g}", actual))};
+    check.verdict = {
+        false,
+        fmt::format("row {}, column {} of C should be {:.7g} and {}", row, col, exact[col],
+                    is_poison(actual) ? "was never written" : fmt::format("is {:.7g}", actual))};
   }
 }
 
@@ -119,10 +119,12 @@ ProductCheck check_product(const Operands& operands, const Matrix& c) {
     rows.resize(std::min(c.rows, suspect_rows + static_cast<std::size_t>(unranked)));
   }
 
-  ProductCheck check{{true, rows.size() == c.rows
-                                ? fmt::format("all {} elements of C match the host's", c.values.size())
-                                : fmt::format("every row of C was checksummed, and the {} most "
-                                              "suspect match the host's", rows.size())}};
+  ProductCheck check{
+      {true, rows.size() == c.rows
+                 ? fmt::format("all {} elements of C match the host's", c.values.size())
+                 : fmt::format("every row of C was checksummed, and the {} most "
+                               "suspect match the host's",
+                               rows.size())}};
   for (std::size_t i = 0; i < rows.size() && check.verdict.correct; ++i) {
     check_row(operands, c, rows[i], check);
   }

@@ -47,7 +47,8 @@ std::size_t parse_number(std::string_view text, std::size_t least, std::size_t m
   text = trim(text);
   std::size_t number = 0;
   const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (failure != std::errc() || end != text.data() + text.size() || number < least || number > most) {
+  if (failure != std::errc() || end != text.data() + text.size() || number < least ||
+      number > most) {
     throw Error(Failure::bad_input,
                 fmt::format("'{}' is not a whole number from {} to {}", text, least, most));
   }
@@ -88,10 +89,14 @@ Size round_up(const Size& global, const Size& local) {
 
 cl::NDRange to_range(const Size& size) {
   switch (size.size()) {
-    case 0: return cl::NullRange;
-    case 1: return {size[0]};
-    case 2: return {size[0], size[1]};
-    default: return {size[0], size[1], size[2]};
+    case 0:
+      return cl::NullRange;
+    case 1:
+      return {size[0]};
+    case 2:
+      return {size[0], size[1]};
+    default:
+      return {size[0], size[1], size[2]};
   }
 }
 
@@ -118,10 +123,10 @@ void check_buffers_fit(const std::vector<double>& bytes, const cl::Device& devic
                        std::string_view what) {
   const auto check = [what](double needed, cl_ulong limit, std::string_view where) {
     if (needed <= static_cast<double>(limit)) return;
-    throw Error(Failure::bad_input,
-                fmt::format("{} needs {} {}, past the device's memory limit of {}: use a smaller size",
-                            what, format_bytes(needed), where,
-                            format_bytes(static_cast<double>(limit))));
+    throw Error(
+        Failure::bad_input,
+        fmt::format("{} needs {} {}, past the device's memory limit of {}: use a smaller size",
+                    what, format_bytes(needed), where, format_bytes(static_cast<double>(limit))));
   };
   double total = 0;
   for (const double one : bytes) {
@@ -129,6 +134,11 @@ void check_buffers_fit(const std::vector<double>& bytes, const cl::Device& devic
     total += one;
   }
   check(total, device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(), "in all");
+}
+
+void check_vectors_fit(std::size_t vectors, std::size_t length, const cl::Device& device) {
+  const std::vector<double> bytes(vectors, static_cast<double>(length) * sizeof(float));
+  check_buffers_fit(bytes, device, fmt::format("a size of {} elements", length));
 }
 
 }  // namespace cltour

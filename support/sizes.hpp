@@ -50,5 +50,7 @@ void check_local_size(const Size& local, const cl::Device& device, const cl::Ker
 /// Throws an Error, with the limit, unless buffers of these sizes fit on the device together.
 void check_buffers_fit(const std::vector<double>& bytes, const cl::Device& device,
                        std::string_view what);
+/// The same for `vectors` buffers of `length` floats each.
+void check_vectors_fit(std::size_t vectors, std::size_t length, const cl::Device& device);
 
 }  // namespace cltour

@@ -56,8 +56,8 @@ void Svg::frame(Point corner, double width, double height, std::string_view colo
 }
 
 void Svg::line(Point from, Point to, std::string_view colour, bool dashed) {
-  body_ += fmt::format("<path d=\"M{:.1f} {:.1f}L{:.1f} {:.1f}\" stroke=\"{}\"{}/>\n", from.x, from.y,
-                       to.x, to.y, colour, dashed ? " stroke-dasharray=\"5 4\"" : "");
+  body_ += fmt::format("<path d=\"M{:.1f} {:.1f}L{:.1f} {:.1f}\" stroke=\"{}\"{}/>\n", from.x,
+                       from.y, to.x, to.y, colour, dashed ? " stroke-dasharray=\"5 4\"" : "");
   cover(from);
   cover(to);
 }
@@ -74,7 +74,8 @@ void Svg::arrow(Point from, Point to, std::string_view colour, bool dashed) {
 
 void Svg::text(Point at, std::string_view text, const TextStyle& style) {
   body_ += fmt::format(
-      "<text x=\"{:.1f}\" y=\"{:.1f}\" font-size=\"{}\" text-anchor=\"{}\" fill=\"{}\"{}>{}</text>\n",
+      "<text x=\"{:.1f}\" y=\"{:.1f}\" font-size=\"{}\" text-anchor=\"{}\" "
+      "fill=\"{}\"{}>{}</text>\n",
       at.x, at.y + style.size * 0.35, style.size, style.anchor, style.colour,
       style.bold ? " font-weight=\"bold\"" : "", escape_xml(text));
   const double part_to_the_right = style.anchor == "start" ? 1 : style.anchor == "middle" ? 0.5 : 0;
@@ -85,13 +86,16 @@ void Svg::text(Point at, std::string_view text, const TextStyle& style) {
 void Svg::save(const std::string& file) const {
   if (file.empty()) return;
   constexpr double margin = 20;
-  replace_file(file, fmt::format(R"svg(<svg xmlns="http://www.w3.org/2000/svg" width="{0:.0f}" height="{1:.0f}" viewBox="0 0 {0:.0f} {1:.0f}" font-family="sans-serif">
+  replace_file(
+      file,
+      fmt::format(
+          R"svg(<svg xmlns="http://www.w3.org/2000/svg" width="{0:.0f}" height="{1:.0f}" viewBox="0 0 {0:.0f} {1:.0f}" font-family="sans-serif">
 <rect width="100%" height="100%" rx="8" fill="#ffffff"/>
 <g transform="translate({2} {2})">
 {3}</g>
 </svg>
 )svg",
-                                 extent_.x + 2 * margin, extent_.y + 2 * margin, margin, body_));
+          extent_.x + 2 * margin, extent_.y + 2 * margin, margin, body_));
 }
 
 void Svg::cover(Point point) {

@@ -23,8 +23,9 @@ Error cannot_write(const fs::path& file, int cause) {
 int write_whole(const fs::path& file, std::string_view contents, bool to_disk) {
   std::FILE* stream = std::fopen(file.c_str(), "wb");
   if (!stream) return errno;
-  const bool written = std::fwrite(contents.data(), 1, contents.size(), stream) == contents.size() &&
-                       std::fflush(stream) == 0 && (!to_disk || fsync(fileno(stream)) == 0);
+  const bool written =
+      std::fwrite(contents.data(), 1, contents.size(), stream) == contents.size() &&
+      std::fflush(stream) == 0 && (!to_disk || fsync(fileno(stream)) == 0);
   const int cause = written ? 0 : errno;
   return std::fclose(stream) != 0 && written ? errno : cause;
 }

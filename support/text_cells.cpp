@@ -42,13 +42,16 @@ std::optional<double> parse_unsigned(std::string_view text) {
   if (end != text.data() + text.size()) return std::nullopt;
   if (failure != std::errc::result_out_of_range) return value;
   // Past a double at one end or the other. It must not turn into a true infinity.
-  return std::min(std::strtod(std::string(text).c_str(), nullptr), std::numeric_limits<double>::max());
+  return std::min(std::strtod(std::string(text).c_str(), nullptr),
+                  std::numeric_limits<double>::max());
 }
 
 }  // namespace
 
 Cells split_cells(std::string_view line, char delimiter) {
-  const auto ends_cell = [delimiter](char c) { return c == delimiter || (delimiter == ' ' && c == '\t'); };
+  const auto ends_cell = [delimiter](char c) {
+    return c == delimiter || (delimiter == ' ' && c == '\t');
+  };
   Cells cells;
   std::size_t start = 0;
   bool quoted = false;

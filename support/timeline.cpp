@@ -11,14 +11,17 @@ namespace cltour {
 void Timeline::add(const std::string& lane, const std::string& label, const cl::Event& event) {
   const EventTimes times = event_times(event);
   const ClockPair& clocks = clocks_of(event.getInfo<CL_EVENT_COMMAND_QUEUE>());
-  const auto on_host = [&](cl_ulong ns) { return clocks.host_ms + ms_between(clocks.device_ns, ns); };
+  const auto on_host = [&](cl_ulong ns) {
+    return clocks.host_ms + ms_between(clocks.device_ns, ns);
+  };
   // A marker or a barrier does no work, and some runtimes give it no start.
   const cl_ulong started = std::max(times.started, times.queued);
   spans_.push_back({lane, label, on_host(times.queued), on_host(started),
                     on_host(std::max(times.ended, started))});
 }
 
-void Timeline::add(const std::string& lane, const std::string& label, double start_ms, double end_ms) {
+void Timeline::add(const std::string& lane, const std::string& label, double start_ms,
+                   double end_ms) {
   spans_.push_back({lane, label, start_ms, start_ms, end_ms});
 }
 

@@ -89,7 +89,8 @@ class TimelinePicture {
       svg_.text({left_ - 10, y_ + row / 2}, lane, {.anchor = "end"});
       const std::vector<Span> spans = spans_in(timeline, lane);
       if (spans.size() == 1) {
-        svg_.line({x(spans[0].queued), y_ + row / 2}, {x(spans[0].start), y_ + row / 2}, faint_ink, true);
+        svg_.line({x(spans[0].queued), y_ + row / 2}, {x(spans[0].start), y_ + row / 2}, faint_ink,
+                  true);
       }
       for (const Span& span : spans) draw(span);
       y_ += row;
@@ -98,7 +99,8 @@ class TimelinePicture {
   }
 
   void draw(const Span& span) {
-    const auto colour = colours_.try_emplace(span.label.substr(0, span.label.find(' ')), colours_.size());
+    const auto colour =
+        colours_.try_emplace(span.label.substr(0, span.label.find(' ')), colours_.size());
     const double width = std::max(x(span.end) - x(span.start), 2.0);
     svg_.box({x(span.start), y_ + 3}, width, row - 6, fill_colour(colour.first->second), faint_ink,
              fmt::format("{}: {:.3f} ms", span.label, span.end - span.start));
@@ -120,7 +122,10 @@ Json chrome_trace(const std::vector<Timeline>& timelines) {
   int process = 0;
   int thread = 0;
   const auto name = [&](const char* what, const std::string& text) {
-    events.emplace_back(Json::Object{{"name", what}, {"ph", "M"}, {"pid", process}, {"tid", thread},
+    events.emplace_back(Json::Object{{"name", what},
+                                     {"ph", "M"},
+                                     {"pid", process},
+                                     {"tid", thread},
                                      {"args", Json::Object{{"name", text}}}});
   };
   for (const Timeline& timeline : timelines) {
@@ -130,8 +135,11 @@ Json chrome_trace(const std::vector<Timeline>& timelines) {
       ++thread;
       name("thread_name", lane);
       for (const Span& span : spans_in(timeline, lane)) {
-        events.emplace_back(Json::Object{{"name", span.label}, {"ph", "X"}, {"pid", process},
-                                         {"tid", thread}, {"ts", span.start * 1000},
+        events.emplace_back(Json::Object{{"name", span.label},
+                                         {"ph", "X"},
+                                         {"pid", process},
+                                         {"tid", thread},
+                                         {"ts", span.start * 1000},
                                          {"dur", (span.end - span.start) * 1000}});
       }
     }

@@ -32,8 +32,9 @@ Verdict compare(std::span<const float> actual, std::span<const float> expected, 
     if (wrong++ == 0) first = i;
   }
   if (wrong == 0) return {true, fmt::format("all {} elements match the host's", expected.size())};
-  const std::string found = is_poison(actual[first]) ? "still holds the poison put there before the run"
-                                                     : fmt::format("is {}", actual[first]);
+  const std::string found = is_poison(actual[first])
+                                ? "still holds the poison put there before the run"
+                                : fmt::format("is {}", actual[first]);
   return {false, fmt::format("{} of {} elements differ; element {} should be {} and {}", wrong,
                              expected.size(), first, expected[first], found)};
 }

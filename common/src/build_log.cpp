@@ -98,9 +98,9 @@ void add_diagnostic(const RawDiagnostic& raw, const ExpandedSource& source, Mapp
                         .column = offset - static_cast<std::size_t>(extra_bytes) + 1,
                         .message = ours ? origin.error : std::string(raw.message),
                         .source_line = line};
-  log.text += fmt::format("{}:{}:{}: {}: {}\n{}", diagnostic.file, diagnostic.line,
-                          diagnostic.column, diagnostic.severity, diagnostic.message,
-                          excerpt(line, offset));
+  log.text +=
+      fmt::format("{}:{}:{}: {}: {}\n{}", diagnostic.file, diagnostic.line, diagnostic.column,
+                  diagnostic.severity, diagnostic.message, excerpt(line, offset));
   log.diagnostics.push_back(std::move(diagnostic));
 }
 

@@ -18,17 +18,26 @@ std::optional<char> ascii_for(char32_t c) {
   if ((c >= 0x2000 && c <= 0x200F) || (c >= 0x2028 && c <= 0x202F)) return ' ';
   if ((c >= 0x2010 && c <= 0x2015) || c == 0x2212) return '-';
   switch (c) {
-    case 0x00D7: return '*';
-    case 0x037E: return ';';
+    case 0x00D7:
+      return '*';
+    case 0x037E:
+      return ';';
     case 0x2018:
-    case 0x2019: return '\'';
+    case 0x2019:
+      return '\'';
     case 0x201C:
-    case 0x201D: return '"';
-    case 0x3001: return ',';
-    case 0x3002: return '.';
-    case 0x3010: return '[';
-    case 0x3011: return ']';
-    default: return std::nullopt;
+    case 0x201D:
+      return '"';
+    case 0x3001:
+      return ',';
+    case 0x3002:
+      return '.';
+    case 0x3010:
+      return '[';
+    case 0x3011:
+      return ']';
+    default:
+      return std::nullopt;
   }
 }
 

@@ -15,7 +15,8 @@ struct LookAlike {
   char32_t code_point = 0;
 };
 
-/// Lines that the preprocessor takes as one: joined by a backslash, or by a comment that spans them.
+/// Lines that the preprocessor takes as one: joined by a backslash, or by a comment that spans
+/// them.
 struct LogicalLine {
   std::size_t first = 0;  ///< The first of its lines, from 0.
   /// Its lines for the compiler. Look-alikes are ASCII, and every other byte keeps its place.

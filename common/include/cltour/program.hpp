@@ -41,4 +41,12 @@ std::vector<std::string> kernel_names(const cl::Program& program);
 /// Throws an Error that lists the program's kernels if it has none of this name.
 cl::Kernel make_kernel(const cl::Program& program, const std::string& name);
 
+/// Sets the kernel's arguments, from the first. Each value must have the type that the kernel
+/// declares: a cl_uint for a uint.
+template <typename... Values>
+void set_args(cl::Kernel& kernel, const Values&... values) {
+  cl_uint index = 0;
+  (kernel.setArg(index++, values), ...);
+}
+
 }  // namespace cltour
