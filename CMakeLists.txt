@@ -12,6 +12,7 @@ include(cmake/Targets.cmake)
 include(cmake/DataFolder.cmake)
 
 add_subdirectory(common)
+add_custom_target(programs)  # Everything but the tests.
 add_subdirectory(support)
 add_subdirectory(samples)
 

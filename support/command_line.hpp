@@ -10,7 +10,7 @@
 
 #include "support/sizes.hpp"
 
-namespace CLI {  // NOLINT(readability-identifier-naming): CLI11's name, not ours.
+namespace CLI {
 class App;
 }
 

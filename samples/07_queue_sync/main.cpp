@@ -31,7 +31,7 @@ void with_barrier(const cl::CommandQueue& queue, Job& job) {
 
 Outcome run(const Way& way, const cl::CommandQueue& queue, const cl::Program& program,
             std::size_t n) {
-  Outcome outcome{way, Job(program, n)};
+  Outcome outcome{way, queue, Job(program, n)};
   outcome.started = cltour::host_ms();
   way.run(queue, outcome.job);
   outcome.ended = cltour::host_ms();

@@ -4,7 +4,7 @@ using namespace cltour;
 
 Options parse_options(int argc, char** argv) {
   const std::vector<Way> ways = {
-      {"barrier", with_barrier, "barrier, event, barrier"},
+      {"barrier", with_barrier, "two barriers and an event"},
       {"events", with_events, "a wait list on every command"},
       {"marker", with_marker, "markers named in wait lists"},
       {"host-wait", with_host_wait, "clWaitForEvents between the steps"},

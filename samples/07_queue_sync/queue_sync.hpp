@@ -53,6 +53,7 @@ struct Options : cltour::CommonOptions {
 
 struct Outcome {
   Way way;
+  cl::CommandQueue queue;  ///< Kept for its events, which Oclgrind does not do by itself.
   Job job;
   double started = 0, ended = 0;  ///< On the host's clock.
 };

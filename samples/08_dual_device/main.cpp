@@ -2,9 +2,8 @@
 #include "dual_device.hpp"
 #include "support/overtake.hpp"
 
-void run(const cltour::DevicePair& pair, Job& job, bool wait_for_marker) {
-  const cl::CommandQueue first(pair.contexts[0], pair.devices[0], CL_QUEUE_PROFILING_ENABLE);
-  const cl::CommandQueue second(pair.contexts[1], pair.devices[1], CL_QUEUE_PROFILING_ENABLE);
+void run(const cltour::DevicePair& pair, const cl::CommandQueue& first,
+         const cl::CommandQueue& second, Job& job, bool wait_for_marker) {
   const bool two_contexts = pair.pairing == cltour::Pairing::cross_platform;
 
   // Only for the mistake: a gate holds the first queue back, so that the race is lost.
@@ -52,12 +51,16 @@ int main(int argc, char** argv) try {
   const std::array<cl::Program, 2> programs =
       cltour::build_for_pair(pair, options.kernel("add_multiply.cl"));
 
+  // A queue belongs to one device, so two devices need two.
+  const cl::CommandQueue first(pair.contexts[0], pair.devices[0], CL_QUEUE_PROFILING_ENABLE);
+  const cl::CommandQueue second(pair.contexts[1], pair.devices[1], CL_QUEUE_PROFILING_ENABLE);
+
   // The first launch of a kernel is slow, so get it out of the way.
   Job warm_up(pair, programs, options.size);
-  run(pair, warm_up, true);
+  run(pair, first, second, warm_up, true);
 
   Job job(pair, programs, options.size);
-  run(pair, job, options.sync == "marker");
+  run(pair, first, second, job, options.sync == "marker");
   return report(pair, job, options);
 } catch (...) {
   return cltour::report_failure();

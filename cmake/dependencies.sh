@@ -1,0 +1,88 @@
+# shellcheck shell=bash
+# Finds what the tour needs and the machine lacks, and installs it where there is apt.
+
+have() { command -v "$1" >/dev/null; }
+
+have_header() {
+  have "${CXX:-c++}" &&
+    printf '#if !__has_include(<%s>)\n#error\n#endif\n' "$1" |
+    "${CXX:-c++}" -std=c++17 -E -x c++ - >/dev/null 2>&1
+}
+
+have_recent_cmake() {
+  have cmake && printf '3.25\n%s\n' "$(cmake --version | awk 'NR == 1 { print $3 }')" | sort -C -V
+}
+
+have_loader() {
+  have "${CXX:-c++}" &&
+    echo 'int main() {}' | "${CXX:-c++}" -x c++ - -lOpenCL -o /dev/null 2>/dev/null
+}
+
+have_driver() {
+  [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null
+}
+
+# Prints a line for each thing that is missing: its Debian package, then what it is.
+missing_things() {
+  have "${CXX:-c++}" || echo "g++ a C++20 compiler"
+  have_recent_cmake || echo "cmake CMake 3.25 or later"
+  have make || echo "make make"
+  have_header CL/opencl.hpp || echo "opencl-clhpp-headers the OpenCL C++ headers (OpenCL-CLHPP)"
+  have_loader || echo "ocl-icd-opencl-dev the OpenCL loader (ocl-icd) and its headers"
+  have_header CLI/CLI.hpp || echo "libcli11-dev CLI11"
+  have_header fmt/core.h || echo "libfmt-dev {fmt}"
+  have_header nlohmann/json.hpp || echo "nlohmann-json3-dev nlohmann/json"
+  have_header gtest/gtest.h || echo "libgtest-dev GoogleTest"
+  have_driver || echo "pocl-opencl-icd an OpenCL driver (PoCL runs on any CPU)"
+}
+
+apt_install() {
+  local as_root=() answer
+  if [[ $(id -u) != 0 ]]; then
+    printf 'To install them:\n  sudo apt-get update && sudo apt-get install -y %s\n' "$*"
+    printf 'Run that now? [y/N] '
+    read -r answer || echo
+    [[ $answer == [yY]* ]] || return 1
+    as_root=(sudo)
+  fi
+  # One unreachable source need not stop the installation.
+  "${as_root[@]}" apt-get update -qq || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@" </dev/null
+}
+
+install_what_is_missing() {
+  local missing packages=()
+  missing=$(missing_things)
+  if [[ -z $missing ]]; then
+    # Oclgrind is optional, so nobody is asked for it alone.
+    if ! have oclgrind && have apt-get && [[ $(id -u) == 0 && ! -d ${build:?} ]]; then
+      apt_install oclgrind || echo "note: Oclgrind could not be installed; going on without it"
+    fi
+    return
+  fi
+
+  echo "The tour needs these, and did not find them:"
+  cut -d' ' -f2- <<<"$missing" | sed 's/^/  /'
+  if ! have apt-get; then
+    echo "Install them with this system's package manager, then run ./tour again."
+    exit 3
+  fi
+  mapfile -t packages < <(cut -d' ' -f1 <<<"$missing")
+  have oclgrind || packages+=(oclgrind)
+  if ! apt_install "${packages[@]}"; then
+    echo "error: they were not installed. Install them, then run ./tour again."
+    exit 3
+  fi
+  missing=$(missing_things)
+  if [[ -n $missing ]]; then
+    echo "error: this system's packages do not provide: $(cut -d' ' -f2- <<<"$missing" | paste -sd,)"
+    exit 3
+  fi
+}
+
+install_pocl_if_absent() {
+  if have apt-get && [[ ! -f /etc/OpenCL/vendors/pocl.icd ]]; then
+    echo "No installed driver offers a device. PoCL runs on any CPU."
+    apt_install pocl-opencl-icd || exit 3
+  fi
+}
