@@ -1,0 +1,23 @@
+find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
+include(GoogleTest)
+
+# A driver whose platform is empty or broken.
+add_library(mock_driver MODULE mocks/driver.cpp)
+cltour_target(mock_driver)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(cltour-tests ${sources})
+cltour_target(cltour-tests)
+set_target_properties(cltour-tests PROPERTIES
+  UNITY_BUILD_BATCH_SIZE 12
+  RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+# The tests spend their time in the programs that they run, so optimizing them only slows the build.
+target_compile_options(cltour-tests PRIVATE -O0)
+target_link_libraries(cltour-tests PRIVATE cltour_support GTest::gtest_main nlohmann_json::nlohmann_json)
+target_compile_definitions(cltour-tests PRIVATE
+  SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  BUILD_DIR="${PROJECT_BINARY_DIR}"
+  MOCK_DRIVER="$<TARGET_FILE:mock_driver>")
+add_dependencies(cltour-tests programs mock_driver)
+gtest_discover_tests(cltour-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)

@@ -1,0 +1,57 @@
+#include "sandbox.hpp"
+
+namespace {
+
+using Devices = Sandbox;
+
+TEST_F(Devices, AreListedWithTheirLimits) {
+  const auto devices = json("cltour-devices")["devices"];
+  const std::vector<cl::Device> expected = all_devices();
+  ASSERT_EQ(devices.size(), expected.size());
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    EXPECT_EQ(devices[i]["index"], i);
+    EXPECT_EQ(devices[i]["name"], device_name(expected[i]));
+    EXPECT_EQ(devices[i]["max_work_group_size"],
+              expected[i].getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>());
+  }
+}
+
+TEST_F(Devices, AreChosenByIndexKindOrName) {
+  for (const std::string selector : {"0", "CPU", "portable", "pocl"}) {
+    expect(on_pocl() + "cltour-hello --device " + selector, 0, {"(CPU)"});
+  }
+  expect(on_pocl() + "cltour-hello --device gpu", 2, {"no device matches 'gpu'", "0: "});
+  expect(on_pocl() + "CLTOUR_DEVICE=7 cltour-hello", 2, {"from CLTOUR_DEVICE"});
+  expect(on_pocl() + "CLTOUR_DEVICE=7 cltour-hello --device 0", 0);
+}
+
+TEST_F(Devices, SurviveAnEmptyOrBrokenPlatform) {
+  expect(on_pocl({MOCK_DRIVER}) + "cltour-devices", 0, {"platform Mock has no device", "(CPU)"});
+  expect(on_pocl({MOCK_DRIVER}) + "MOCK_DRIVER_BROKEN=1 cltour-devices", 0,
+         {"platform Mock is broken", "CL_OUT_OF_HOST_MEMORY"});
+  expect(on_pocl({MOCK_DRIVER}) + "MOCK_DRIVER_BROKEN=1 cltour-hello-c", 0, {"Verified"});
+  expect(with_drivers({MOCK_DRIVER}) + "cltour-hello", 3,
+         {"Mock has no device", "Install a driver"});
+}
+
+TEST_F(Devices, OclgrindIsChosenOnlyByNameOrAlone) {
+  NEEDS_OCLGRIND();
+  const std::string both = on_pocl({oclgrind_library()});
+  expect(both + "cltour-hello", 0, {"(CPU)"});
+  expect(both + "cltour-hello --device gpu", 2);
+  expect(both + "cltour-hello --device oclgrind", 0, {"(simulator)"});
+  EXPECT_FALSE(contains(expect(both + "cltour-hello-c", 0), "Oclgrind"));
+  expect(with_drivers({oclgrind_library()}) + "cltour-hello", 0, {"(simulator)"});
+}
+
+TEST(ErrorCodes, AllHaveANameAndACause) {
+  for (cl_int code = -72; code < 0; ++code) {
+    if (code <= -20 && code > -30) continue;  // The specification leaves these unused.
+    EXPECT_TRUE(error_name(code).starts_with("CL_")) << code;
+    EXPECT_GT(error_cause(code).size(), 10U) << code;
+  }
+  EXPECT_EQ(error_name(CL_INVALID_WORK_GROUP_SIZE), "CL_INVALID_WORK_GROUP_SIZE");
+  EXPECT_TRUE(contains(describe(cl::Error(CL_OUT_OF_RESOURCES, "clFinish")), "earlier kernel"));
+}
+
+}  // namespace
