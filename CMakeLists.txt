@@ -14,7 +14,9 @@ include(cmake/DataFolder.cmake)
 add_subdirectory(common)
 add_custom_target(programs)  # Everything but the tests.
 add_subdirectory(support)
+add_subdirectory(gemm)
 add_subdirectory(samples)
+add_subdirectory(tools)
 
 if(CLTOUR_TESTS)
   enable_testing()

@@ -6,6 +6,7 @@ cltour_add_program(profiling 05_profiling)
 cltour_add_program(build-log 06_build_log)
 cltour_add_program(queue-sync 07_queue_sync)
 cltour_add_program(dual-device 08_dual_device)
+cltour_add_program(fast-matmul 11_fast_matmul cltour_gemm)
 
 # The plain C twin of cltour-hello links the OpenCL loader and nothing else.
 find_package(OpenCL REQUIRED)

@@ -80,8 +80,9 @@ std::string format_bytes(double bytes) {
   return fmt::format("{:.4g} PiB", bytes);
 }
 
-Progress::~Progress() {
+void Progress::clear() {
   if (shown_) std::fputs("\r\033[K", stderr);
+  shown_ = false;
 }
 
 void Progress::show(std::string_view text) {

@@ -50,8 +50,9 @@ std::string format_bytes(double bytes);
 /// One line on standard error that rewrites itself: on a terminal only, and after the first second.
 class Progress {
  public:
-  ~Progress();
+  ~Progress() { clear(); }
   void show(std::string_view text);
+  void clear();
 
  private:
   Stopwatch since_start_;

@@ -173,6 +173,14 @@ class TextReader {
       end_column_ = static_cast<std::size_t>(end);
     }
     check_shape(rows_.size(), end_column_, {});
+
+    // But a column that the header names is no margin: its numbers are missing.
+    const Cells names = cells(header_);
+    if (delimiter_ == ' ' || filled(names) < 2 || names.size() != cells(rows_[0]).size()) return;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      if (names[i].empty() || (i >= first_column_ && i < end_column_)) continue;
+      refuse_row(rows_[0], fmt::format(", column {}: the cell is empty", i + 1));
+    }
   }
 
   bool rest_has_decimal_marks() const {

@@ -14,7 +14,7 @@ set_target_properties(cltour-tests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 # The tests spend their time in the programs that they run, so optimizing them only slows the build.
 target_compile_options(cltour-tests PRIVATE -O0)
-target_link_libraries(cltour-tests PRIVATE cltour_support GTest::gtest_main nlohmann_json::nlohmann_json)
+target_link_libraries(cltour-tests PRIVATE cltour_gemm GTest::gtest_main nlohmann_json::nlohmann_json)
 target_compile_definitions(cltour-tests PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   BUILD_DIR="${PROJECT_BINARY_DIR}"

@@ -85,6 +85,7 @@ TEST_F(MatrixFiles, BadOnesAreRefusedWithTheRowAndCause) {
            {"1,2\n3,x\n", "row 2, column 2: 'x' is not a number"},
            {"1,2o,3\n4,5,6\n", "row 1, column 2"},
            {"1,,3\n4,5,6\n", "the cell is empty"},
+           {"x,y,z\n1,2,\n3,4,\n", "row 2, column 3: the cell is empty"},
            {"1e99\n", "too large"},
            {"1,234\t5,678\n", "--decimal"},
            {"0,1,2\n3,4,5\n", "--header"},

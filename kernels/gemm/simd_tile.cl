@@ -1,0 +1,11 @@
+// For CPUs. The tile is as large as the vector registers allow, so that both of a core's
+// multiply-add units have work in every cycle.
+#include "cpu_panels.h"
+#include "cpu_tile.h"
+
+kernel void multiply(global const float* a, global const Vector* b, uint depth, global float* c,
+                     Block block, uint adding) {
+  const uint top = get_global_id(0) * TILE_M;
+  const uint left = get_global_id(1) * TILE_N;
+  multiply_tile(a + top * depth, b + left / WIDTH * depth, depth, c, block, top, left, adding);
+}

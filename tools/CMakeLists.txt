@@ -1,0 +1,1 @@
+cltour_add_program(bench bench cltour_gemm ${CMAKE_DL_LIBS})
