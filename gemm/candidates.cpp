@@ -40,9 +40,9 @@ std::vector<Parameters> small_item_candidates(const cl::Device& device) {
 std::vector<Parameters> item_candidates(const cl::Device& device) {
   // NVIDIA gives an item up to 255 registers, enough for 128 sums.
   if (!contains(platform_name(device), "NVIDIA")) return small_item_candidates(device);
-  return item_table({{128, 128, 16, 16, 8},
+  return item_table({{128, 128, 16, 8, 16},
                      {128, 128, 8, 16, 8},
-                     {128, 128, 16, 8, 16},
+                     {128, 128, 16, 16, 8},
                      {128, 128, 8, 8, 16},
                      {128, 128, 8, 8, 8},
                      {128, 128, 16, 8, 8},
@@ -86,7 +86,12 @@ std::vector<Parameters> block_candidates(const cl::Device& device) {
 }
 
 std::vector<Parameters> warp_candidates(const cl::Device& /*device*/) {
-  return table({"TILE_M", "TILE_N", "WARP_M", "WARP_N", "STAGES"}, {{128, 128, 64, 64, 2}});
+  return table({"TILE_M", "TILE_N", "WARP_M", "WARP_N"}, {{128, 128, 64, 64},
+                                                          {128, 64, 64, 32},
+                                                          {64, 128, 32, 64},
+                                                          {128, 128, 32, 64},
+                                                          {128, 128, 64, 32},
+                                                          {64, 64, 32, 32}});
 }
 
 }  // namespace cltour::gemm

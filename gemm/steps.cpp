@@ -36,8 +36,9 @@ Layout registers_layout(const Parameters& p) {
 
 Layout vectors_layout(const Parameters& p) {
   Layout layout = registers_layout(p);
-  const Grid eight_each = {{64, 8}, {64, 1}};
-  layout.packing = {p.at("TILE_M"), p.at("TILE_K"), p.at("TILE_N"), eight_each, eight_each};
+  const std::size_t px = p.contains("PX") ? p.at("PX") : 8, py = p.contains("PY") ? p.at("PY") : 8;
+  layout.packing = {
+      p.at("TILE_M"), p.at("TILE_K"), p.at("TILE_N"), {{px, 8 * py}, {px, py}}, {{64, 8}, {64, 1}}};
   return layout;
 }
 

@@ -24,11 +24,18 @@ namespace {
 
 constexpr std::size_t most_output = 64 << 20;
 
-std::vector<std::string> environment_with(const std::map<std::string, std::string>& changes) {
+// Copied at start-up: some OpenCL loaders cut OCL_ICD_FILENAMES short, in place, as they read it.
+const std::vector<std::string> first_environment = [] {
   std::vector<std::string> entries;
-  for (char** entry = environ; *entry; ++entry) {
-    if (!changes.contains(std::string(split(*entry, '=').front()))) entries.emplace_back(*entry);
-  }
+  for (char** entry = environ; *entry; ++entry) entries.emplace_back(*entry);
+  return entries;
+}();
+
+std::vector<std::string> environment_with(const std::map<std::string, std::string>& changes) {
+  std::vector<std::string> entries = first_environment;
+  std::erase_if(entries, [&](const std::string& entry) {
+    return changes.contains(entry.substr(0, entry.find('=')));
+  });
   for (const auto& [name, value] : changes) entries.push_back(fmt::format("{}={}", name, value));
   return entries;
 }

@@ -9,7 +9,7 @@
 namespace cltour {
 
 struct ProcessOptions {
-  std::map<std::string, std::string> environment;  ///< Added to this process's own.
+  std::map<std::string, std::string> environment;  ///< Added to the one this process began with.
   std::filesystem::path folder;
   double time_limit_s = 120;
 };

@@ -30,8 +30,11 @@ std::string format_parameter(const Parameter& parameter) {
 
 std::string format_signature(const cl::Kernel& kernel) {
   std::vector<std::string> parts;
-  for (const Parameter& parameter : parameters_of(kernel)) {
-    parts.push_back(format_parameter(parameter));
+  try {
+    for (const Parameter& one : parameters_of(kernel)) parts.push_back(format_parameter(one));
+  } catch (const cl::Error& error) {
+    if (error.err() != CL_KERNEL_ARG_INFO_NOT_AVAILABLE) throw;
+    parts = {"..."};
   }
   return fmt::format("kernel void {}({})", kernel.getInfo<CL_KERNEL_FUNCTION_NAME>(),
                      join(parts, ", "));

@@ -66,13 +66,13 @@ TEST_F(Commands, TourNamesItsProgramsAndWhatIsMissing) {
   expect("\"$SOURCE/tour\" nonsense", 2, {"there is no program named 'nonsense'"});
   // A machine with a shell and little else.
   const std::string bare =
-      "mkdir -p bare; for tool in bash dirname readlink getconf basename cut tr "
+      "unset CXX; mkdir -p bare; for tool in bash dirname readlink getconf basename cut tr "
       "xargs echo sed; do ln -sf $(type -P $tool) bare; done; ";
   expect(bare + "PATH=$PWD/bare \"$SOURCE/tour\"", 3,
          {"a C++20 compiler", "CMake", "package manager"});
   write("bare/id", "#!/bin/sh\necho 1000\n");
   write("bare/apt-get", "#!/bin/sh\necho > installed\n");
-  expect("chmod +x bare/id bare/apt-get; echo n | PATH=$PWD/bare \"$SOURCE/tour\"", 3,
+  expect("chmod +x bare/id bare/apt-get; unset CXX; echo n | PATH=$PWD/bare \"$SOURCE/tour\"", 3,
          {"sudo apt-get install -y g++ cmake", "Run that now?"});
   EXPECT_FALSE(fs::exists(path("installed")));
 }

@@ -109,7 +109,7 @@ TEST_P(EveryStep, FailsItsCheckWhenBroken) {
 }
 
 TEST_F(Gemm, EveryCandidateOfTheBestStepIsRight) {
-  const gemm::Step& best = gemm::best_step(device, random_operands(1, 1000, 1));
+  const gemm::Step best = gemm::best_step(device, random_operands(1, 1000, 1));
   for (const gemm::Parameters& parameters : gemm::fitting_parameters(best, device)) {
     SCOPED_TRACE(gemm::format_parameters(parameters));
     gemm::Multiplier step(queue, {&best, parameters}, options);
@@ -119,7 +119,7 @@ TEST_F(Gemm, EveryCandidateOfTheBestStepIsRight) {
 
 TEST_F(Gemm, ThinMatricesDoNotBlowUpMemory) {
   for (const Size& shape : {Size{1, 3000000, 1}, Size{9000000, 1, 1}, Size{1, 1, 9000000}}) {
-    const gemm::Step& best = gemm::best_step(device, random_operands(1, shape[1], 1));
+    const gemm::Step best = gemm::best_step(device, random_operands(1, shape[1], 1));
     gemm::Multiplier step = multiplier(best.name);
     const auto [m, k, n] = Shape{shape[0], shape[1], shape[2]};
     expect_right(step, m, k, n);

@@ -24,16 +24,23 @@ std::string_view why_no_times(const cl::Event& event) {
 }  // namespace
 
 EventTimes event_times(const cl::Event& event) {
+  const bool finished = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() == CL_COMPLETE;
+  EventTimes times;
   try {
-    return {event.getProfilingInfo<CL_PROFILING_COMMAND_QUEUED>(),
-            event.getProfilingInfo<CL_PROFILING_COMMAND_SUBMIT>(),
-            event.getProfilingInfo<CL_PROFILING_COMMAND_START>(),
-            event.getProfilingInfo<CL_PROFILING_COMMAND_END>()};
+    times = {event.getProfilingInfo<CL_PROFILING_COMMAND_QUEUED>(),
+             event.getProfilingInfo<CL_PROFILING_COMMAND_SUBMIT>(),
+             event.getProfilingInfo<CL_PROFILING_COMMAND_START>(),
+             event.getProfilingInfo<CL_PROFILING_COMMAND_END>()};
   } catch (const cl::Error& error) {
     if (error.err() != CL_PROFILING_INFO_NOT_AVAILABLE) throw;
     throw Error(Failure::system, fmt::format("{} failed with {}: {}", error.what(),
                                              error_name(error.err()), why_no_times(event)));
   }
+  if (finished) return times;
+  // NVIDIA's driver does this.
+  throw Error(Failure::system,
+              "the runtime gave timestamps, but the command has not finished, so they mean "
+              "nothing: wait for its event first");
 }
 
 double ms_between(cl_ulong from, cl_ulong to) {

@@ -7,6 +7,7 @@
 kernel void pack_a(global const float* restrict a, Block block, global float* restrict panels,
                    uint depth) {
   const uint row = get_global_id(0), first = get_global_id(1) * 8;
+  if (first >= depth) return;
   global float* to = panels + ((row / TILE_M * depth + first) * TILE_M + row % TILE_M);
   float values[8];
 #pragma unroll

@@ -5,6 +5,10 @@ Compiled compile(const cl::Context& context, const std::string& file, const std:
   // try_build calls clBuildProgram and fetches the log, whether or not the build succeeds.
   Compiled compiled{file,
                     cltour::try_build(context, file, options + " " + cltour::keep_signatures)};
+  // NVIDIA's compiler fails under that option if a kernel has no parameters, and blames no line.
+  if (!compiled.build.succeeded && compiled.build.diagnostics.empty()) {
+    compiled.build = cltour::try_build(context, file, options);
+  }
   if (!compiled.build.succeeded) return compiled;
 
   for (const std::string& name : cltour::kernel_names(compiled.build.program)) {
@@ -35,6 +39,7 @@ cltour::Verdict run_square(const cl::Context& context, const cl::Program& progra
 
 int main(int argc, char** argv) try {
   const Options options = parse_options(argc, argv);
+  setenv("CUDA_CACHE_DISABLE", "1", 0);  // NVIDIA's cache keeps a program, but not its warnings.
   const cl::Device device = cltour::select_device(options.device);
   const cl::Context context(device);
 
