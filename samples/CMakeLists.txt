@@ -1,3 +1,6 @@
+# Line numbers, for the call sites that cltour-check reports.
+add_compile_options($<$<CONFIG:Release>:-g1>)
+
 cltour_add_program(devices 01_devices)
 cltour_add_program(hello 02_hello)
 cltour_add_program(ndrange 03_ndrange)

@@ -28,17 +28,22 @@ void write_text(std::string_view text) {
   if (!output_is_json) write_standard_output(text);
 }
 
-void say_wrapped(std::string_view prose, std::string_view label) {
+std::string wrap(std::string_view prose, std::string_view label) {
   constexpr std::size_t width = 92;
+  std::string text;
   std::string line(label);
   for (const std::string_view word : split(prose, ' ')) {
     if (line.size() > label.size() && line.size() + word.size() >= width) {
-      say("{}", line);
+      text += line + '\n';
       line.assign(label.size(), ' ');
     }
     line.append(line.size() > label.size() ? " " : "").append(word);
   }
-  say("{}", line);
+  return text + line + '\n';
+}
+
+void say_wrapped(std::string_view prose, std::string_view label) {
+  write_text(wrap(prose, label));
 }
 
 void say_device(const cl::Device& device) {

@@ -26,7 +26,8 @@ void say(fmt::format_string<Args...> format, Args&&... args) {
   write_text(fmt::format(format, std::forward<Args>(args)...) + '\n');
 }
 
-/// Prose for the report, wrapped to the width of a terminal.
+/// Prose in lines that fit a terminal, indented under its label.
+std::string wrap(std::string_view prose, std::string_view label = {});
 void say_wrapped(std::string_view prose, std::string_view label = {});
 
 /// Names the device, as each sample does first.

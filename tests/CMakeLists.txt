@@ -1,10 +1,20 @@
 find_package(GTest REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
 include(GoogleTest)
 
 # A driver whose platform is empty or broken.
 add_library(mock_driver MODULE mocks/driver.cpp)
 cltour_target(mock_driver)
+
+# Programs for cltour-check to watch.
+foreach(program rules many_commands)
+  add_executable(${program} programs/${program}.cpp)
+  cltour_target(${program})
+  set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  target_compile_options(${program} PRIVATE -O0 -g)
+  target_link_libraries(${program} PRIVATE cltour::common Threads::Threads)
+endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(cltour-tests ${sources})
@@ -14,10 +24,11 @@ set_target_properties(cltour-tests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 # The tests spend their time in the programs that they run, so optimizing them only slows the build.
 target_compile_options(cltour-tests PRIVATE -O0)
-target_link_libraries(cltour-tests PRIVATE cltour_gemm GTest::gtest_main nlohmann_json::nlohmann_json)
+target_link_libraries(cltour-tests 
+  PRIVATE cltour_gemm cltour_order_model GTest::gtest_main nlohmann_json::nlohmann_json)
 target_compile_definitions(cltour-tests PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   BUILD_DIR="${PROJECT_BINARY_DIR}"
   MOCK_DRIVER="$<TARGET_FILE:mock_driver>")
-add_dependencies(cltour-tests programs mock_driver)
+add_dependencies(cltour-tests programs mock_driver rules)
 gtest_discover_tests(cltour-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)

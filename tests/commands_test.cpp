@@ -31,6 +31,10 @@ TEST_P(EverySample, RunsWithNoArgumentsNamesItsDeviceAndDraws) {
   EXPECT_TRUE(read("picture.svg").ends_with("</svg>\n"));
 }
 
+TEST_P(EverySample, OrdersAllItsCommands) {
+  expect("cltour-check -- " + command(), 0, {"0 findings"});
+}
+
 TEST_P(EverySample, ExplainsItselfAndRefusesBadOptions) {
   expect(command() + " --help", 0, {"Examples:", "--device", "--kernel-dir"});
   expect(command() + " --version", 0, {command() + " 0."});

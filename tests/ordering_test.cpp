@@ -57,6 +57,8 @@ TEST_P(DualDevice, WaitsForTheMarkerOrShowsWhyItMust) {
     const auto report = json(command);
     EXPECT_EQ(report["pairing"], GetParam());
     EXPECT_EQ(report["correct"], true);
+    expect(paired_as(GetParam()) + "cltour-check -- cltour-dual-device" + choice, 0,
+           {"0 findings"});
     EXPECT_EQ(json(command + " --sync none", 1)["correct"], false);
     expect(command + broken_kernel("add_multiply.cl", "a[i] + b[i]", "a[i]"), 1, {"WRONG"});
   }

@@ -1,0 +1,98 @@
+// For each kind of finding: what happened, why nothing orders it, and the smallest fix.
+#include "check.hpp"
+
+namespace cltour::check {
+namespace {
+
+Explanation explain_missing_order(const CommandInfo& first, const CommandInfo& second) {
+  Explanation text;
+  if (first.context != second.context) {
+    text.why = "they are in different contexts, and the host waited for neither.";
+    text.fix = fmt::format(
+        "wait for #{} on the host, or bridge the contexts with a callback and a user event.",
+        first.number);
+    return text;
+  }
+  text.fix =
+      fmt::format("put the event of #{} in the wait list of #{}", first.number, second.number);
+  if (first.queue == second.queue) {
+    text.why = fmt::format(
+        "queue {} is out of order, and no wait list, barrier or wait on the host leads from one to "
+        "the other.",
+        first.queue);
+    text.fix += ", or a barrier between them.";
+  } else {
+    text.why =
+        "they are in different queues, and no event or wait on the host leads from one to the "
+        "other.";
+    text.fix += fmt::format(", and flush queue {}.", first.queue);
+  }
+  if (second.blocking) text.why += " A blocking call waits for its own command only.";
+  if (second.in_callback)
+    text.why += " A callback knows only its command, and what preceded its registration.";
+  return text;
+}
+
+Explanation explain_race(const Report& finding, const std::string& bytes) {
+  const bool in_sequence = finding.first.number < finding.second.number;
+  Explanation text = in_sequence ? explain_missing_order(finding.first, finding.second)
+                                 : explain_missing_order(finding.second, finding.first);
+  text.what = fmt::format("nothing orders two commands on {}", bytes);
+  if (finding.kind == "mapped")
+    text.what = fmt::format("a command may run before {} are unmapped", bytes);
+  return text;
+}
+
+void suggest_const(const Report& finding, Explanation& text) {
+  if (finding.first.access == "writes" || finding.second.access == "writes") return;
+  for (const CommandInfo* one : {&finding.first, &finding.second}) {
+    if (one->access != "may write" || one->kernel.empty()) continue;
+    const std::string advice = fmt::format(
+        " This rests on \"may write\": if {} only reads its argument {}, declare that const.",
+        one->kernel, one->argument);
+    if (!contains(text.fix, advice)) text.fix += advice;
+  }
+}
+
+}  // namespace
+
+Explanation explain(const Report& finding) {
+  const CommandInfo& first = finding.first;
+  const CommandInfo& second = finding.second;
+  const std::string bytes =
+      fmt::format("bytes {} to {} of {}", finding.begin, finding.end - 1, finding.memory);
+  if (finding.kind == "unflushed") {
+    return {
+        fmt::format("queue {} waits for a command of queue {}, which was not flushed", second.queue,
+                    first.queue),
+        "a runtime need not start a command until its queue is flushed, so the wait may never end.",
+        fmt::format("call clFlush on queue {} after #{}.", first.queue, first.number)};
+  }
+  if (finding.kind == "foreign" && first.call.empty()) {
+    return {fmt::format("{} of context {} is used in context {}", finding.memory,
+                        finding.memory_context, second.context),
+            "a memory object belongs to one context, even where a runtime accepts it in another.",
+            "make a buffer in each context, and pass the data through the host."};
+  }
+  if (finding.kind == "foreign") {
+    return {fmt::format("an event of context {} is waited for in context {}", first.context,
+                        second.context),
+            "an event orders commands of its own context only, even where a runtime accepts it in "
+            "another.",
+            "wait for it alone on the host, or let its callback set a user event of the other "
+            "context."};
+  }
+
+  Explanation text = explain_race(finding, bytes);
+  if (finding.kind == "mapped" && first.call.starts_with("clEnqueueMap")) {
+    text = {
+        fmt::format("a command uses {} while they are mapped", bytes),
+        "bytes mapped for writing allow no command, and bytes mapped for reading no command that "
+        "writes.",
+        fmt::format("call clEnqueueUnmapMemObject first, and order #{} after it.", second.number)};
+  }
+  suggest_const(finding, text);
+  return text;
+}
+
+}  // namespace cltour::check

@@ -1,0 +1,110 @@
+// Transfers to and from images. An image counts as one whole object.
+#include "enqueue.hpp"
+
+using namespace cltour::check;
+
+namespace {
+
+// The pixels as they lie in host memory or in a buffer. A pitch of 0 stands for "packed tightly".
+Region pixels(cl_mem image, const size_t* size, size_t start, size_t row_pitch = 0,
+              size_t slice_pitch = 0) {
+  if (!image || !size) return {};
+  const size_t width = size[0] * INFO(clGetImageInfo, size_t, image, CL_IMAGE_ELEMENT_SIZE);
+  const auto type = INFO(clGetMemObjectInfo, cl_mem_object_type, image, CL_MEM_TYPE);
+  if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY && slice_pitch != 0) row_pitch = slice_pitch;
+  if (row_pitch == 0) row_pitch = width;
+  return {start, width, size[1], row_pitch, size[2], std::max(slice_pitch, size[1] * row_pitch)};
+}
+
+}  // namespace
+
+cl_int clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
+                          const size_t* origin, const size_t* size, size_t row, size_t slice,
+                          void* pointer, cl_uint count, const cl_event* waits, cl_event* event) {
+  const Region region = pixels(image, size, 0, row, slice);
+  return enqueue(
+      {__func__, queue, count, waits, event, blocking},
+      [&](Recorder& uses) {
+        uses.object(image, Mode::read);
+        uses.host(pointer, Mode::write, region);
+      },
+      [&] {
+        return REAL(clEnqueueReadImage, queue, image, blocking, origin, size, row, slice, pointer,
+                    count, waits, event);
+      });
+}
+
+cl_int clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
+                           const size_t* origin, const size_t* size, size_t row, size_t slice,
+                           const void* pointer, cl_uint count, const cl_event* waits,
+                           cl_event* event) {
+  const Region region = pixels(image, size, 0, row, slice);
+  return enqueue(
+      {__func__, queue, count, waits, event, blocking},
+      [&](Recorder& uses) {
+        uses.object(image, Mode::write);
+        uses.host(pointer, Mode::read, region);
+      },
+      [&] {
+        return REAL(clEnqueueWriteImage, queue, image, blocking, origin, size, row, slice, pointer,
+                    count, waits, event);
+      });
+}
+
+cl_int clEnqueueCopyImage(cl_command_queue queue, cl_mem from, cl_mem to, const size_t* from_origin,
+                          const size_t* to_origin, const size_t* size, cl_uint count,
+                          const cl_event* waits, cl_event* event) {
+  return enqueue(
+      {__func__, queue, count, waits, event},
+      [&](Recorder& uses) {
+        uses.object(from, Mode::read);
+        uses.object(to, Mode::write);
+      },
+      [&] {
+        return REAL(clEnqueueCopyImage, queue, from, to, from_origin, to_origin, size, count, waits,
+                    event);
+      });
+}
+
+cl_int clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem image, cl_mem buffer,
+                                  const size_t* origin, const size_t* size, size_t offset,
+                                  cl_uint count, const cl_event* waits, cl_event* event) {
+  const Region region = pixels(image, size, offset);
+  return enqueue(
+      {__func__, queue, count, waits, event},
+      [&](Recorder& uses) {
+        uses.object(image, Mode::read);
+        uses.object(buffer, Mode::write, region);
+      },
+      [&] {
+        return REAL(clEnqueueCopyImageToBuffer, queue, image, buffer, origin, size, offset, count,
+                    waits, event);
+      });
+}
+
+cl_int clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buffer, cl_mem image,
+                                  size_t offset, const size_t* origin, const size_t* size,
+                                  cl_uint count, const cl_event* waits, cl_event* event) {
+  const Region region = pixels(image, size, offset);
+  return enqueue(
+      {__func__, queue, count, waits, event},
+      [&](Recorder& uses) {
+        uses.object(buffer, Mode::read, region);
+        uses.object(image, Mode::write);
+      },
+      [&] {
+        return REAL(clEnqueueCopyBufferToImage, queue, buffer, image, offset, origin, size, count,
+                    waits, event);
+      });
+}
+
+cl_int clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void* colour,
+                          const size_t* origin, const size_t* size, cl_uint count,
+                          const cl_event* waits, cl_event* event) {
+  return enqueue(
+      {__func__, queue, count, waits, event},
+      [&](Recorder& uses) { uses.object(image, Mode::write); },
+      [&] {
+        return REAL(clEnqueueFillImage, queue, image, colour, origin, size, count, waits, event);
+      });
+}

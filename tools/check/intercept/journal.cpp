@@ -1,0 +1,121 @@
+#include "journal.hpp"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <link.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+namespace cltour::check {
+namespace {
+
+using nlohmann::json;
+
+// Each return address as a file and an offset in it, which is what addr2line takes.
+json frames_of(const Site& site) {
+  json frames = json::array();
+  for (void* address : site.frames) {
+    Dl_info info{};
+    link_map* module = nullptr;
+    if (!dladdr1(address, &info, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP)) continue;
+    std::error_code ignored;
+    const char* file = *module->l_name ? module->l_name : "/proc/self/exe";
+    frames.push_back({{"module", std::filesystem::canonical(file, ignored).string()},
+                      {"offset", reinterpret_cast<std::uintptr_t>(address) - module->l_addr - 1}});
+  }
+  return frames;
+}
+
+json describe(const Identity& command) {
+  return {{"number", command.number},          {"call", command.site->call},
+          {"kernel", command.site->kernel},    {"queue", command.queue},
+          {"context", command.context},        {"blocking", command.blocking},
+          {"in_callback", command.in_callback}};
+}
+
+json describe(const Party& party) {
+  if (!party.command.site) return nullptr;
+  constexpr std::array modes = {"", "reads", "may write", "writes"};
+  json fields = describe(party.command);
+  const Memory& memory = party.memory;
+  fields["frames"] = frames_of(*party.command.site);
+  fields["access"] = modes.at(static_cast<std::size_t>(party.mode));
+  fields["argument"] = party.argument;
+  fields["memory"] = {{"number", memory.number},   {"parent", memory.parent},
+                      {"context", memory.context}, {"base", memory.base},
+                      {"size", memory.size},       {"is_image", memory.is_image}};
+  return fields;
+}
+
+std::string as_line(const json& record) {
+  return record.dump(-1, ' ', false, json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace
+
+Journal::Journal() {
+  const char* folder = std::getenv(journal_folder_variable);
+  file_ = std::string(folder ? folder : "/dev/null") + "/journal-XXXXXX";
+  const int file = mkostemp(file_.data(), O_CLOEXEC);
+  void* mapped = MAP_FAILED;
+  if (file >= 0 && posix_fallocate(file, 0, sizeof(JournalHeader)) == 0) {
+    mapped = mmap(nullptr, sizeof(JournalHeader), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  }
+  if (file >= 0) close(file);
+  if (mapped == MAP_FAILED) std::perror("cltour-check: this process's findings cannot be kept");
+  header_ = mapped == MAP_FAILED ? new JournalHeader{} : static_cast<JournalHeader*>(mapped);
+}
+
+std::size_t Journal::add(const Finding& finding) {
+  const auto& [kind, first, second, bytes] = finding;
+  const Key key{kind,
+                first.command.site,
+                first.argument.data(),
+                second.command.site,
+                second.argument.data(),
+                second.memory.number == 0};
+  const std::size_t overflow = header_->counts.size() - 1;
+  const auto known = tickets_.find(key);
+  const std::size_t ticket =
+      known != tickets_.end() ? known->second : std::min(tickets_.size(), overflow);
+  ++header_->counts[ticket];
+  if (known != tickets_.end() || ticket == overflow) return ticket;
+
+  tickets_[key] = ticket;
+  json around = json::array();
+  for (const Recent& recent : recent_) {
+    around.push_back(describe(recent.command));
+    around.back()["waits"] = recent.waits;
+  }
+  constexpr std::array kinds = {"race", "mapped", "unflushed", "foreign"};
+  write_line(as_line({{"ticket", ticket},
+                      {"kind", kinds.at(static_cast<std::size_t>(kind))},
+                      {"first", describe(first)},
+                      {"second", describe(second)},
+                      {"begin", bytes.begin},
+                      {"end", bytes.end},
+                      {"around", around}}));
+  return ticket;
+}
+
+void Journal::not_modelled(const std::string& what) {
+  if (gaps_.insert(what).second) write_line(as_line({{"not_modelled", what}}));
+}
+
+void Journal::saw_command(const Identity& command, std::vector<Number> waits) {
+  ++header_->commands;
+  recent_.push_back({command, std::move(waits)});
+  if (recent_.size() > 6) recent_.pop_front();
+}
+
+// Opened each time: a program may close descriptors that it does not know.
+void Journal::write_line(const std::string& json) const {
+  std::ofstream(file_, std::ios::app) << json;
+}
+
+}  // namespace cltour::check

@@ -1,0 +1,51 @@
+// The two ways into a program: as a layer of the loader, and preloaded in front of it.
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "checker.hpp"
+
+using namespace cltour::check;
+
+void* cltour::check::find_in_loader(const char* name) {
+  void* function = dlsym(RTLD_NEXT, name);
+  // Python loads the loader privately, where RTLD_NEXT does not look.
+  if (void* loader = function ? nullptr : dlopen("libOpenCL.so.1", RTLD_LAZY))
+    function = dlsym(loader, name);
+  if (function) return function;
+  std::fprintf(stderr, "cltour-check: the program calls %s, which no OpenCL loader provides\n",
+               name);
+  std::_Exit(3);
+}
+
+cl_int clGetLayerInfo(cl_layer_info what, size_t size, void* value, size_t* size_out) {
+  const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
+  if (what != CL_LAYER_API_VERSION || (value && size < sizeof version)) return CL_INVALID_VALUE;
+  if (value) std::memcpy(value, &version, sizeof version);
+  if (size_out) *size_out = sizeof version;
+  return CL_SUCCESS;
+}
+
+cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* below, cl_uint* entries_out,
+                   const cl_icd_dispatch** table_out) {
+  static cl_icd_dispatch table{};
+  if (below_layer) return CL_INVALID_OPERATION;  // Named twice, it would call itself.
+  *entries_out = std::min<cl_uint>(entries, sizeof table / sizeof(void*));
+  std::memcpy(&table, below, *entries_out * sizeof(void*));
+#define HOOK(function) table.function = function;
+#include "hooks.def"
+#undef HOOK
+  *table_out = &table;
+  below_layer = below;
+  with_checker([](Checker&) {});
+  return CL_SUCCESS;
+}
+
+// Nearly every program starts here, and so shows that we can see its calls.
+cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
+  with_checker([](Checker&) {});
+  return REAL(clGetPlatformIDs, room, platforms, count);
+}

@@ -1,0 +1,54 @@
+// The OpenCL 3.0 headers, and the way on to the real runtime.
+#pragma once
+
+#define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_0_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+
+// Each function that this library defines under one of these names is exported, so that it takes
+// the place of the loader's when preloaded. The same functions fill the table of the layer.
+#include <CL/cl_icd.h>
+#include <CL/cl_layer.h>
+
+#include <array>
+#include <atomic>
+#include <type_traits>
+
+namespace cltour::check {
+
+/// What lies below the layer. It stays null under a loader that has no layers.
+inline std::atomic<const cl_icd_dispatch*> below_layer;
+
+/// True while this thread is inside the runtime, whose calls to itself are not the program's.
+inline thread_local bool inside_runtime = false;
+
+void* find_in_loader(const char* name);
+
+template <auto Entry, typename... Args>
+auto call_runtime(const char* name, Args... args) {
+  struct Inside {
+    bool was = inside_runtime;
+    Inside() { inside_runtime = true; }
+    ~Inside() { inside_runtime = was; }
+  } const inside;
+  // Once we are a layer, a preloaded call skips the loader, which would bring it here again.
+  if (const cl_icd_dispatch* table = below_layer) return (table->*Entry)(args...);
+  using Function = std::remove_cvref_t<decltype(cl_icd_dispatch{}.*Entry)>;
+  static const auto in_loader = reinterpret_cast<Function>(find_in_loader(name));
+  return in_loader(args...);
+}
+
+}  // namespace cltour::check
+
+#define REAL(function, ...) \
+  cltour::check::call_runtime<&cl_icd_dispatch::function>(#function, __VA_ARGS__)
+
+/// One fixed-size fact about an object, such as INFO(clGetMemObjectInfo, size_t, buffer,
+/// CL_MEM_SIZE).
+#define INFO(function, Type, ...)                                     \
+  [&] {                                                               \
+    std::array<Type, 1> value{};                                      \
+    REAL(function, __VA_ARGS__, sizeof value, value.data(), nullptr); \
+    return value[0];                                                  \
+  }()

@@ -1,0 +1,88 @@
+// Queues, and the calls that order their commands.
+#include "enqueue.hpp"
+
+using namespace cltour::check;
+
+namespace {
+
+cl_command_queue adopt_queue(cl_command_queue queue, cl_context context) {
+  if (!queue) return queue;
+  const auto properties = INFO(clGetCommandQueueInfo, cl_bitfield, queue, CL_QUEUE_PROPERTIES);
+  const bool in_order = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+  if (properties & CL_QUEUE_ON_DEVICE) not_modelled("kernels that other kernels enqueue");
+  with_checker([&](Checker& checker) {
+    checker.queues[queue] = checker.model.add_queue(checker.context_number(context), in_order);
+  });
+  return queue;
+}
+
+// Returns what the queue holds now. Another thread may add to it while this one waits.
+Frontier note_flush(cl_command_queue handle) {
+  Frontier everything;
+  with_checker([&](Checker& checker) {
+    const auto queue = checker.queues.find(handle);
+    if (queue == checker.queues.end()) return;
+    checker.model.flush(*queue->second);
+    everything = queue->second->everything;
+  });
+  return everything;
+}
+
+}  // namespace
+
+cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
+                                      cl_command_queue_properties properties, cl_int* status) {
+  return adopt_queue(REAL(clCreateCommandQueue, context, device, properties, status), context);
+}
+
+cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
+                                                    const cl_queue_properties* properties,
+                                                    cl_int* status) {
+  return adopt_queue(REAL(clCreateCommandQueueWithProperties, context, device, properties, status),
+                     context);
+}
+
+cl_int clReleaseCommandQueue(cl_command_queue queue) {
+  note_flush(queue);
+  return REAL(clReleaseCommandQueue, queue);
+}
+
+cl_int clFlush(cl_command_queue queue) {
+  note_flush(queue);
+  return REAL(clFlush, queue);
+}
+
+cl_int clFinish(cl_command_queue queue) {
+  const Frontier everything = note_flush(queue);
+  const cl_int status = REAL(clFinish, queue);
+  if (status == CL_SUCCESS)
+    with_checker([&](Checker& checker) { checker.model.wait(everything, running_callback); });
+  return status;
+}
+
+cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint count, const cl_event* waits,
+                                   cl_event* event) {
+  return enqueue({__func__, queue, count, waits, event, CL_FALSE, Role::marker}, nothing,
+                 [&] { return REAL(clEnqueueMarkerWithWaitList, queue, count, waits, event); });
+}
+
+cl_int clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint count, const cl_event* waits,
+                                    cl_event* event) {
+  return enqueue({__func__, queue, count, waits, event, CL_FALSE, Role::barrier}, nothing,
+                 [&] { return REAL(clEnqueueBarrierWithWaitList, queue, count, waits, event); });
+}
+
+cl_int clEnqueueMarker(cl_command_queue queue, cl_event* event) {
+  return enqueue({__func__, queue, 0, nullptr, event, CL_FALSE, Role::marker}, nothing,
+                 [&] { return REAL(clEnqueueMarker, queue, event); });
+}
+
+cl_int clEnqueueBarrier(cl_command_queue queue) {
+  return enqueue({__func__, queue, 0, nullptr, nullptr, CL_FALSE, Role::barrier}, nothing,
+                 [&] { return REAL(clEnqueueBarrier, queue); });
+}
+
+cl_int clEnqueueWaitForEvents(cl_command_queue queue, cl_uint count, const cl_event* waits) {
+  return enqueue({__func__, queue, count, waits, nullptr, CL_FALSE, Role::barrier}, nothing,
+                 [&] { return REAL(clEnqueueWaitForEvents, queue, count, waits); });
+}

@@ -1,0 +1,70 @@
+// What the ordering model tells its user.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+#include "clock.hpp"
+#include "region.hpp"
+
+namespace cltour::check {
+
+/// Where in the program a call was made. Equal sites have the same address.
+struct Site {
+  std::string_view call;
+  std::string_view kernel;
+  std::array<void*, 6> frames{};
+
+  auto operator<=>(const Site&) const = default;
+};
+
+/// A command, or a user event, which has queue 0.
+struct Identity {
+  const Site* site = nullptr;
+  Number number = 0;
+  std::size_t queue = 0;
+  std::size_t context = 0;
+  bool blocking = false;
+  bool in_callback = false;
+};
+
+/// A buffer, a sub-buffer or an image. Plain host memory has number 0.
+struct Memory {
+  std::size_t number = 0;
+  std::size_t parent = 0;
+  std::size_t context = 0;
+  std::uint64_t base = 0;  ///< Where it starts in its storage.
+  std::uint64_t size = 0;
+  bool is_image = false;
+};
+
+enum class Mode { none, read, may_write, write };
+
+/// A command and what it does to one piece of memory.
+struct Party {
+  Identity command;
+  Mode mode = Mode::none;
+  std::string_view argument;  ///< The name of a kernel's parameter.
+  Memory memory;
+};
+
+enum class Kind { race, mapped, unflushed, foreign };
+
+struct Finding {
+  Kind kind = Kind::race;
+  Party first;
+  Party second;
+  Bytes bytes;  ///< Positions in the storage that both parties' memory lies in.
+};
+
+class Findings {
+ public:
+  virtual ~Findings() = default;
+  /// Returns a ticket for withdraw().
+  virtual std::size_t add(const Finding& finding) = 0;
+  /// Some findings stand only until the program mends them: it may hang or crash before that.
+  virtual void withdraw(std::size_t ticket) = 0;
+};
+
+}  // namespace cltour::check

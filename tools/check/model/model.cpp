@@ -1,0 +1,217 @@
+#include "model.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace cltour::check {
+namespace {
+
+// Past this many open at once, further ones would only be repeats.
+constexpr std::size_t most_cross_waits = 256;
+
+void follow(const EventPtr& event, const EventPtr& earlier) {
+  if (earlier->judged) {
+    event->clock.join(earlier->clock);
+    event->chain = earlier->chain;
+  } else {
+    earlier->followers.push_back(event);
+    ++event->unjudged_before;
+  }
+}
+
+bool is_foreign(const Event& awaited, const Queue& queue) {
+  return awaited.identity.context != queue.context;
+}
+
+bool needs_flush(const Event& awaited, const Queue& waiting) {
+  return awaited.queue && awaited.queue != &waiting && !is_foreign(awaited, waiting) &&
+         awaited.identity.number > awaited.queue->flushed_through;
+}
+
+Party party_of(const Identity& command, const Access& access) {
+  return {command, access.mode, access.argument, access.memory};
+}
+
+}  // namespace
+
+Queue* Model::add_queue(std::size_t context, bool in_order) {
+  return &queues_.emplace_back(Queue{queues_.size() + 1, context, in_order});
+}
+
+Identity Model::next_identity(const Command& command) const {
+  return {command.site, last_number_ + 1, command.queue->number, command.queue->context,
+          command.blocking};
+}
+
+std::vector<std::size_t> Model::foresee(const Command& command) {
+  const Identity identity = next_identity(command);
+  std::vector<std::size_t> tickets;
+  for (const EventPtr& awaited : command.waits) {
+    if (is_foreign(*awaited, *command.queue))
+      findings_.add({Kind::foreign, {awaited->identity}, {identity}});
+    if (command.blocking && needs_flush(*awaited, *command.queue)) {
+      tickets.push_back(findings_.add({Kind::unflushed, {awaited->identity}, {identity}}));
+    }
+  }
+  for (const Access& access : command.accesses) {
+    if (access.memory.number == 0 || access.memory.context == identity.context) continue;
+    findings_.add({Kind::foreign,
+                   {},
+                   party_of(identity, access),
+                   {access.region.start, access.region.end()}});
+  }
+  return tickets;
+}
+
+EventPtr Model::enqueue(Command command, Callback* caller) {
+  Queue& queue = *command.queue;
+  EventPtr event = std::make_shared<Event>(Event{next_identity(command), &queue, known_to(caller)});
+  event->identity.in_callback = caller != nullptr;
+  ++last_number_;
+
+  order_in_queue(event, command);
+  for (const EventPtr& awaited : command.waits) {
+    if (is_foreign(*awaited, queue)) continue;
+    follow(event, awaited);
+    if (needs_flush(*awaited, queue) && cross_waits_.size() < most_cross_waits) {
+      const std::size_t ticket =
+          findings_.add({Kind::unflushed, {awaited->identity}, {event->identity}});
+      cross_waits_.push_back({awaited, event, ticket});
+    }
+  }
+  command.waits.clear();
+  event->command = std::make_unique<Command>(std::move(command));
+
+  ++unjudged_;
+  if (event->unjudged_before == 0) {
+    release(event);
+  } else {
+    queue.everything.events.push_back(event);
+  }
+  if (event->identity.blocking) {
+    flush(queue);
+    wait({{}, {event}}, caller);
+  }
+  return event;
+}
+
+void Model::order_in_queue(const EventPtr& event, const Command& command) {
+  Queue& queue = *command.queue;
+  const bool is_fence = command.role == Role::marker || command.role == Role::barrier;
+  if (queue.holding_back) follow(event, queue.holding_back);
+  if (queue.in_order || command.role == Role::barrier) queue.holding_back = event;
+
+  if (is_fence && command.waits.empty()) {
+    event->clock.join(queue.everything.clock);
+    for (const EventPtr& earlier : queue.everything.events) follow(event, earlier);
+  }
+  // The new command stands for all that it follows.
+  if (queue.in_order || (is_fence && command.waits.empty()) || unjudged_ == 0)
+    queue.everything.events.clear();
+}
+
+// Judges the event, then all that it alone held up.
+void Model::release(const EventPtr& ready) {
+  std::vector<EventPtr> to_judge = {ready};
+  for (std::size_t i = 0; i < to_judge.size(); ++i) {
+    const EventPtr event = std::move(to_judge[i]);
+    if (event->command) judge(*event);
+    event->judged = true;
+    for (const EventPtr& follower : std::exchange(event->followers, {})) {
+      follow(follower, event);
+      if (--follower->unjudged_before == 0) to_judge.push_back(follower);
+    }
+  }
+}
+
+void Model::judge(Event& event) {
+  const std::unique_ptr<Command> command = std::move(event.command);
+  const Clock& settled = floors_.empty() ? host_ : floors_.begin()->second;
+  event.chain = choose_chain(event);
+
+  for (const Access& access : command->accesses) {
+    if (command->role == Role::unmap) break;  // What ran while it was mapped has been reported.
+    access.storage->check(party_of(event.identity, access), access.region, event.clock, findings_);
+  }
+  for (const Access& access : command->accesses) {
+    const Party party = party_of(event.identity, access);
+    if (command->role == Role::map) {
+      event.mapping = std::make_shared<Mapping>(Mapping{party, access.region});
+      access.storage->open_mappings.push_back(event.mapping);
+      continue;
+    }
+    const Kind kind = command->role == Role::unmap ? Kind::mapped : Kind::race;
+    access.storage->remember(party, access.region, event.chain, kind, settled);
+    if (command->role != Role::unmap) continue;
+    const Event& map = *command->map;
+    std::erase(access.storage->open_mappings, map.mapping);
+    if (!map.judged || event.clock.at(map.chain) < map.identity.number) {
+      findings_.add({Kind::race,
+                     party_of(map.identity, access),
+                     party,
+                     {access.region.start, access.region.end()}});
+    }
+  }
+
+  event.clock.advance(event.chain, event.identity.number);
+  event.queue->everything.clock.join(event.clock);
+  --unjudged_;
+}
+
+// Any chain whose last command precedes this one will do. Reusing them keeps the clocks small.
+std::size_t Model::choose_chain(const Event& event) {
+  std::size_t chain = event.chain;  // That of a command that it follows, if there is one.
+  for (int attempt = 0; attempt < 3 && !chain_ends_.empty(); ++attempt) {
+    Number& end = chain_ends_[chain];
+    if (event.clock.at(chain) == end && end < event.identity.number) {
+      end = event.identity.number;
+      return chain;
+    }
+    chain = chain_to_try_ = (chain_to_try_ + 1) % chain_ends_.size();
+  }
+  chain_ends_.push_back(event.identity.number);
+  return chain_ends_.size() - 1;
+}
+
+void Model::flush(Queue& queue) {
+  queue.flushed_through = last_number_;
+  std::erase_if(cross_waits_, [&](const CrossWait& wait) {
+    if (wait.awaited->queue == &queue) findings_.withdraw(wait.ticket);
+    return wait.awaited->queue == &queue;
+  });
+}
+
+void Model::wait(const Frontier& frontier, Callback* caller) {
+  Clock& known = known_to(caller);
+  known.join(frontier.clock);
+  for (const EventPtr& event : frontier.events) known.join(event->clock);
+  // This wait could have hung, so a later flush no longer withdraws the finding.
+  std::erase_if(cross_waits_, [&](const CrossWait& wait) {
+    return wait.waiter->judged && known.at(wait.waiter->chain) >= wait.waiter->identity.number;
+  });
+}
+
+EventPtr Model::add_user_event(const Site* site, std::size_t context) {
+  return *unset_.insert(std::make_shared<Event>(Event{{site, 0, 0, context}})).first;
+}
+
+void Model::set_user_event(const EventPtr& event, Callback* caller) {
+  if (unset_.erase(event) == 0) return;
+  event->clock = known_to(caller);
+  release(event);
+}
+
+Callback Model::register_callback(EventPtr after, Callback* caller) {
+  return {known_to(caller), std::move(after),
+          caller ? floors_.insert(*caller->floor) : floors_.emplace(++registrations_, host_)};
+}
+
+void Model::begin_callback(Callback& callback) {
+  if (callback.after) callback.known.join(callback.after->clock);
+}
+
+void Model::end_callback(Callback& callback) {
+  floors_.erase(callback.floor);
+}
+
+}  // namespace cltour::check

@@ -1,0 +1,134 @@
+// OpenCL's ordering rules, with no OpenCL call: commands go in, and findings come out.
+#pragma once
+
+#include <deque>
+#include <list>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "storage.hpp"
+
+namespace cltour::check {
+
+struct Event;
+struct Queue;
+using EventPtr = std::shared_ptr<Event>;
+
+struct Access {
+  std::shared_ptr<Storage> storage;
+  Memory memory;
+  Region region;  ///< In the storage.
+  Mode mode = Mode::read;
+  std::string_view argument;
+};
+
+enum class Role { work, marker, barrier, map, unmap };
+
+struct Command {
+  const Site* site = nullptr;
+  Queue* queue = nullptr;
+  Role role = Role::work;
+  bool blocking = false;
+  std::vector<EventPtr> waits;
+  std::vector<Access> accesses;  ///< A map or an unmap has exactly one.
+  EventPtr map;                  ///< For an unmap: the event of its map.
+};
+
+/// A command or a user event.
+struct Event {
+  Identity identity;
+  Queue* queue = nullptr;
+  /// What precedes it; once it is judged, itself too.
+  Clock clock;
+  std::size_t chain = 0;
+  bool judged = false;
+  /// It is judged when this reaches 0. Only a user event that is not yet set holds that up.
+  std::size_t unjudged_before = 0;
+  std::vector<EventPtr> followers;
+  std::unique_ptr<Command> command;  ///< Until it is judged.
+  std::shared_ptr<Mapping> mapping;
+};
+
+/// Some commands: those in a clock, and others that may not have been judged yet.
+struct Frontier {
+  Clock clock;
+  std::vector<EventPtr> events;
+};
+
+struct Queue {
+  std::size_t number = 0;
+  std::size_t context = 0;
+  bool in_order = true;
+  EventPtr holding_back;  ///< The last command or, out of order, the last barrier.
+  Frontier everything;
+  Number flushed_through = 0;
+};
+
+/// A callback knows only its command, and what was known where it was registered.
+struct Callback {
+  Clock known;
+  EventPtr after;
+  std::multimap<std::uint64_t, Clock>::iterator floor;
+};
+
+/// Each function takes the callback that made the call, or null for the host. Not thread-safe.
+class Model {
+ public:
+  explicit Model(Findings& findings) : findings_(findings) {}
+
+  Queue* add_queue(std::size_t context, bool in_order);
+
+  /// Before the runtime sees the command, which it may refuse or hang on. Returns tickets to
+  /// withdraw once the call has returned.
+  std::vector<std::size_t> foresee(const Command& command);
+  /// After the runtime has accepted it.
+  EventPtr enqueue(Command command, Callback* caller);
+
+  void flush(Queue& queue);
+  /// The caller has waited for all of these.
+  void wait(const Frontier& frontier, Callback* caller);
+
+  EventPtr add_user_event(const Site* site, std::size_t context);
+  void set_user_event(const EventPtr& event, Callback* caller);
+
+  /// `after` is null for a callback that can run before its command is complete.
+  Callback register_callback(EventPtr after, Callback* caller);
+  void begin_callback(Callback& callback);
+  void end_callback(Callback& callback);
+
+  /// Commands behind a user event that has not been set.
+  std::size_t unjudged() const { return unjudged_; }
+
+ private:
+  /// A wait for a command of another queue that has not been flushed yet.
+  struct CrossWait {
+    EventPtr awaited;
+    EventPtr waiter;
+    std::size_t ticket = 0;
+  };
+
+  Clock& known_to(Callback* caller) { return caller ? caller->known : host_; }
+  Identity next_identity(const Command& command) const;
+  void order_in_queue(const EventPtr& event, const Command& command);
+  void release(const EventPtr& ready);
+  void judge(Event& event);
+  std::size_t choose_chain(const Event& event);
+
+  Findings& findings_;
+  Clock host_;
+  Number last_number_ = 0;
+  std::size_t unjudged_ = 0;
+  std::deque<Queue> queues_;
+  std::vector<Number> chain_ends_;
+  std::size_t chain_to_try_ = 0;
+  std::set<EventPtr> unset_;
+  std::list<CrossWait> cross_waits_;
+  /// What the host knew when each callback that has yet to end was registered, oldest first.
+  std::multimap<std::uint64_t, Clock> floors_;
+  std::uint64_t registrations_ = 0;
+};
+
+}  // namespace cltour::check

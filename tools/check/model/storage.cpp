@@ -1,0 +1,70 @@
+#include "storage.hpp"
+
+#include <bit>
+
+namespace cltour::check {
+namespace {
+
+// One command can race with a million small ones. This many tell the story.
+constexpr std::size_t most_findings_a_use = 32;
+
+bool conflict(const Party& a, const Party& b) {
+  return a.mode != Mode::read || b.mode != Mode::read;
+}
+
+}  // namespace
+
+void Storage::check(const Party& party, const Region& region, const Clock& known,
+                    Findings& findings) {
+  // A transfer may use a mapped pointer as its host memory: that is what mapping is for.
+  for (const auto& mapping : open_mappings) {
+    if (party.memory.number == 0 || !conflict(mapping->map, party)) continue;
+    if (const auto bytes = overlap(mapping->region, region)) {
+      findings.add({Kind::mapped, mapping->map, party, *bytes});
+    }
+  }
+  if (known.covers(party.mode == Mode::read ? writers_ : all_)) return;
+
+  std::size_t found = 0;
+  for (const auto& [bits, uses_by_key] : by_extent_) {
+    const Region earliest{region.start - std::min(region.start, std::uint64_t{1} << bits)};
+    for (auto entry = uses_by_key.lower_bound({earliest, nullptr, nullptr, 0, Mode::none});
+         entry != uses_by_key.end() && found < most_findings_a_use; ++entry) {
+      const Region& used = std::get<Region>(entry->first);
+      const Uses& uses = entry->second;
+      if (used.start >= region.end()) break;
+      const Number unordered = conflict(uses.party, party) ? known.lacks(uses.commands) : 0;
+      const auto bytes = unordered ? overlap(used, region) : std::nullopt;
+      if (!bytes) continue;
+      Finding finding{uses.kind, uses.party, party, *bytes};
+      finding.first.command.number = unordered;
+      findings.add(finding);
+      ++found;
+    }
+  }
+}
+
+void Storage::remember(const Party& party, const Region& region, std::size_t chain, Kind kind,
+                       const Clock& settled) {
+  if (until_forgetting_-- == 0) forget(settled);
+  const Identity& command = party.command;
+  const Key key{region, command.site, party.argument.data(), command.queue, party.mode};
+  Uses& uses = by_extent_[static_cast<int>(std::bit_width(region.end() - region.start))][key];
+  uses.party = party;
+  uses.kind = kind;
+  uses.commands.advance(chain, command.number);
+  all_.advance(chain, command.number);
+  if (party.mode != Mode::read) writers_.advance(chain, command.number);
+}
+
+// The next pass waits until as many uses have been added as are left, so each costs a constant.
+void Storage::forget(const Clock& settled) {
+  until_forgetting_ = 16;
+  for (auto& [bits, uses_by_key] : by_extent_) {
+    std::erase_if(uses_by_key,
+                  [&](const auto& entry) { return settled.covers(entry.second.commands); });
+    until_forgetting_ += uses_by_key.size();
+  }
+}
+
+}  // namespace cltour::check

@@ -1,0 +1,48 @@
+// The history of one allocation, or of all host memory: who has used which bytes.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <tuple>
+#include <vector>
+
+#include "finding.hpp"
+
+namespace cltour::check {
+
+/// A map command and its bytes, which stay taken until the unmap.
+struct Mapping {
+  Party map;
+  Region region;
+};
+
+class Storage {
+ public:
+  /// Reports earlier uses that conflict with this one and are not in `known`.
+  void check(const Party& party, const Region& region, const Clock& known, Findings& findings);
+
+  /// Uses within `settled` may be forgotten: every later command will be ordered after them.
+  void remember(const Party& party, const Region& region, std::size_t chain, Kind kind,
+                const Clock& settled);
+
+  std::vector<std::shared_ptr<Mapping>> open_mappings;
+
+ private:
+  /// All the commands from one site and queue that used the same bytes in the same way.
+  struct Uses {
+    Party party;
+    Kind kind = Kind::race;  ///< What a conflict with them is.
+    Clock commands;
+  };
+  using Key = std::tuple<Region, const Site*, const char*, std::size_t, Mode>;
+
+  void forget(const Clock& settled);
+
+  /// By the bit width of their extent, which bounds how far before a position to look.
+  std::map<int, std::map<Key, Uses>> by_extent_;
+  Clock all_;
+  Clock writers_;
+  std::size_t until_forgetting_ = 0;
+};
+
+}  // namespace cltour::check
