@@ -13,4 +13,5 @@
 #include "support/outcome.hpp"
 #include "support/sizes.hpp"
 #include "support/stopwatch.hpp"
+#include "support/system.hpp"
 #include "support/verify.hpp"

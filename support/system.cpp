@@ -41,6 +41,10 @@ fs::path data_folder(const std::string& name) {
   return fs::weakly_canonical(executable_path().parent_path() / "../share/cltour" / name);
 }
 
+void pin_pocl_threads() {
+  setenv("POCL_AFFINITY", "1", 0);
+}
+
 bool is_terminal(std::FILE* stream) {
   return isatty(fileno(stream)) == 1;
 }

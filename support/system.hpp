@@ -13,6 +13,10 @@ std::filesystem::path executable_path();
 /// A folder that ships with the programs, such as "kernels", found from the executable.
 std::filesystem::path data_folder(const std::string& name);
 
+/// Call it before OpenCL. Left to itself, Linux often runs all of PoCL's threads on one core for
+/// the whole of a short job, which spoils timings. POCL_AFFINITY=0 in the environment overrides it.
+void pin_pocl_threads();
+
 bool is_terminal(std::FILE* stream);
 
 /// Throws an Error if the text cannot be written, as on a full disk.

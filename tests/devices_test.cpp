@@ -44,6 +44,34 @@ TEST_F(Devices, OclgrindIsChosenOnlyByNameOrAlone) {
   expect(with_drivers({oclgrind_library()}) + "cltour-hello", 0, {"(simulator)"});
 }
 
+TEST_F(Devices, AnIdleGpuIsNamedWithItsFix) {
+  const auto add = [&](const std::string& slot, const std::string& kind,
+                       const std::string& vendor) {
+    write("root/sys/bus/pci/devices/" + slot + "/class", kind + "\n");
+    write("root/sys/bus/pci/devices/" + slot + "/vendor", vendor + "\n");
+  };
+  const std::string command = "cltour-devices --system-root root";
+  add("0000:00:01.0", "0x020000", "0x8086");  // A network card.
+  add("0000:00:02.0", "0x030000", "0x1234");  // A virtual machine's display.
+  EXPECT_EQ(json(on_pocl() + command)["problems"].size(), 0U);
+
+  add("0000:01:00.0", "0x030200", "0x10de");
+  const bool offered = contains(sh("cltour-devices").out, "NVIDIA");
+  EXPECT_EQ(contains(expect(command, 0), "nvidia-opencl-icd"), !offered);
+  add("0000:02:00.0", "0x030000", "0x1002");
+  expect(on_pocl() + command, 0,
+         {"NVIDIA GPU at 0000:01:00.0", "mesa-opencl-icd", "usermod", "2 problem(s)"});
+  fs::create_directories(path("root/dev/dri"));
+  fs::create_symlink("nowhere", path("root/dev/dri/renderD128"));
+  expect(with_drivers({}) + command, 3, {"You may not open root/dev/dri/renderD128"});
+}
+
+TEST_F(Devices, ADriverThatDoesNotLoadIsNamed) {
+  expect(on_pocl({"libabsent-opencl.so.1", ""}) + "cltour-devices", 0,
+         {"0.icd", "libabsent-opencl.so.1", "1.icd is empty"});
+  expect(with_drivers({"libabsent-opencl.so.1"}) + "cltour-devices", 3, {"libabsent-opencl.so.1"});
+}
+
 TEST(ErrorCodes, AllHaveANameAndACause) {
   for (cl_int code = -72; code < 0; ++code) {
     if (code <= -20 && code > -30) continue;  // The specification leaves these unused.

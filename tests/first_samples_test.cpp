@@ -128,6 +128,9 @@ TEST_F(Profiling, ReportsOrderedTimestampsAndBothErrors) {
     EXPECT_LE(command["submitted_ms"], command["started_ms"]);
     EXPECT_LT(command["started_ms"], command["ended_ms"]);
   }
+  EXPECT_EQ(report["plain_loop"].size(), 8U);
+  for (const auto& duel : report["plain_loop"])
+    EXPECT_GT(duel["loop_ms"].get<double>() * duel["kernel_ms"].get<double>(), 0);
   EXPECT_EQ(report["local_sizes"].back()["name"], "runtime's choice");
   EXPECT_TRUE(contains(report["errors"][0].get<std::string>(), "CL_QUEUE_PROFILING_ENABLE"));
   EXPECT_TRUE(contains(report["errors"][1].get<std::string>(), "has not finished"));

@@ -22,6 +22,16 @@ struct DeviceFacts {
   bool selected = false;
 };
 
-cltour::CommonOptions parse_options(int argc, char** argv);
+struct Options : cltour::CommonOptions {
+  std::string system_root = "/";
+};
+
+Options parse_options(int argc, char** argv);
+
+/// Each gives a sentence or two for every problem, with its likely fix.
+std::vector<std::string> broken_drivers(const std::filesystem::path& root);
+std::vector<std::string> idle_gpus(const std::filesystem::path& root,
+                                   const std::vector<cl::Device>& devices);
+
 void report(const std::vector<DeviceFacts>& devices, const std::vector<std::string>& problems,
             const cltour::CommonOptions& options);

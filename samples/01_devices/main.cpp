@@ -21,10 +21,17 @@ DeviceFacts ask(const cl::Device& device) {
 }
 
 int main(int argc, char** argv) try {
-  const cltour::CommonOptions options = parse_options(argc, argv);
+  const Options options = parse_options(argc, argv);
 
   // Each installed driver is a platform. discover() asks all of them for their devices.
-  cltour::Discovery found = cltour::discover();
+  const cltour::Discovery found = cltour::discover();
+
+  // PoCL makes everything work, so a GPU can lie idle unnoticed.
+  std::vector<std::string> problems = broken_drivers(options.system_root);
+  std::ranges::copy(idle_gpus(options.system_root, found.devices), std::back_inserter(problems));
+  if (found.devices.empty()) std::ranges::for_each(problems, cltour::note);
+  std::ranges::copy(found.problems, std::back_inserter(problems));
+
   const cl::Device selected = cltour::select_device(options.device);
 
   std::vector<DeviceFacts> devices;
@@ -32,7 +39,7 @@ int main(int argc, char** argv) try {
     devices.push_back(ask(device));
     devices.back().selected = device() == selected();
   }
-  report(devices, found.problems, options);
+  report(devices, problems, options);
   return 0;
 } catch (...) {
   return cltour::report_failure();

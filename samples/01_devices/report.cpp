@@ -65,11 +65,13 @@ void draw(const std::vector<DeviceFacts>& devices, const std::string& file) {
 
 }  // namespace
 
-CommonOptions parse_options(int argc, char** argv) {
-  CommonOptions options;
+Options parse_options(int argc, char** argv) {
+  Options options;
   CommandLine command_line("cltour-devices", "Lists the OpenCL devices and their limits.",
                            {"cltour-devices", "cltour-devices --device gpu --json"});
   command_line.common(options, Draws::picture);
+  command_line.text("--system-root", "DIR", options.system_root,
+                    "Look for sys, dev and etc here, not in /");
   command_line.parse(argc, argv);
   return options;
 }
@@ -89,7 +91,8 @@ void report(const std::vector<DeviceFacts>& devices, const std::vector<std::stri
     entries.push_back(to_json(i, devices[i]));
   }
   for (const std::string& problem : problems) say_wrapped(problem, "Problem: ");
-  say("{} device{}; the samples use {}", devices.size(), devices.size() == 1 ? "" : "s", selected);
+  say("{} device{}; the samples use {}{}", devices.size(), devices.size() == 1 ? "" : "s", selected,
+      problems.empty() ? "" : fmt::format("; cltour-devices found {} problem(s)", problems.size()));
   draw(devices, options.svg);
   print_json(Json::Object{{"device", selected}, {"devices", entries}, {"problems", problems}});
 }

@@ -24,6 +24,7 @@ Launch median_launch(const cl::CommandQueue& queue, const cl::Kernel& kernel,
 
 int main(int argc, char** argv) try {
   const Options options = parse_options(argc, argv);
+  const cltour::Stopwatch since_start;
   const cl::Device device = cltour::select_device(options.device);
   const std::size_t n = size_for(options, device);
   const cl::Context context(device);
@@ -31,19 +32,17 @@ int main(int argc, char** argv) try {
   // Without this flag the queue records no timestamps.
   const cl::CommandQueue queue(context, device, CL_QUEUE_PROFILING_ENABLE);
 
-  const cl::Program program = cltour::build_program(context, options.kernel("polynomial.cl"),
-                                                    fmt::format("-D TERMS={}", terms));
+  cl::Kernel kernel = build_polynomial(context, many_terms, options);
+  Measurements measured{.set_up_ms = since_start.ms()};
+
   const std::vector<float> x = cltour::random_floats(n, 1);
   const std::vector<float> poison = cltour::poisoned(n);
   const std::size_t bytes = cltour::bytes_of(x);
   const cl::Buffer device_x = cltour::buffer_from(context, std::vector<float>(n));
   const cl::Buffer device_y = cltour::buffer_from(context, poison);
-  cl::Kernel kernel = cltour::make_kernel(program, "polynomial");
-  kernel.setArg(0, device_x);
-  kernel.setArg(1, device_y);
+  cltour::set_args(kernel, device_x, device_y);
 
   // The first launch pays for work that the runtime put off.
-  Measurements measured;
   for (const char* name : {"first", "second", "third"}) {
     measured.repeats.push_back(launch(queue, kernel, name, cl::NDRange(n)));
   }
@@ -64,7 +63,7 @@ int main(int argc, char** argv) try {
       {"write", written, t0, t1}, {"kernel", computed, t1, t2}, {"read", read, t2, t3}};
 
   std::vector<float> expected(n);
-  polynomial_on_host<terms>(x, expected);
+  plain_loop(many_terms, x.data(), expected.data(), n);
   measured.verdicts.push_back(cltour::compare(y, expected, polynomial_roundings));
 
   // The same work in groups of different sizes. 0 stands for the runtime's own choice.
@@ -82,6 +81,7 @@ int main(int argc, char** argv) try {
   // A launch of one item is what clEnqueueTask was. Its time is the cost of any launch.
   measured.repeats.push_back(median_launch(queue, kernel, "one item only", 1, 1));
 
+  measured.duels = duel_with_loop(queue, options);
   measured.errors = provoke_errors(queue);
   return report(device, measured, options);
 } catch (...) {

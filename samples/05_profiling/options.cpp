@@ -10,6 +10,7 @@ Options parse_options(int argc, char** argv) {
   command_line.common(options, Draws::timeline);
   command_line.count("--size", options.size, "Elements (default 262144)");
   command_line.parse(argc, argv);
+  pin_pocl_threads();
   return options;
 }
 

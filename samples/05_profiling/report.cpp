@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "profiling.hpp"
 
 using namespace cltour;
@@ -50,6 +52,42 @@ Json say_launches(const std::string& heading, const std::vector<Launch>& launche
   return entries;
 }
 
+// The smallest size from which OpenCL wins at every size tried.
+void say_break_even(const Measurements& measured, int terms) {
+  const Duel* from = nullptr;
+  const Duel* largest = nullptr;
+  for (const Duel& duel : measured.duels) {
+    if (duel.terms != terms) continue;
+    largest = &duel;
+    if (duel.opencl_ms >= duel.loop_ms) from = nullptr;
+    if (duel.opencl_ms < duel.loop_ms && !from) from = &duel;
+  }
+  if (!from)
+    return say("With {} terms, OpenCL has not overtaken the loop at the largest size.", terms);
+  say("With {} terms, OpenCL wins from {} elements; at {}, {:.0f} runs repay the set-up.", terms,
+      from->n, largest->n, std::ceil(measured.set_up_ms / (largest->loop_ms - largest->opencl_ms)));
+}
+
+Json say_duels(const Measurements& measured) {
+  Table table = {{"terms", "elements", "plain loop", "OpenCL", "its transfers", "its kernel"}};
+  Json::Array entries;
+  for (const Duel& duel : measured.duels) {
+    table.push_back({std::to_string(duel.terms), std::to_string(duel.n), ms_text(duel.loop_ms),
+                     ms_text(duel.opencl_ms), ms_text(duel.transfers_ms), ms_text(duel.kernel_ms)});
+    entries.emplace_back(Json::Object{{"terms", duel.terms},
+                                      {"size", duel.n},
+                                      {"loop_ms", duel.loop_ms},
+                                      {"opencl_ms", duel.opencl_ms},
+                                      {"transfers_ms", duel.transfers_ms},
+                                      {"kernel_ms", duel.kernel_ms}});
+  }
+  say("\nA plain loop on one core against OpenCL, in ms. Setting OpenCL up took {:.0f} ms, once.",
+      measured.set_up_ms);
+  say_table(table, "rrrrrr");
+  for (const int terms : {few_terms, many_terms}) say_break_even(measured, terms);
+  return entries;
+}
+
 Timeline timeline_of(const Measurements& measured) {
   Timeline timeline("A write, a kernel and a read on an in-order queue");
   for (const Command& command : measured.commands) {
@@ -70,6 +108,9 @@ int report(const cl::Device& device, const Measurements& measured, const Options
   members.emplace_back("launches", say_launches("launch", measured.repeats));
   members.emplace_back("local_sizes", say_launches("local size", measured.local_sizes));
 
+  members.emplace_back("set_up_ms", measured.set_up_ms);
+  members.emplace_back("plain_loop", say_duels(measured));
+
   say("\nAsking a queue without profiling:");
   say_wrapped(measured.errors[0], "  ");
   say("Asking before the command has finished:");
@@ -77,5 +118,7 @@ int report(const cl::Device& device, const Measurements& measured, const Options
   members.emplace_back("errors", measured.errors);
 
   save_timelines({timeline}, options);
-  return conclude(device, first_wrong(measured.verdicts), members);
+  std::vector<Verdict> verdicts = measured.verdicts;
+  for (const Duel& duel : measured.duels) verdicts.push_back(duel.verdict);
+  return conclude(device, first_wrong(verdicts), members);
 }

@@ -22,6 +22,7 @@ Options parse_options(int argc, char** argv) {
                      "Seconds after which --tune starts no new candidate");
   options.operands.add_files_to(command_line);
   command_line.parse(argc, argv);
+  pin_pocl_threads();
 
   const bool wants_an_answer = options.tune || !options.operands.a_file.empty();
   if (options.kernel_name.empty()) options.kernel_name = wants_an_answer ? "best" : "all";

@@ -159,7 +159,7 @@ const std::map<std::string, void (*)(Bench&)> rules = {
      }},
     {"use_host_ptr",
      [](Bench& t) {
-       const cl::Buffer over_host(t.context, CL_MEM_USE_HOST_PTR, 4096, t.host.data());
+       const cl::Buffer over_host(t.context, CL_MEM_USE_HOST_PTR, bytes / 2, t.host.data());
        t.fill(t.one, over_host);
        t.two.enqueueWriteBuffer(t.b, CL_TRUE, 0, 8, t.host.data() + (t.keep ? 4096 : 1000));
        t.finish();

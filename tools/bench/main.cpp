@@ -14,7 +14,7 @@ namespace {
 struct Options : CommonOptions {
   OperandOptions operands;
   std::size_t rounds = 11;
-  bool pin = false;
+  bool no_pin = false;
   bool no_clblast = false;
 };
 
@@ -42,7 +42,8 @@ std::vector<Contender> contenders_for(const Operands& operands, const cl::Comman
     note(fmt::format("{} is not installed", name));
   };
   const int threads = static_cast<int>(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());
-  if (device_kind(device) == "CPU") add("OpenBLAS", load_openblas(operands, threads, options.pin));
+  if (device_kind(device) == "CPU")
+    add("OpenBLAS", load_openblas(operands, threads, !options.no_pin));
   if (contains(platform_name(device), "NVIDIA")) add("cuBLAS", load_cublas(operands));
   if (!options.no_clblast) add("CLBlast", load_clblast(operands, queue));
   return all;
@@ -106,19 +107,20 @@ int main(int argc, char** argv) try {
   command_line.common(options);
   options.operands.add_shape_to(command_line);
   command_line.count("--rounds", options.rounds, "Timed runs of each", 10000);
-  command_line.flag("--pin", options.pin,
-                    "Pin PoCL's and OpenBLAS's threads to cores (default: neither)");
+  command_line.flag("--no-pin", options.no_pin,
+                    "Pin neither PoCL's threads nor OpenBLAS's (default: both)");
   command_line.flag("--no-clblast", options.no_clblast,
                     "Leave out CLBlast, which is slow on a CPU");
   command_line.parse(argc, argv);
-  setenv("POCL_AFFINITY", options.pin ? "1" : "0", 1);
+  setenv("POCL_AFFINITY", options.no_pin ? "0" : "1", 1);
   setenv("NVIDIA_TF32_OVERRIDE", "0", 1);
 
   const cl::Device device = select_device(options.device);
   const cl::CommandQueue queue(cl::Context(device), device);
   say_device(device);
   say("Driver {}. Medians of {} rounds on the host's clock, with the data in place; threads {}.",
-      device.getInfo<CL_DRIVER_VERSION>(), options.rounds, options.pin ? "pinned" : "not pinned");
+      device.getInfo<CL_DRIVER_VERSION>(), options.rounds,
+      options.no_pin ? "not pinned" : "pinned");
 
   std::vector<Shape> shapes = {{2048, 2048, 2048}, {1024, 1024, 1024}, {1531, 2053, 1021}};
   if (device_kind(device) == "GPU")

@@ -63,11 +63,14 @@ std::optional<Contender> load_openblas(const Operands& operands, int threads, bo
   void* library = open_library({"libopenblas.so.0"});
   if (!library) return std::nullopt;
   call<void>(library, "openblas_set_num_threads", threads);
-  for (int thread = 0; pin && thread < threads; ++thread) {
+  bool pinned = pin && dlsym(library, "openblas_setaffinity");
+  for (int thread = 0; pinned && thread < threads; ++thread) {
     cpu_set_t core{};
     CPU_SET(thread, &core);
-    checked_call(library, "openblas_setaffinity", thread, sizeof core, &core);
+    pinned = call<int>(library, "openblas_setaffinity", thread, sizeof core, &core) == 0;
   }
+  if (pin && !pinned)
+    note("OpenBLAS's threads could not be pinned: --no-pin is the fair comparison");
 
   const auto c = std::make_shared<Matrix>(poisoned_matrix(operands.m(), operands.n()));
   const auto multiply = [library, c, &operands] {

@@ -1,8 +1,6 @@
 #include "checker.hpp"
 
-#include <link.h>
 #include <pthread.h>
-#include <unwind.h>
 
 namespace cltour::check {
 namespace {
@@ -14,30 +12,7 @@ struct Locked {
 };
 std::atomic<Locked*> this_process;
 
-// The linker marks where this library starts and where its code ends.
-extern "C" __attribute__((visibility("hidden"))) const char __ehdr_start[], __etext[];
-
-struct Walk {
-  Site site;
-  std::size_t depth = 0;
-};
-
-_Unwind_Reason_Code add_frame(_Unwind_Context* frame, void* data) {
-  Walk& walk = *static_cast<Walk*>(data);
-  const auto address = _Unwind_GetIP(frame);
-  const bool ours = address >= reinterpret_cast<_Unwind_Ptr>(__ehdr_start) &&
-                    address < reinterpret_cast<_Unwind_Ptr>(__etext);
-  if (!ours) walk.site.frames[walk.depth++] = reinterpret_cast<void*>(address);
-  return walk.depth < walk.site.frames.size() ? _URC_NO_REASON : _URC_END_OF_STACK;
-}
-
 }  // namespace
-
-Site site_of(std::string_view call) {
-  Walk walk{{call}};
-  _Unwind_Backtrace(add_frame, &walk);
-  return walk.site;
-}
 
 std::pair<Checker&, std::unique_lock<std::mutex>> lock_checker() {
   if (!this_process) {

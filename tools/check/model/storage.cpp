@@ -33,7 +33,7 @@ void Storage::check(const Party& party, const Region& region, const Clock& known
       const Region& used = std::get<Region>(entry->first);
       const Uses& uses = entry->second;
       if (used.start >= region.end()) break;
-      const Number unordered = conflict(uses.party, party) ? known.lacks(uses.commands) : 0;
+      const Number unordered = conflict(uses.party, party) ? uses.missing_from(known) : 0;
       const auto bytes = unordered ? overlap(used, region) : std::nullopt;
       if (!bytes) continue;
       Finding finding{uses.kind, uses.party, party, *bytes};
@@ -50,9 +50,11 @@ void Storage::remember(const Party& party, const Region& region, std::size_t cha
   const Identity& command = party.command;
   const Key key{region, command.site, party.argument.data(), command.queue, party.mode};
   Uses& uses = by_extent_[static_cast<int>(std::bit_width(region.end() - region.start))][key];
+  if (uses.party.command.number != 0 && uses.chain != chain)
+    uses.earlier.advance(uses.chain, uses.party.command.number);
   uses.party = party;
   uses.kind = kind;
-  uses.commands.advance(chain, command.number);
+  uses.chain = chain;
   all_.advance(chain, command.number);
   if (party.mode != Mode::read) writers_.advance(chain, command.number);
 }
@@ -62,7 +64,7 @@ void Storage::forget(const Clock& settled) {
   until_forgetting_ = 16;
   for (auto& [bits, uses_by_key] : by_extent_) {
     std::erase_if(uses_by_key,
-                  [&](const auto& entry) { return settled.covers(entry.second.commands); });
+                  [&](const auto& entry) { return entry.second.missing_from(settled) == 0; });
     until_forgetting_ += uses_by_key.size();
   }
 }

@@ -32,7 +32,13 @@ class Storage {
   struct Uses {
     Party party;
     Kind kind = Kind::race;  ///< What a conflict with them is.
-    Clock commands;
+    std::size_t chain = 0;   ///< Of the latest, which is party.command.
+    Clock earlier;           ///< Those in other chains. Most often there are none.
+
+    /// One of them that the clock lacks, or 0.
+    Number missing_from(const Clock& known) const {
+      return known.at(chain) < party.command.number ? party.command.number : known.lacks(earlier);
+    }
   };
   using Key = std::tuple<Region, const Site*, const char*, std::size_t, Mode>;
 
