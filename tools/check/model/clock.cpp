@@ -72,12 +72,12 @@ Number Clock::at(std::size_t chain) const {
 }
 
 void Clock::advance(std::size_t chain, Number number) {
+  if (at(chain) >= number) return;
   Node* node = &to_change(root_);
   for (std::size_t path = chain / Node::width; path > 0; path = (path - 1) / Node::branches) {
     node = &to_change(node->children[(path - 1) % Node::branches]);
   }
-  Number& slot = node->numbers[chain % Node::width];
-  slot = std::max(slot, number);
+  node->numbers[chain % Node::width] = number;
 }
 
 void Clock::join(const Clock& other) {

@@ -9,9 +9,15 @@ namespace {
 // Past this many open at once, further ones would only be repeats.
 constexpr std::size_t most_cross_waits = 256;
 
+// Adds the event and all that precedes it.
+void learn(Clock& clock, const Event& event) {
+  clock.join(event.clock);
+  if (event.judged && event.queue) clock.advance(event.chain, event.identity.number);
+}
+
 void follow(const EventPtr& event, const EventPtr& earlier) {
   if (earlier->judged) {
-    event->clock.join(earlier->clock);
+    learn(event->clock, *earlier);
     event->chain = earlier->chain;
   } else {
     earlier->followers.push_back(event);
@@ -116,7 +122,6 @@ void Model::release(const EventPtr& ready) {
   for (std::size_t i = 0; i < to_judge.size(); ++i) {
     const EventPtr event = std::move(to_judge[i]);
     if (event->command) judge(*event);
-    event->judged = true;
     for (const EventPtr& follower : std::exchange(event->followers, {})) {
       follow(follower, event);
       if (--follower->unjudged_before == 0) to_judge.push_back(follower);
@@ -153,8 +158,8 @@ void Model::judge(Event& event) {
     }
   }
 
-  event.clock.advance(event.chain, event.identity.number);
-  event.queue->everything.clock.join(event.clock);
+  event.judged = true;
+  learn(event.queue->everything.clock, event);
   --unjudged_;
 }
 
@@ -184,7 +189,7 @@ void Model::flush(Queue& queue) {
 void Model::wait(const Frontier& frontier, Callback* caller) {
   Clock& known = known_to(caller);
   known.join(frontier.clock);
-  for (const EventPtr& event : frontier.events) known.join(event->clock);
+  for (const EventPtr& event : frontier.events) learn(known, *event);
   // This wait could have hung, so a later flush no longer withdraws the finding.
   std::erase_if(cross_waits_, [&](const CrossWait& wait) {
     return wait.waiter->judged && known.at(wait.waiter->chain) >= wait.waiter->identity.number;
@@ -198,6 +203,7 @@ EventPtr Model::add_user_event(const Site* site, std::size_t context) {
 void Model::set_user_event(const EventPtr& event, Callback* caller) {
   if (unset_.erase(event) == 0) return;
   event->clock = known_to(caller);
+  event->judged = true;
   release(event);
 }
 
@@ -207,7 +213,7 @@ Callback Model::register_callback(EventPtr after, Callback* caller) {
 }
 
 void Model::begin_callback(Callback& callback) {
-  if (callback.after) callback.known.join(callback.after->clock);
+  if (callback.after) learn(callback.known, *callback.after);
 }
 
 void Model::end_callback(Callback& callback) {

@@ -41,8 +41,7 @@ struct Command {
 struct Event {
   Identity identity;
   Queue* queue = nullptr;
-  /// What precedes it; once it is judged, itself too.
-  Clock clock;
+  Clock clock;  ///< What precedes it.
   std::size_t chain = 0;
   bool judged = false;
   /// It is judged when this reaches 0. Only a user event that is not yet set holds that up.
