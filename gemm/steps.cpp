@@ -36,9 +36,8 @@ Layout registers_layout(const Parameters& p) {
 
 Layout vectors_layout(const Parameters& p) {
   Layout layout = registers_layout(p);
-  const std::size_t px = p.contains("PX") ? p.at("PX") : 8, py = p.contains("PY") ? p.at("PY") : 8;
   layout.packing = {
-      p.at("TILE_M"), p.at("TILE_K"), p.at("TILE_N"), {{px, 8 * py}, {px, py}}, {{64, 8}, {64, 1}}};
+      p.at("TILE_M"), p.at("TILE_K"), p.at("TILE_N"), {{8, 64}, {8, 8}}, {{64, 8}, {64, 1}}};
   return layout;
 }
 
@@ -68,7 +67,7 @@ Layout tensor_layout(const Parameters& p) {
   const std::size_t n = p.at("TILE_N");
   const std::size_t warps = m / p.at("WARP_M") * (n / p.at("WARP_N"));
   const Grid four_each = {{64, 16}, {256, 1}};
-  return {.grid = {{n, m}, {32 * warps, 1}}, .packing = {{m, 16, n, four_each, four_each}}};
+  return {.grid = {{n, m}, {32 * warps, 1}}, .packing = {{m, p.at("TILE_K"), n, four_each, four_each}}};
 }
 
 bool has_tensor_cores(const cl::Device& device) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cstdlib>
 
 #include "support/sample.hpp"
 #include "support/system.hpp"
@@ -21,14 +20,10 @@ const T& value_as(const Json& json) {
 }  // namespace
 
 std::filesystem::path tuning_path(const cl::Device& device) {
-  const char* cache = std::getenv("XDG_CACHE_HOME");
-  const char* home = std::getenv("HOME");
-  const std::filesystem::path folder =
-      cache && *cache ? cache : std::filesystem::path(home ? home : ".") / ".cache";
   std::string name = lower_case(platform_name(device) + " " + device_name(device)).substr(0, 200);
   std::ranges::replace_if(
       name, [](unsigned char c) { return !std::isalnum(c); }, '-');
-  return folder / "cltour" / fmt::format("tuning-{}.json", name);
+  return user_folder("XDG_CACHE_HOME", ".cache") / fmt::format("tuning-{}.json", name);
 }
 
 Tuning parse_tuning(std::string_view text, const cl::Device& device) {

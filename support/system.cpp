@@ -41,6 +41,12 @@ fs::path data_folder(const std::string& name) {
   return fs::weakly_canonical(executable_path().parent_path() / "../share/cltour" / name);
 }
 
+fs::path user_folder(const char* variable, const char* default_in_home) {
+  const char* chosen = std::getenv(variable);
+  const char* home = std::getenv("HOME");
+  return (chosen && *chosen ? chosen : fs::path(home ? home : ".") / default_in_home) / "cltour";
+}
+
 void pin_pocl_threads() {
   setenv("POCL_AFFINITY", "1", 0);
 }

@@ -13,6 +13,9 @@ std::filesystem::path executable_path();
 /// A folder that ships with the programs, such as "kernels", found from the executable.
 std::filesystem::path data_folder(const std::string& name);
 
+/// The tour's folder under an XDG variable, or under its default in the home folder.
+std::filesystem::path user_folder(const char* variable, const char* default_in_home);
+
 /// Call it before OpenCL. Left to itself, Linux often runs all of PoCL's threads on one core for
 /// the whole of a short job, which spoils timings. POCL_AFFINITY=0 in the environment overrides it.
 void pin_pocl_threads();

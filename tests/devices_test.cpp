@@ -67,8 +67,8 @@ TEST_F(Devices, AnIdleGpuIsNamedWithItsFix) {
 }
 
 TEST_F(Devices, ADriverThatDoesNotLoadIsNamed) {
-  expect(on_pocl({"libabsent-opencl.so.1", ""}) + "cltour-devices", 0,
-         {"0.icd", "libabsent-opencl.so.1", "1.icd is empty"});
+  expect(on_pocl({"libabsent-opencl.so.1", "libother.so\r"}) + "cltour-devices", 0,
+         {"0.icd", "libabsent-opencl.so.1", "1.icd has Windows line ends"});
   expect(with_drivers({"libabsent-opencl.so.1"}) + "cltour-devices", 3, {"libabsent-opencl.so.1"});
 }
 

@@ -18,6 +18,7 @@ ProcessResult Sandbox::sh(const std::string& command) const {
                                       {"SOURCE", SOURCE_DIR},
                                       {"BUILD", BUILD_DIR},
                                       {"XDG_CACHE_HOME", path("cache")},
+                                      {"XDG_STATE_HOME", path("state")},
                                       {"POCL_CACHE_DIR", BUILD_DIR "/pocl-cache"}},
                       .folder = folder_.path(),
                       .time_limit_s = 500});

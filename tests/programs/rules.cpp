@@ -246,7 +246,7 @@ const std::map<std::string, void (*)(Bench&)> rules = {
        pause();
      }},
     {"extension", [](Bench& t) {
-       clGetExtensionFunctionAddressForPlatform(t.device.getInfo<CL_DEVICE_PLATFORM>(),
+       clGetExtensionFunctionAddressForPlatform(cl::Platform::getDefault()(),
                                                 "clSetContentSizeBufferPoCL");
        t.fill(t.one, t.a, {cl::UserEvent(t.context)});
        std::_Exit(0);

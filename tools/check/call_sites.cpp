@@ -28,7 +28,8 @@ std::string resolve(const std::string& module, std::int64_t offset) {
     const std::string_view place = lines[i + 1].substr(0, lines[i + 1].find(" (discriminator"));
     if (is_wrapper(function, place)) continue;
     if (!contains(place, "?") && !place.ends_with(":0")) return std::string(place);
-    if (function == "??") return fmt::format("{}+{}", library, address);
+    // In a stripped library, addr2line names the nearest exported function, which misleads.
+    if (function == "??" || contains(library, ".so")) return fmt::format("{}+{}", library, address);
     return fmt::format("{} ({}+{})", function.substr(0, function.find('(', 1)), library, address);
   }
   return {};

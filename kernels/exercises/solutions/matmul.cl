@@ -1,0 +1,13 @@
+// Each item walks along a row of A and down a column of B. The sum is private, so it stays in a
+// register, and what C held before does not matter.
+
+kernel void matmul(global const float* a, global const float* b, global float* c, uint m, uint k,
+                   uint n) {
+  const uint col = get_global_id(0);
+  const uint row = get_global_id(1);
+  if (row >= m || col >= n) return;
+
+  float sum = 0.0f;
+  for (uint i = 0; i < k; ++i) sum += a[row * k + i] * b[i * n + col];
+  c[row * n + col] = sum;
+}

@@ -1,0 +1,97 @@
+// The child process, which builds the reader's kernel and runs every case.
+#include "grader.hpp"
+#include "support/signature.hpp"
+
+namespace cltour::exercise {
+namespace {
+
+// The names are the reader's to choose. So is const on an input, and int for a uint.
+bool fits(const Parameter& given, const std::string& wanted) {
+  Parameter plain = given;
+  plain.name = wanted.substr(wanted.rfind(' ') + 1);
+  plain.is_const = contains(wanted, "const ") || (given.is_const && !given.space.empty());
+  if (plain.type == "int") plain.type = "uint";
+  return format_parameter(plain) == wanted;
+}
+
+Refusal run_all(const Exercise& exercise, const std::string& file, const cl::Device& device,
+                const std::function<void(const std::string&)>& now_running) {
+  const cl::Context context(device);
+  const cl::CommandQueue queue(context, device);
+  // Unoptimized, the simulator sees every access that the source makes.
+  const bool simulated = is_simulator(device);
+  const Build build = try_build(
+      context, file, fmt::format("{} {}", keep_signatures, simulated ? "-cl-opt-disable" : ""));
+  if (!build.succeeded) return {"it does not compile", build.log};
+  cl::Kernel kernel = make_kernel(build.program, exercise.name);
+  if (Refusal refusal = check_signature(exercise, kernel); !refusal.what.empty()) return refusal;
+
+  std::vector<Outcome> outcomes;
+  for (const Size& size : exercise.sizes) {
+    const Case test = exercise.make_case(size);
+    auto work = static_cast<double>(product(test.items));
+    for (const Expected& element : test.expected) work += element.terms;
+    if (simulated && work > 5000) continue;
+    now_running(test.name);
+    try {
+      outcomes.push_back(run_case(test, queue, kernel, !simulated));
+    } catch (const cl::Error& error) {
+      return {fmt::format("the launch for {}, in groups of {}, failed", test.name,
+                          format_size(test.local)),
+              wrap(describe(error))};
+    }
+  }
+  Refusal refusal = diagnose(outcomes);
+  if (!refusal.what.empty() && !build.diagnostics.empty())
+    refusal.details += "The compiler warned:\n" + build.log;
+  if (refusal.what.empty() && exercise.needs_local_arrays &&
+      kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device) < 64) {
+    return {"the results are right, but the kernel uses no local memory, which is the point here"};
+  }
+  return refusal;
+}
+
+}  // namespace
+
+Refusal check_signature(const Exercise& exercise, const cl::Kernel& kernel) {
+  const std::vector<Parameter> given = parameters_of(kernel);
+  const std::vector<std::string>& wanted = exercise.parameters;
+  const std::string both = fmt::format("  yours:  {}\n  wanted: kernel void {}({})\n",
+                                       format_signature(kernel), exercise.name, join(wanted, ", "));
+  if (given.size() != wanted.size()) {
+    return {fmt::format(
+                "the signature is wrong: it has {} parameters, and the grader passes {} arguments",
+                given.size(), wanted.size()),
+            both};
+  }
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    if (fits(given[i], wanted[i])) continue;
+    return {fmt::format("the signature is wrong: parameter {} is '{}', and should be '{}'", i + 1,
+                        format_parameter(given[i]), wanted[i]),
+            both};
+  }
+  return {};
+}
+
+void grade_here(const Exercise& exercise, const std::string& file, const CommonOptions& options,
+                const std::string& result_file) {
+  const cl::Device device = select_device(options.device);
+  const auto tell = [&](const std::string& running, const Refusal& refusal) {
+    replace_file(result_file, Json(Json::Object{{"device", device_name(device)},
+                                                {"running", running},
+                                                {"what", refusal.what},
+                                                {"details", refusal.details},
+                                                {"cause", refusal.cause},
+                                                {"guess", refusal.cause_is_guess}})
+                                  .dump());
+  };
+  tell("the build", {});
+  try {
+    tell("", run_all(exercise, file, device, [&](const std::string& name) { tell(name, {}); }));
+  } catch (const Error& error) {
+    if (error.failure() != Failure::wrong_result) throw;
+    tell("", {error.what()});
+  }
+}
+
+}  // namespace cltour::exercise

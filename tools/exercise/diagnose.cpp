@@ -1,0 +1,174 @@
+// From the pattern of right, wrong and unwritten elements to the likely mistake.
+#include "grader.hpp"
+
+namespace cltour::exercise {
+namespace {
+
+using Outcomes = std::vector<Outcome>;
+
+bool is_padded(const Case& test) {
+  return round_up(test.items, test.local) != test.items;
+}
+
+bool is_oblong(const Case& test) {
+  return test.items.size() == 2 && test.items[0] != test.items[1];
+}
+
+bool has_several_groups(const Case& test) {
+  return round_up(test.items, test.local) != test.local;
+}
+
+// Whether some cases of this kind fail, and all the others pass.
+bool fails_only(const Outcomes& outcomes, bool (*of_kind)(const Case&)) {
+  return std::ranges::all_of(outcomes,
+                             [&](const Outcome& one) { return one.right() || of_kind(one.test); });
+}
+
+bool gave(const Outcome& outcome, const std::vector<Expected>& values) {
+  return std::ranges::equal(outcome.values, values, [](double value, const Expected& expected) {
+    return std::abs(value - expected.value) <= expected.tolerance();
+  });
+}
+
+// Never more than one group's worth is written, however many groups there are.
+bool writes_one_group(const Outcomes& outcomes) {
+  bool seen = false;
+  for (const Outcome& one : outcomes) {
+    const std::size_t groups =
+        product(round_up(one.test.items, one.test.local)) / product(one.test.local);
+    if (groups == 1 || is_padded(one.test)) continue;
+    if ((one.cells.size() - one.count(Cell::unwritten)) * groups != one.cells.size()) return false;
+    seen = true;
+  }
+  return seen;
+}
+
+void find_cause(const Outcomes& outcomes, const Outcome& shown, Refusal& refusal) {
+  const auto all = [&](const auto& holds) { return std::ranges::all_of(outcomes, holds); };
+  std::string& cause = refusal.cause;
+  for (const WrongAnswer& wrong : shown.test.wrong_answers) {
+    if (!shown.wrote_outside && gave(shown, wrong.values)) return void(cause = wrong.cause);
+  }
+  if (all([](const Outcome& one) { return one.count(Cell::unwritten) == one.cells.size(); })) {
+    cause = "the kernel writes nothing to its output.";
+  } else if (shown.changed_input) {
+    cause = "the kernel writes to an input.";
+  } else if (writes_one_group(outcomes)) {
+    cause =
+        "every group writes the same elements. Is a local id used where the global id or the group "
+        "id belongs?";
+  } else if (fails_only(outcomes, is_oblong) && !fails_only(outcomes, is_padded)) {
+    cause =
+        "swapped axes: only square sizes are right. Check which size goes with which dimension, "
+        "and each row's length.";
+  } else if (shown.wrote_outside && fails_only(outcomes, is_padded)) {
+    cause =
+        "no guard, or one that lets too much through. The launch is rounded up to whole groups, "
+        "and the extra items must not write.";
+  } else if (all([](const Outcome& one) {
+               return std::ranges::all_of(one.values,
+                                          [](double value) { return value == std::trunc(value); });
+             }) &&
+             shown.test.expected[0].value != std::trunc(shown.test.expected[0].value)) {
+    cause = "every result is a whole number. Is the sum an int, or is there an integer division?";
+  } else {
+    refusal.cause_is_guess = true;
+    if (shown.count(Cell::unwritten) > 0 && shown.count(Cell::wrong) == 0) {
+      cause = "some elements are never written. Does the guard turn away too many items?";
+    } else if (std::ranges::all_of(shown.values, [](double value) { return std::isnan(value); })) {
+      cause = "the results are NaN. Does the kernel read its output, which does not start at zero?";
+    } else if (fails_only(outcomes, is_padded)) {
+      cause =
+          "only sizes that do not fill their last group are wrong. Look at the guard and the "
+          "edges.";
+    } else if (fails_only(outcomes, has_several_groups)) {
+      cause =
+          "a single group is right, and several are not. Is a local id mixed up with a global id?";
+    }
+  }
+}
+
+std::string first_wrong_element(const Outcome& outcome, std::size_t at) {
+  const Case& test = outcome.test;
+  const std::size_t columns = test.columns;
+  const std::string place = columns ? fmt::format("row {}, column {}", at / columns, at % columns)
+                                    : fmt::format("element {}", at);
+  const Size item = columns ? Size{at % columns, at / columns} : Size{at + test.offset};
+  return fmt::format("{} should be {:.7g} and {}; it belongs to {}", place, test.expected[at].value,
+                     outcome.cells[at] == Cell::unwritten
+                         ? "was never written"
+                         : fmt::format("is {:.7g}", outcome.values[at]),
+                     test.owner ? test.owner(at) : "work-item " + format_position(item));
+}
+
+// At most 12 lines of 64, from the line with the first wrong element if that is further down.
+std::string map_of(const Outcome& outcome, std::size_t first) {
+  const std::size_t width = outcome.test.columns ? outcome.test.columns : 64;
+  const std::size_t start = first / width < 12 ? 0 : first / width * width;
+  std::string map;
+  for (std::size_t at = start; at < std::min(outcome.cells.size(), start + 12 * width); ++at) {
+    if (at % width == 0)
+      map += fmt::format("{}  {:>4}  ", at == start ? "" : "\n",
+                         outcome.test.columns ? at / width : at);
+    if (at % width < 64) map += static_cast<char>(outcome.cells[at]);
+  }
+  return map + "\n        . right   X wrong   ? never written\n";
+}
+
+}  // namespace
+
+Refusal diagnose(const Outcomes& outcomes) {
+  const auto shown = std::ranges::find_if_not(outcomes, &Outcome::right);
+  if (shown == outcomes.end()) return {};
+  Refusal refusal;
+  const auto first = static_cast<std::size_t>(
+      std::ranges::find_if(shown->cells, [](Cell cell) { return cell != Cell::right; }) -
+      shown->cells.begin());
+  if (first < shown->cells.size()) {
+    refusal = {first_wrong_element(*shown, first), map_of(*shown, first)};
+    if (shown->wrote_outside) refusal.details += "It also wrote outside a buffer.\n";
+  } else {
+    refusal.what = shown->wrote_outside ? "it wrote outside a buffer" : "it changed an input";
+  }
+  refusal.what = fmt::format("for {}, {}", shown->test.name, refusal.what);
+  find_cause(outcomes, *shown, refusal);
+  return refusal;
+}
+
+Refusal read_oclgrind_log(std::string_view log) {
+  // An error is a heading and the indented lines under it.
+  const std::vector<std::string_view> lines = split(trim(log), '\n');
+  if (lines.empty() || lines[0].empty()) return {};
+  const std::string_view heading = lines[0];
+  std::string details;
+  for (std::size_t i = 1; i < lines.size() && (lines[i].empty() || lines[i][0] == '\t'); ++i) {
+    if (contains(lines[i], "ntity:") || contains(lines[i], "At line"))
+      details += fmt::format("  {}\n", trim(lines[i]));
+    if (contains(lines[i - 1], "At line")) details += fmt::format("      {}\n", trim(lines[i]));
+  }
+
+  std::string cause;
+  if (contains(heading, "divergence")) {
+    cause =
+        "a divergent barrier. Every item of a group must reach it, so it cannot stand in a branch "
+        "or after an early return.";
+  } else if (contains(heading, "data race") && contains(heading, "local memory")) {
+    cause = "a missing barrier: one item uses local memory while another writes it.";
+  } else if (contains(heading, "data race")) {
+    cause =
+        "a race: two items use one element of a buffer, and one of them writes. Give each element "
+        "one owner, or use an atomic.";
+  } else if (contains(heading, "local memory")) {
+    cause =
+        "an index is out of bounds in local memory, which has room for one group. Is it a global "
+        "id?";
+  } else if (contains(heading, "Invalid") || contains(heading, "exceeds")) {
+    cause =
+        "an index is out of bounds: no guard for the extra items or the edges, or the wrong length "
+        "for a row.";
+  }
+  return {fmt::format("Oclgrind found: {}", heading.substr(0, heading.find(" address"))), details,
+          cause};
+}
+
+}  // namespace cltour::exercise

@@ -1,0 +1,97 @@
+// What an exercise consists of. To add one, see CONTRIBUTING.md.
+#pragma once
+
+#include <cmath>
+#include <cstring>
+#include <functional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "support/sample.hpp"
+
+namespace cltour::exercise {
+
+struct Input {
+  template <typename T>
+  explicit Input(const std::vector<T>& values) : bytes(bytes_of(values)) {
+    std::memcpy(bytes.data(), values.data(), bytes.size());
+  }
+  std::vector<unsigned char> bytes;
+};
+
+/// Floats that start poisoned or, for counters, uints that start at 0.
+struct Output {
+  bool counters = false;
+};
+
+/// One float of local memory for each item of a group.
+struct LocalFloats {};
+
+using Argument = std::variant<Input, Output, LocalFloats, cl_uint>;
+
+/// A sum that knows how far rounding can move it, in whatever order it is added up.
+struct Expected {
+  double value = 0;
+  double magnitude = 0;
+  double terms = 0;
+
+  void add(double term) {
+    value += term;
+    magnitude += std::abs(term);
+    ++terms;
+  }
+  double tolerance() const { return (terms + 4) * unit_roundoff * magnitude; }
+};
+
+/// What a typical mistake gives instead, and what to tell the reader then.
+struct WrongAnswer {
+  std::vector<Expected> values;
+  std::string cause;
+};
+
+struct Case {
+  std::string name;
+  std::vector<Argument> arguments;
+  Size items;  ///< Before it is rounded up to whole groups.
+  Size local;
+  std::vector<Expected> expected;
+  std::size_t columns = 0;  ///< Of the output; 0 if it is no matrix.
+  std::size_t offset = 0;
+  /// Who should write an element. By default, the work-item in the same place.
+  std::function<std::string(std::size_t)> owner;
+  std::vector<WrongAnswer> wrong_answers;
+};
+
+struct Exercise {
+  int number = 0;
+  std::string name;
+  std::string goal;
+  std::string lesson;
+  std::vector<std::string> parameters;
+  std::vector<Size> sizes;  ///< One case is made from each.
+  Case (*make_case)(const Size&) = nullptr;
+  std::vector<std::string> hints;
+  bool needs_local_arrays = false;
+};
+
+/// In order.
+std::vector<Exercise>& all_exercises();
+
+/// Each exercise's file defines one of these.
+struct Registration {
+  explicit Registration(Exercise exercise);
+};
+
+inline Expected exactly(double value) {
+  return {value};
+}
+
+inline cl_uint as_uint(std::size_t value) {
+  return static_cast<cl_uint>(value);
+}
+
+/// C = A B for sizes m, k, n, which two exercises share.
+Case product_case(const Size& size);
+
+}  // namespace cltour::exercise

@@ -1,0 +1,122 @@
+// The parent's side of grading. Whatever the kernel does, it does in a child process.
+#include <future>
+
+#include "grader.hpp"
+#include "support/process.hpp"
+
+namespace cltour::exercise {
+namespace {
+
+constexpr double time_limit_s = 10;
+
+struct Child {
+  ProcessResult process;
+  Json result;
+
+  std::string text(std::string_view key) const {
+    const auto* value = std::get_if<std::string>(&result[key].value());
+    return value ? *value : "";
+  }
+  bool finished() const { return process.exit_code == 0; }
+  Refusal refusal() const {
+    return {text("what"), text("details"), text("cause"), std::get<bool>(result["guess"].value())};
+  }
+};
+
+Child run_child(std::vector<std::string> command, const std::filesystem::path& result_file,
+                const ProcessOptions& options) {
+  command.insert(command.end(), {"--result", result_file});
+  Child child{run_process(command, options)};
+  if (std::filesystem::exists(result_file))
+    child.result = Json::parse(read_bytes(result_file, 256));
+  return child;
+}
+
+Refusal refusal_from_device(const Child& child) {
+  if (child.finished()) return child.refusal();
+  const std::string during = child.text("running");
+  if (child.process.timed_out) {
+    return {fmt::format("it was stopped at the time limit of {} seconds, during {}", time_limit_s,
+                        during.empty() ? "start-up" : during),
+            "",
+            "an endless loop. An unsigned counter is never below 0, and a stride of 0 never grows.",
+            true};
+  }
+  // An exit status of ours means that the fault is not the kernel's: no driver, or an unreadable
+  // file.
+  const int status = child.process.exit_code;
+  if (status == 2 || status == 3) {
+    const std::string_view message = child.process.err;
+    const std::size_t start = message.rfind("error: ");
+    throw Error(
+        static_cast<Failure>(status),
+        std::string(trim(start == std::string_view::npos ? message : message.substr(start + 7))));
+  }
+  return {
+      fmt::format("it crashed ({}) during {}",
+                  child.process.signal.empty() ? "stopped by the runtime" : child.process.signal,
+                  during),
+      "", "an index far out of bounds, or a barrier that only some items reach.", true};
+}
+
+std::string first_lines(std::string_view text) {
+  const std::vector<std::string_view> lines = split(trim(text.substr(0, 2000)), '\n');
+  const std::size_t count = std::min<std::size_t>(lines.size(), 12);
+  return join({lines.begin(), lines.begin() + static_cast<std::ptrdiff_t>(count)}, "\n") +
+         (lines.size() > count ? "\n..." : "");
+}
+
+}  // namespace
+
+Grade grade(const Exercise& exercise, const std::filesystem::path& file,
+            const CommonOptions& options) {
+  const TemporaryFolder folder;
+  const std::filesystem::path log_file = folder.path() / "oclgrind.log";
+  const std::string path = file.string().starts_with('-') ? "./" + file.string() : file.string();
+  const std::vector<std::string> command = {executable_path(), "check", exercise.name, path};
+
+  // The two run side by side, so the limit holds for the whole check.
+  std::future<Child> simulation;
+  if (is_installed("oclgrind")) {
+    std::vector<std::string> simulated = {"oclgrind", "--data-races", "--max-errors",
+                                          "3",        "--log",        log_file};
+    simulated.insert(simulated.end(), command.begin(), command.end());
+    simulation = std::async(
+        std::launch::async, run_child, simulated, folder.path() / "simulated.json",
+        ProcessOptions{.environment = {{"CLTOUR_DEVICE", ""}}, .time_limit_s = time_limit_s});
+  }
+  std::vector<std::string> on_device = command;
+  on_device.insert(on_device.end(), {"--device", options.device});
+  const Child child =
+      run_child(on_device, folder.path() / "device.json", {.time_limit_s = time_limit_s});
+  Grade result{refusal_from_device(child), child.text("device"), first_lines(child.process.out)};
+
+  const std::string unseen = "reads out of bounds, races and divergent barriers, because ";
+  if (!simulation.valid()) {
+    result.not_checked = unseen + "Oclgrind is not installed (sudo apt install oclgrind)";
+    return result;
+  }
+  const Child simulated = simulation.get();
+  const std::string log = std::filesystem::exists(log_file) ? read_bytes(log_file, 256) : "";
+  Refusal& refusal = result.refusal;
+  const Refusal seen = read_oclgrind_log(log);
+  const bool gave_up = contains(seen.what, "FATAL") || (seen.what.empty() && !simulated.finished());
+  if (gave_up) {
+    if (refusal.what.empty() && simulated.process.timed_out)
+      refusal = refusal_from_device(simulated);
+    result.not_checked = unseen + "Oclgrind could not finish this kernel";
+  } else if (refusal.what.empty()) {
+    refusal = seen;
+    if (seen.what.empty() && !simulated.text("what").empty()) {
+      refusal = simulated.refusal();
+      refusal.what = "it is right on this device only. On Oclgrind, " + refusal.what;
+    }
+  } else if (!seen.what.empty()) {
+    refusal.details += seen.what + '\n' + seen.details;
+    // After a divergent barrier anything can happen, so the pattern of the results means nothing.
+    if ((refusal.cause_is_guess && !seen.cause.empty()) || contains(seen.what, "divergence")) refusal.cause = seen.cause;
+  }
+  return result;
+}
+
+}  // namespace cltour::exercise

@@ -1,0 +1,170 @@
+// Exercises in writing kernels, and their grader. See docs/exercises.md.
+#include <thread>
+
+#include "grader.hpp"
+#include "workspace.hpp"
+
+using namespace cltour;
+using namespace cltour::exercise;
+
+namespace {
+
+struct Options : CommonOptions {
+  std::string command = "list";
+  std::string name;
+  std::string file;
+  std::string folder = ".";
+  std::string result_file;
+};
+
+const Exercise& exercise_named(const std::string& name) {
+  std::vector<std::string> names;
+  for (const Exercise& exercise : all_exercises()) {
+    if (exercise.name == name) return exercise;
+    names.push_back(exercise.name);
+  }
+  throw Error(Failure::bad_input, fmt::format("there is no exercise named '{}'. Choose one of: {}",
+                                              name, join(names, ", ")));
+}
+
+std::string solution_of(const Exercise& exercise, const Options& options) {
+  return options.kernel("exercises/solutions/" + exercise.name + ".cl");
+}
+
+int list(const Workspace& workspace) {
+  Table table = {{"exercise", "", "goal", "lesson"}};
+  Json::Array entries;
+  for (const Exercise& exercise : all_exercises()) {
+    const bool solved = workspace.is_solved(exercise);
+    table.push_back({exercise.name, solved ? "solved" : "-", exercise.goal, exercise.lesson});
+    entries.emplace_back(Json::Object{{"name", exercise.name},
+                                      {"solved", solved},
+                                      {"goal", exercise.goal},
+                                      {"lesson", exercise.lesson}});
+  }
+  say_table(table, "llll");
+  if (!std::filesystem::exists(workspace.file_of(all_exercises().front())))
+    say("\nTo begin: cltour-exercise init my-kernels");
+  print_json(Json::Object{{"exercises", entries}});
+  return 0;
+}
+
+int init(const Options& options) {
+  if (options.name.empty())
+    throw Error(Failure::bad_input, "name a folder: cltour-exercise init DIR");
+  const std::size_t copied = Workspace::init(options.name, options);
+  say("Copied {} starting files to {}, and kept {} that were there.", copied, options.name,
+      all_exercises().size() - copied);
+  say("Go there, run cltour-exercise watch, and edit {}.cl.", all_exercises().front().name);
+  print_json(Json::Object{{"folder", options.name}, {"copied", copied}});
+  return 0;
+}
+
+int hint(const Exercise& exercise, const Workspace& workspace, const Options& options) {
+  const std::size_t count = exercise.hints.size();
+  const std::size_t next = workspace.take_hint(exercise);
+  for (std::size_t i = 0; i < count; ++i) {
+    if (i == next || next == count)
+      say_wrapped(exercise.hints[i], fmt::format("Hint {} of {}: ", i + 1, count));
+  }
+  if (next == count) say("That is all. The worked solution is {}", solution_of(exercise, options));
+  print_json(Json::Object{{"hint", exercise.hints[std::min(next, count - 1)]}, {"hints", count}});
+  return 0;
+}
+
+int check(const Exercise& exercise, const std::filesystem::path& file, const Workspace& workspace,
+          const Options& options) {
+  if (!std::filesystem::is_regular_file(file)) {
+    throw Error(
+        Failure::bad_input,
+        fmt::format("there is no file {}. Name your kernel's file, or go to the folder that "
+                    "cltour-exercise init DIR made",
+                    file.string()));
+  }
+  const std::string source = read_bytes(file, 16);
+  const Grade result = grade(exercise, file, options);
+  const Refusal& refusal = result.refusal;
+  const bool right = refusal.what.empty();
+
+  say("Checking {} on {}", file.string(), result.device);
+  if (!result.printed.empty()) say("\nThe kernel printed:\n{}", result.printed);
+  if (!refusal.details.empty()) write_text("\n" + refusal.details);
+  if (!refusal.cause.empty()) write_text("\n" + wrap(refusal.cause, "Likely cause: "));
+  if (!result.not_checked.empty()) write_text("\n" + wrap(result.not_checked, "Not checked: "));
+  if (right) workspace.mark_solved(exercise, source);
+  if (right) say("Compare yours with {}", solution_of(exercise, options));
+  const std::string praise =
+      fmt::format("{} is right for all {} sizes", exercise.name, exercise.sizes.size());
+  return conclude({right, right ? praise : refusal.what}, {{"exercise", exercise.name},
+                                                           {"device", result.device},
+                                                           {"details", refusal.details},
+                                                           {"cause", refusal.cause},
+                                                           {"not_checked", result.not_checked}});
+}
+
+// Editors save in many ways, some by removing the file first. Comparing contents copes with all.
+void wait_for_change(const std::filesystem::path& file, const std::string& old) {
+  for (std::string now = old; now == old || now.empty(); now = contents_of(file)) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+  }
+}
+
+int watch(const Workspace& workspace, const Options& options) {
+  if (json_output()) throw Error(Failure::bad_input, "watch has no --json: use check");
+  for (const Exercise& exercise : all_exercises()) {
+    const std::filesystem::path file = workspace.file_of(exercise);
+    while (!std::filesystem::exists(file) || !workspace.is_solved(exercise)) {
+      const std::string checked = contents_of(file);
+      say("\n=== {}. {}: {} (lesson {}) ===", exercise.number, exercise.name, exercise.goal,
+          exercise.lesson);
+      try {
+        if (check(exercise, file, workspace, options) == 0) break;
+      } catch (const Error& error) {
+        if (error.failure() != Failure::bad_input || !std::filesystem::exists(file)) throw;
+        say("{}", error.what());
+      }
+      say("\nEdit {} and save it. For a hint: cltour-exercise hint {}. Ctrl-C stops.",
+          file.string(), exercise.name);
+      wait_for_change(file, checked);
+    }
+  }
+  say("\nAll {} exercises are solved.", all_exercises().size());
+  return 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  Options options;
+  CommandLine command_line(
+      "cltour-exercise", "Grades the kernels that you write.",
+      {"cltour-exercise init my-kernels", "cltour-exercise watch --dir my-kernels",
+       "cltour-exercise check transpose mine.cl", "cltour-exercise hint transpose"});
+  command_line.common(options);
+  command_line.choice("COMMAND", options.command, {"list", "init", "check", "hint", "watch"},
+                      "One of");
+  command_line.text("NAME", "", options.name, "The exercise; for init, the folder");
+  command_line.text("FILE", "", options.file, "For check: your kernel (default NAME.cl)");
+  command_line.text("--dir", "DIR", options.folder,
+                    "The folder that init made (default: this one)");
+  command_line.text("--result", "FILE", options.result_file,
+                    "Used by the grader: check in this process, and report here");
+  command_line.parse(argc, argv);
+
+  const Workspace workspace(options.folder);
+  if (options.command == "list") return list(workspace);
+  if (options.command == "init") return init(options);
+  if (options.command == "watch")
+    return watch(options.name.empty() ? workspace : Workspace(options.name), options);
+  const Exercise& exercise = exercise_named(options.name);
+  if (options.command == "hint") return hint(exercise, workspace, options);
+  if (options.result_file.empty()) {
+    return check(exercise,
+                 options.file.empty() ? workspace.file_of(exercise).string() : options.file,
+                 workspace, options);
+  }
+  grade_here(exercise, options.file, options, options.result_file);
+  return 0;
+} catch (...) {
+  return report_failure();
+}

@@ -1,0 +1,93 @@
+// One launch of the reader's kernel, and what it did to its buffers.
+#include "grader.hpp"
+
+namespace cltour::exercise {
+namespace {
+
+using Bytes = std::vector<unsigned char>;
+
+// Data in the middle of a buffer that is otherwise full of sentinels.
+class Guarded {
+ public:
+  Guarded(const cl::Context& context, const Bytes& data, std::uint32_t sentinel, bool margins)
+      : margin_(margins ? 1 << 18 : 0), size_(data.size()) {
+    before_ = Input(std::vector<std::uint32_t>(divide_up(2 * margin_ + size_, 4), sentinel)).bytes;
+    before_.resize(2 * margin_ + size_);
+    std::memcpy(&before_[margin_], data.data(), size_);
+    whole_ = buffer_from(context, before_);
+    const cl_buffer_region region{margin_, size_};
+    buffer = margins ? whole_.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region) : whole_;
+  }
+
+  // Returns the data as it is now, and notes any damage round it.
+  Bytes read(const cl::CommandQueue& queue, Outcome& outcome) const {
+    Bytes after(before_.size());
+    queue.enqueueReadBuffer(whole_, CL_TRUE, 0, after.size(), after.data());
+    Bytes data(size_);
+    std::memcpy(data.data(), &after[margin_], size_);
+    std::memcpy(&after[margin_], &before_[margin_], size_);
+    outcome.wrote_outside = outcome.wrote_outside || after != before_;
+    return data;
+  }
+
+  cl::Buffer buffer;
+
+ private:
+  std::size_t margin_, size_;
+  Bytes before_;
+  cl::Buffer whole_;
+};
+
+void judge_output(const Bytes& bytes, const Output& output, Outcome& outcome) {
+  for (std::size_t i = 0; i < outcome.test.expected.size(); ++i) {
+    std::uint32_t bits = 0;
+    std::memcpy(&bits, &bytes[4 * i], 4);
+    const double value = output.counters ? static_cast<double>(bits) : std::bit_cast<float>(bits);
+    const Expected& expected = outcome.test.expected[i];
+    const bool right = std::abs(value - expected.value) <= expected.tolerance();
+    outcome.values.push_back(value);
+    outcome.cells.push_back(right                    ? Cell::right
+                            : bits == unwritten_bits ? Cell::unwritten
+                                                     : Cell::wrong);
+  }
+}
+
+}  // namespace
+
+Outcome run_case(const Case& test, const cl::CommandQueue& queue, cl::Kernel& kernel,
+                 bool margins) {
+  const cl::Context context = queue.getInfo<CL_QUEUE_CONTEXT>();
+  std::vector<std::pair<const Argument*, Guarded>> buffers;
+  cl_uint index = 0;
+  for (const Argument& argument : test.arguments) {
+    if (const auto* number = std::get_if<cl_uint>(&argument)) {
+      kernel.setArg(index++, *number);
+    } else if (std::holds_alternative<LocalFloats>(argument)) {
+      kernel.setArg(index++, cl::Local(product(test.local) * sizeof(float)));
+    } else {
+      // The two kinds of sentinel differ, so that copying one onto the other shows.
+      const auto* output = std::get_if<Output>(&argument);
+      const Input data = output ? Input(std::vector<std::uint32_t>(
+                                      test.expected.size(), output->counters ? 0 : unwritten_bits))
+                                : std::get<Input>(argument);
+      buffers.emplace_back(
+          &argument, Guarded(context, data.bytes, output ? unwritten_bits : poison_bits, margins));
+      kernel.setArg(index++, buffers.back().second.buffer);
+    }
+  }
+  queue.enqueueNDRangeKernel(kernel, test.offset ? cl::NDRange(test.offset) : cl::NullRange,
+                             to_range(round_up(test.items, test.local)), to_range(test.local));
+
+  Outcome outcome{test};
+  for (const auto& [argument, guarded] : buffers) {
+    const Bytes bytes = guarded.read(queue, outcome);
+    if (const auto* output = std::get_if<Output>(argument)) {
+      judge_output(bytes, *output, outcome);
+    } else if (bytes != std::get<Input>(*argument).bytes) {
+      outcome.changed_input = true;
+    }
+  }
+  return outcome;
+}
+
+}  // namespace cltour::exercise

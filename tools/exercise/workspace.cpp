@@ -1,0 +1,80 @@
+#include "workspace.hpp"
+
+#include <fstream>
+
+namespace cltour::exercise {
+namespace {
+
+namespace fs = std::filesystem;
+
+// FNV-1a, which unlike std::hash is the same in every build.
+std::string solved_mark(const Exercise& exercise, const std::string& source) {
+  std::uint64_t hash = 0xCBF29CE484222325;
+  for (const unsigned char byte : source) hash = (hash ^ byte) * 0x100000001B3;
+  return fmt::format("{}.solved.{:016x}", exercise.name, hash);
+}
+
+}  // namespace
+
+Workspace::Workspace(fs::path folder) : folder_(std::move(folder)), progress_(folder_ / ".cltour") {
+  if (!fs::exists(progress_)) progress_ = user_folder("XDG_STATE_HOME", ".local/state");
+}
+
+std::size_t Workspace::init(const fs::path& folder, const CommonOptions& options) {
+  std::error_code failure;
+  fs::create_directories(folder / ".cltour", failure);
+  if (failure) {
+    throw Error(failure == std::errc::not_a_directory ? Failure::bad_input : Failure::system,
+                fmt::format("cannot make the folder {}: {}", folder.string(), failure.message()));
+  }
+  std::size_t copied = 0;
+  for (const Exercise& exercise : all_exercises()) {
+    const fs::path file = Workspace(folder).file_of(exercise);
+    if (fs::exists(fs::symlink_status(file))) continue;
+    replace_file(file, read_bytes(options.kernel("exercises/start/" + exercise.name + ".cl"), 1));
+    ++copied;
+  }
+  return copied;
+}
+
+fs::path Workspace::file_of(const Exercise& exercise) const {
+  return (folder_ / (exercise.name + ".cl")).lexically_normal();
+}
+
+bool Workspace::is_solved(const Exercise& exercise) const {
+  const fs::path file = file_of(exercise);
+  return fs::exists(progress_ / (fs::exists(file) ? solved_mark(exercise, contents_of(file))
+                                                  : exercise.name + ".solved"));
+}
+
+void Workspace::mark_solved(const Exercise& exercise, const std::string& source) const {
+  mark(exercise.name + ".solved");
+  mark(solved_mark(exercise, source));
+}
+
+std::size_t Workspace::take_hint(const Exercise& exercise) const {
+  for (std::size_t i = 0; i < exercise.hints.size(); ++i) {
+    const std::string name = fmt::format("{}.hint.{}", exercise.name, i + 1);
+    if (fs::exists(progress_ / name)) continue;
+    mark(name);
+    return i;
+  }
+  return exercise.hints.size();
+}
+
+void Workspace::mark(const std::string& name) const {
+  std::error_code shown_below;
+  fs::create_directories(progress_, shown_below);
+  if (!std::ofstream(progress_ / name))
+    note(fmt::format("cannot record progress in {}", progress_.string()));
+}
+
+std::string contents_of(const fs::path& file) {
+  try {
+    return read_bytes(file, 16);
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+}  // namespace cltour::exercise
