@@ -1,4 +1,5 @@
 find_package(OpenCL REQUIRED)
+find_package(OpenCLHeaders REQUIRED)
 find_package(OpenCLHeadersCpp REQUIRED)
 find_package(fmt REQUIRED)
 
@@ -13,10 +14,11 @@ add_library(cltour_common STATIC
   src/text.cpp)
 add_library(cltour::common ALIAS cltour_common)
 cltour_target(cltour_common)
+set_target_properties(cltour_common PROPERTIES EXPORT_NAME common POSITION_INDEPENDENT_CODE ON)
 
 target_include_directories(cltour_common PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(cltour_common PUBLIC cxx_std_20)
-target_link_libraries(cltour_common PUBLIC OpenCL::OpenCL PRIVATE fmt::fmt)
+target_link_libraries(cltour_common PUBLIC OpenCL::OpenCL OpenCL::HeadersCpp PRIVATE fmt::fmt)
 # OpenCL 1.2 is the version that every vendor's driver runs.
 target_compile_definitions(cltour_common PUBLIC
   CL_TARGET_OPENCL_VERSION=120

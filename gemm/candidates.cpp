@@ -67,16 +67,20 @@ std::vector<Parameters> block_candidates(const cl::Device& device) {
   // PoCL gives a core's second-level cache as the size of local memory. B's block may fill 3/8 of
   // it.
   const auto cache =
-      std::clamp<std::size_t>(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(), 256 << 10, 2 << 20);
+      std::clamp<std::size_t>(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(), 256 << 10, 1 << 20);
   const std::size_t room = cache * 3 / 8 / sizeof(float);
+  const std::vector<Parameters> tiles = simd_tile_candidates(device);
+  // Wide tiles get a shorter slab, so that a block still holds three of them.
+  const std::size_t usual = tiles[0].at("WIDTH") == 16 ? 512 : 1024;
+
   std::vector<Parameters> all;
-  for (const auto& [depth, floats] : std::vector<std::array<std::size_t, 2>>{{1024, room},
-                                                                             {512, room},
-                                                                             {256, room},
-                                                                             {1024, 2 * room},
-                                                                             {512, room / 2},
-                                                                             {2048, room}}) {
-    for (Parameters tile : simd_tile_candidates(device)) {
+  for (const auto& [depth, floats] :
+       std::vector<std::array<std::size_t, 2>>{{usual, room},
+                                               {usual / 2, room},
+                                               {usual * 2, room},
+                                               {usual, 2 * room},
+                                               {usual / 2, room / 2}}) {
+    for (Parameters tile : tiles) {
       tile["BLOCK_K"] = depth;
       tile["BLOCK_N"] = round_up(floats / depth, tile["TILE_N"]);
       all.push_back(tile);
@@ -86,7 +90,11 @@ std::vector<Parameters> block_candidates(const cl::Device& device) {
 }
 
 std::vector<Parameters> warp_candidates(const cl::Device& /*device*/) {
-  return table({"TILE_M", "TILE_N", "TILE_K", "WARP_M", "WARP_N"}, {{64, 128, 16, 64, 64}});
+  return table({"TILE_M", "TILE_N", "WARP_M", "WARP_N"}, {{128, 64, 64, 64},
+                                                          {64, 128, 64, 64},
+                                                          {128, 128, 64, 64},
+                                                          {128, 64, 64, 32},
+                                                          {64, 64, 32, 32}});
 }
 
 }  // namespace cltour::gemm

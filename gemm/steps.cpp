@@ -67,7 +67,7 @@ Layout tensor_layout(const Parameters& p) {
   const std::size_t n = p.at("TILE_N");
   const std::size_t warps = m / p.at("WARP_M") * (n / p.at("WARP_N"));
   const Grid four_each = {{64, 16}, {256, 1}};
-  return {.grid = {{n, m}, {32 * warps, 1}}, .packing = {{m, p.at("TILE_K"), n, four_each, four_each}}};
+  return {.grid = {{n, m}, {32 * warps, 1}}, .packing = {{m, 16, n, four_each, four_each}}};
 }
 
 bool has_tensor_cores(const cl::Device& device) {

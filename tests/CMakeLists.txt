@@ -29,6 +29,7 @@ target_link_libraries(cltour-tests
 target_compile_definitions(cltour-tests PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   BUILD_DIR="${PROJECT_BINARY_DIR}"
+  CXX_FLAGS="${CMAKE_CXX_FLAGS}"
   MOCK_DRIVER="$<TARGET_FILE:mock_driver>")
 add_dependencies(cltour-tests programs mock_driver rules)
 gtest_discover_tests(cltour-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)

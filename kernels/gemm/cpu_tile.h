@@ -18,9 +18,9 @@ typedef WITH_WIDTH(float, WIDTH) Vector;
 // One column of A's panel times one row of B's. mad() would become a multiply and an add on PoCL;
 // fma() is one instruction.
 INLINE void add_step(Vector sums[TILE_M][VECTORS], global const float* a, global const Vector* b) {
-#if AHEAD
+#if WIDTH == 16  // These tiles use B faster than the hardware fetches it unasked.
 #pragma unroll
-  for (uint s = 0; s < TILE_N; s += 16) will_need((global const float*)b + AHEAD + s);
+  for (uint s = 0; s < VECTORS; ++s) will_need(b + 16 + s);
 #endif
 #pragma unroll
   for (uint r = 0; r < TILE_M; ++r) {

@@ -59,8 +59,9 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void multiply(
   local uint4 tiles_b[2][TILE_B];
   const uint item = get_local_id(0), lane = item % 32, warp = item / 32;
   const uint warp_top = warp / WARPS_X * WARP_M, warp_left = warp % WARPS_X * WARP_N;
-  a += get_group_id(1) * (depth / 16) * TILE_A + item;
-  b += get_group_id(0) * (depth / 16) * TILE_B + item;
+  const uint group_x = get_group_id(0), group_y = get_group_id(1);
+  a += group_y * (depth / 16) * TILE_A + item;
+  b += group_x * (depth / 16) * TILE_B + item;
   copy_soon(tiles_a[0] + item, a, TILE_A);
   copy_soon(tiles_b[0] + item, b, TILE_B);
 
@@ -68,16 +69,18 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void multiply(
   for (uint end = 16, now = 0; end <= depth; end += 16, now = 1 - now) {
     __asm__ volatile("cp.async.wait_all;" ::: "memory");
     barrier(CLK_LOCAL_MEM_FENCE);
+    Split rows[WARP_M / 8];
+#pragma unroll
+    for (uint r = 0; r < WARP_M / 8; ++r)
+      rows[r] = split(tiles_a[now][warp_top * 4 + r * 32 + lane]);
+
+    // Only now, so that these copies do not hold up the loads above.
     if (end < depth) {
       a += TILE_A, b += TILE_B;
       copy_soon(tiles_a[1 - now] + item, a, TILE_A);
       copy_soon(tiles_b[1 - now] + item, b, TILE_B);
     }
 
-    Split rows[WARP_M / 8];
-#pragma unroll
-    for (uint r = 0; r < WARP_M / 8; ++r)
-      rows[r] = split(tiles_a[now][warp_top * 4 + r * 32 + lane]);
 #pragma unroll
     for (uint s = 0; s < WARP_N / 8; ++s) {
       const Split cols = split(tiles_b[now][warp_left * 4 + s * 32 + lane]);
@@ -88,13 +91,21 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void multiply(
   }
 
   // Of each 16x8 piece, an item holds two neighbouring columns of two rows, eight apart.
-  const uint top = get_group_id(1) * TILE_M + warp_top + lane / 4;
-  const uint left = get_group_id(0) * TILE_N + warp_left + lane % 4 * 2;
+  const bool in_pairs = !adding && (block.start | block.stride) % 2 == 0 &&
+                        (group_y + 1) * TILE_M <= block.rows &&
+                        (group_x + 1) * TILE_N <= block.cols;
+  const uint top = group_y * TILE_M + warp_top + lane / 4;
+  const uint left = group_x * TILE_N + warp_left + lane % 4 * 2;
 #pragma unroll
   for (uint r = 0; r < WARP_M / 16; ++r) {
 #pragma unroll
     for (uint s = 0; s < WARP_N / 8; ++s) {
       const uint row = top + r * 16, col = left + s * 8;
+      if (in_pairs) {
+        *(global float2*)(c + (block.start + row * block.stride + col)) = sums[r][s].xy;
+        *(global float2*)(c + (block.start + (row + 8) * block.stride + col)) = sums[r][s].zw;
+        continue;
+      }
       put(c, block, row, col, sums[r][s].x, adding);
       put(c, block, row, col + 1, sums[r][s].y, adding);
       put(c, block, row + 8, col, sums[r][s].z, adding);

@@ -16,9 +16,17 @@ INLINE uint4 encode(float4 x) {
   return select(finite, (uint4)0x7FFFFFFF, isnan(x));
 }
 
-// What the rounding left out: the ignored bits, less the half that was added. Two instructions.
+// (bits & ~IGNORED) | HALF in one instruction. Left to itself, the compiler takes two.
+INLINE float halfway(uint bits) {
+  uint result;
+  __asm__("lop3.b32 %0, %1, 0xFFFFE000, 0x1000, 0xEA;" : "=r"(result) : "r"(bits));
+  return as_float(result);
+}
+
+// What the rounding left out: the ignored bits, less the half that was added.
 INLINE uint4 low_part(uint4 bits) {
-  return as_uint4(as_float4(bits) - as_float4((bits & ~IGNORED) | HALF));
+  return as_uint4(as_float4(bits) -
+                  (float4)(halfway(bits.x), halfway(bits.y), halfway(bits.z), halfway(bits.w)));
 }
 
 // An item copies two steps of two rows, eight apart. Sixteen rows make two loads of a warp.

@@ -25,3 +25,4 @@ endforeach()
 
 cltour_add_program(check .)
 add_dependencies(cltour-check cltour-intercept)
+install(TARGETS cltour-intercept DESTINATION lib/cltour)

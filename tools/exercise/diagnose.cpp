@@ -84,6 +84,10 @@ void find_cause(const Outcomes& outcomes, const Outcome& shown, Refusal& refusal
     } else if (fails_only(outcomes, has_several_groups)) {
       cause =
           "a single group is right, and several are not. Is a local id mixed up with a global id?";
+    } else {
+      cause =
+          "the pattern does not tell. Check that each variable has a starting value, then printf "
+          "from that work-item.";
     }
   }
 }

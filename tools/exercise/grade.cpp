@@ -114,7 +114,8 @@ Grade grade(const Exercise& exercise, const std::filesystem::path& file,
   } else if (!seen.what.empty()) {
     refusal.details += seen.what + '\n' + seen.details;
     // After a divergent barrier anything can happen, so the pattern of the results means nothing.
-    if ((refusal.cause_is_guess && !seen.cause.empty()) || contains(seen.what, "divergence")) refusal.cause = seen.cause;
+    if ((refusal.cause_is_guess && !seen.cause.empty()) || contains(seen.what, "divergence"))
+      refusal.cause = seen.cause;
   }
   return result;
 }

@@ -1,0 +1,100 @@
+// Runs kernel.cl, times it, and checks its result.
+#define CL_HPP_ENABLE_EXCEPTIONS
+#define CL_HPP_TARGET_OPENCL_VERSION 120
+#define CL_HPP_MINIMUM_OPENCL_VERSION 120
+#include <CL/opencl.hpp>
+
+#include <cmath>
+#include <fstream>
+#include <iostream>
+#include <iterator>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+// Of the devices whose name contains `wanted`: the first GPU, or else the first.
+cl::Device pick_device(const std::string& wanted) {
+  std::vector<cl::Platform> platforms;
+  cl_uint count = 0;
+  if (clGetPlatformIDs(0, nullptr, &count) == CL_SUCCESS && count > 0)
+    cl::Platform::get(&platforms);
+
+  cl::Device first;
+  for (const cl::Platform& platform : platforms) {
+    if (clGetDeviceIDs(platform(), CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS) continue;
+    std::vector<cl::Device> devices;
+    platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+    for (const cl::Device& device : devices) {
+      if (device.getInfo<CL_DEVICE_NAME>().find(wanted) == std::string::npos) continue;
+      if (!(device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU)) return device;
+      if (!first()) first = device;
+    }
+  }
+  if (!first())
+    throw std::runtime_error("no OpenCL device matches. Is a driver, such as PoCL, installed?");
+  return first;
+}
+
+cl::Program build(const cl::Context& context, const cl::Device& device) {
+  std::ifstream file(KERNEL_FILE);
+  if (!file) throw std::runtime_error("cannot read " KERNEL_FILE);
+  cl::Program program(context, std::string(std::istreambuf_iterator<char>(file), {}));
+
+  // The log holds warnings too, so print it whether or not the build succeeds.
+  const cl_int status = clBuildProgram(program(), 0, nullptr, "", nullptr, nullptr);
+  const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
+  if (log.find_first_not_of(" \n") != std::string::npos)
+    std::cerr << "Build log of " KERNEL_FILE ":\n" << log << '\n';
+  if (status != CL_SUCCESS) throw std::runtime_error("the kernel does not compile");
+  return program;
+}
+
+int main(int argc, char** argv) try {
+  const cl::Device device = pick_device(argc > 1 ? argv[1] : "");
+  const cl::Context context(device);
+  const cl::CommandQueue queue(context, device, CL_QUEUE_PROFILING_ENABLE);
+  std::cout << "Device: " << device.getInfo<CL_DEVICE_NAME>() << '\n';
+
+  constexpr cl_uint n = 1'000'000;
+  constexpr float factor = 2.5F;
+  std::vector<float> x(n), y(n), result(n, NAN);  // NaN, so that a skipped element shows.
+  for (cl_uint i = 0; i < n; ++i) {
+    x[i] = std::sin(static_cast<float>(i));
+    y[i] = std::cos(static_cast<float>(i));
+  }
+  constexpr std::size_t bytes = n * sizeof(float);
+  const cl::Buffer device_x(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes, x.data());
+  const cl::Buffer device_y(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes, y.data());
+  const cl::Buffer device_result(context, CL_MEM_COPY_HOST_PTR, bytes, result.data());
+
+  cl::Kernel kernel(build(context, device), "saxpy");
+  kernel.setArg(0, factor);
+  kernel.setArg(1, device_x);
+  kernel.setArg(2, device_y);
+  kernel.setArg(3, device_result);
+  kernel.setArg(4, n);
+  cl::Event launch;
+  queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(n), cl::NullRange, nullptr,
+                             &launch);
+  queue.enqueueReadBuffer(device_result, CL_TRUE, 0, bytes, result.data());
+
+  const cl_ulong ns = launch.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
+                      launch.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+  std::cout << "Kernel time: " << static_cast<double>(ns) / 1e6 << " ms\n";
+  for (cl_uint i = 0; i < n; ++i) {
+    const float expected = factor * x[i] + y[i];
+    if (std::abs(result[i] - expected) <= 1e-6F) continue;  // Written so that NaN fails.
+    std::cout << "WRONG: element " << i << " should be " << expected << " and is " << result[i]
+              << '\n';
+    return 1;
+  }
+  std::cout << "Verified: all " << n << " elements match the host's\n";
+  return 0;
+} catch (const cl::Error& error) {
+  std::cerr << "error: " << error.what() << " failed with code " << error.err()
+            << " (CL/cl.h has the names)\n";
+  return 3;
+} catch (const std::exception& error) {
+  std::cerr << "error: " << error.what() << '\n';
+  return 1;
+}

@@ -1,0 +1,81 @@
+// libFuzzer's way into each of our parsers. FUZZ names the one to run. A parser may throw
+// cltour::Error; anything else that it does wrong is a finding.
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include "common/src/build_log.hpp"
+#include "common/src/includes.hpp"
+#include "gemm/tuning_file.hpp"
+#include "support/matrix_file.hpp"
+#include "tools/check/check.hpp"
+
+using namespace cltour;
+
+namespace {
+
+// The input's parts, split at form feeds, become main.cl, a.h and b.h.
+ExpandedSource expand(const std::string& input) {
+  static const TemporaryFolder folder;
+  std::vector<std::string_view> parts = split(input, '\f');
+  parts.resize(3);
+  std::size_t part = 0;
+  for (const char* name : {"main.cl", "a.h", "b.h"})
+    std::ofstream(folder.path() / name, std::ios::binary) << parts[part++];
+  return expand_includes(folder.path() / "main.cl", {});
+}
+
+void fuzz_matrix(const std::string& input) {
+  std::istringstream stream(input);
+  const ReadOptions options{.max_elements = 1 << 20};
+  const Matrix matrix = input.starts_with("\x93NUMPY")
+                            ? parse_npy(stream, options).matrix
+                            : parse_text_matrix(decode_text(input, "it"), options).matrix;
+  if (matrix.values.empty() || matrix.values.size() != matrix.rows * matrix.cols) std::abort();
+}
+
+void fuzz_sizes(const std::string& input) {
+  const Size position = parse_position(input);
+  if (parse_position(format_size(position)) != position) std::abort();
+  parse_size(input);
+}
+
+void fuzz_source(const std::string& input) {
+  expand(input);
+  split_build_options(input);
+}
+
+void fuzz_log(const std::string& input) {
+  static const ExpandedSource source =
+      expand("#include \"a.h\"\n\tint x，y; // 注\n\n\f#pragma once\nint\u00A0z;\n");
+  map_build_log(input, source);
+}
+
+void fuzz_tuning(const std::string& input) {
+  static const cl::Device device = select_device();
+  gemm::parse_tuning(input, device);
+}
+
+void fuzz_suppressions(const std::string& input) {
+  const check::Report finding{"race",
+                              1,
+                              {.call = "clEnqueueReadBuffer", .site = "a/b.cpp:3"},
+                              {.kernel = "scale", .argument = "out"}};
+  for (const check::Suppression& one : check::parse_suppressions(decode_text(input, "it")))
+    check::suppresses(one, finding);
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
+  static const std::map<std::string, void (*)(const std::string&)> parsers = {
+      {"matrix", fuzz_matrix}, {"sizes", fuzz_sizes},   {"source", fuzz_source},
+      {"log", fuzz_log},       {"tuning", fuzz_tuning}, {"suppressions", fuzz_suppressions}};
+  static const char* chosen = std::getenv("FUZZ");
+  try {
+    parsers.at(chosen ? chosen : "matrix")(std::string(data, size));
+  } catch (const Error&) {
+    return 0;
+  }
+  return 0;
+}
