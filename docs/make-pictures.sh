@@ -13,3 +13,13 @@ draw 05_profiling profiling
 draw 06_build_log build-log
 draw 07_queue_sync queue-sync --sync barrier
 draw 08_dual_device dual-device --size 1000000
+draw 09_work_groups work-groups
+draw 10_debugging debugging
+draw 11_fast_matmul fast-matmul --device cpu -m 2048 -k 2048 -n 2048 --repeat 1
+draw 13_load_balance load-balance -m 2048 -k 2048 -n 2048
+./tour check --svg docs/check.svg -- build/bin/cltour-queue-sync --sync none >/dev/null 2>&1 || true
+
+if ./tour devices --device gpu >/dev/null 2>&1; then
+  draw 12_overlap overlap --device gpu
+  ./tour fast-matmul --device gpu --svg samples/11_fast_matmul/gpu.svg >/dev/null
+fi

@@ -117,13 +117,6 @@ void Multiplier::launch(const cl::Kernel& kernel, const Grid& grid, std::size_t 
   cl::Event event;
   queue_.enqueueNDRangeKernel(kernel, cl::NullRange, global, to_range(grid.local), nullptr, &event);
   events_ = {events_[0]() ? events_[0] : event, event};
-  if (std::getenv("EXP")) all_events.push_back(event);
-}
-
-double timed_multiply(Multiplier& multiplier, const Buffers& buffers, const Shape& shape) {
-  const auto [first, last] = multiplier.enqueue(buffers, shape);
-  last.wait();
-  return ms_between(event_times(first).started, event_times(last).ended);
 }
 
 }  // namespace cltour::gemm

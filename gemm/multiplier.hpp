@@ -19,7 +19,6 @@ struct Buffers {
   cl::Buffer a, b, c;
 };
 
-inline std::vector<cl::Event> all_events;
 class Multiplier {
  public:
   /// The queue must be in order. Throws an Error if the kernels do not build or do not fit.
@@ -53,9 +52,5 @@ class Multiplier {
   cl::Buffer panels_a_, panels_b_;
   std::array<cl::Event, 2> events_;
 };
-
-/// Multiplies and waits. Returns the time from the start of the first command to the end of the
-/// last.
-double timed_multiply(Multiplier& multiplier, const Buffers& buffers, const Shape& shape);
 
 }  // namespace cltour::gemm

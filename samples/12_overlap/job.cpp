@@ -19,20 +19,6 @@ Generator many_steps(std::size_t steps) {
 
 }  // namespace
 
-Pinned::Pinned(const cl::CommandQueue& queue, std::size_t count)
-    : queue_(queue),
-      buffer_(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_ALLOC_HOST_PTR, count * sizeof(cl_uint)) {
-  void* pointer = queue.enqueueMapBuffer(buffer_, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                                         count * sizeof(cl_uint));
-  values = {static_cast<cl_uint*>(pointer), count};
-}
-
-Pinned::~Pinned() {
-  // The C calls, because a destructor must not throw.
-  clEnqueueUnmapMemObject(queue_(), buffer_(), values.data(), 0, nullptr, nullptr);
-  clFinish(queue_());
-}
-
 Job::Job(const cl::CommandQueue& queue, const cl::Program& program, std::size_t count)
     : input(queue, count), output(queue, count), kernel_(cltour::make_kernel(program, "scramble")) {
   for (std::size_t i = 0; i < count; ++i) input.values[i] = static_cast<cl_uint>(i * 2654435761U);

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <span>
 #include <string>
 #include <vector>
 
+#include "support/pinned.hpp"
 #include "support/sample.hpp"
 #include "support/timeline.hpp"
 
@@ -11,21 +11,6 @@ struct Options : cltour::CommonOptions {
   std::size_t mib = 0;
   std::size_t chunks = 16;
   std::size_t work = 0;
-};
-
-/// Host memory that the device can reach by itself. OpenCL has no call for it, but drivers pin the
-/// memory of a CL_MEM_ALLOC_HOST_PTR buffer, and mapping that gives the pointer.
-class Pinned {
- public:
-  Pinned(const cl::CommandQueue& queue, std::size_t count);
-  Pinned(const Pinned&) = delete;
-  ~Pinned();
-
-  std::span<cl_uint> values;
-
- private:
-  cl::CommandQueue queue_;
-  cl::Buffer buffer_;
 };
 
 struct Queues {
@@ -40,7 +25,7 @@ struct Job {
   void poison_output();
   cltour::Verdict verify() const;
 
-  Pinned input, output;
+  cltour::Pinned<cl_uint> input, output;
   std::size_t work = 1;
 
  private:

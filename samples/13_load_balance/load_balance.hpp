@@ -7,6 +7,7 @@
 
 #include "gemm/choice.hpp"
 #include "support/device_pair.hpp"
+#include "support/pinned.hpp"
 #include "support/product_check.hpp"
 #include "support/sample.hpp"
 
@@ -35,6 +36,15 @@ struct Worker {
   cltour::gemm::Choice choice;
   cltour::gemm::Multiplier multiplier;
   cltour::gemm::Buffers buffers;
+};
+
+/// The three matrices in pinned memory. From pageable memory, a GPU's transfers are copies by the
+/// host, which would compete for the cores that the other device computes on.
+struct HostMatrices {
+  HostMatrices(const std::array<Worker, 2>& workers, const cltour::Operands& operands);
+
+  std::size_t k, n;
+  cltour::Pinned<float> a, b, c;
 };
 
 /// Gives device 0 or 1 its next rows, or none when it is to stop. Two threads call it.

@@ -7,41 +7,39 @@
 // Each device has a host thread, which keeps it fed. The two touch different rows and different
 // buffers, so nothing needs ordering between them.
 std::vector<Batch> work(Worker& worker, const std::function<Rows()>& next_rows,
-                        const cltour::Operands& operands, cltour::Matrix& c) {
+                        const HostMatrices& host) {
   const cl::CommandQueue& queue = worker.queue;
   const cltour::gemm::Buffers& buffers = worker.buffers;
-  const std::size_t k = operands.k();
-  const std::size_t n = operands.n();
+  const std::size_t k = host.k;
+  const std::size_t n = host.n;
 
   std::vector<Batch> batches;
   for (Rows rows = next_rows(); rows.count > 0; rows = next_rows()) {
     const double started = cltour::host_ms();
     if (batches.empty()) {  // Every row of C needs all of B.
-      queue.enqueueWriteBuffer(buffers.b, CL_FALSE, 0, k * n * sizeof(float),
-                               operands.b.values.data());
+      queue.enqueueWriteBuffer(buffers.b, CL_FALSE, 0, k * n * sizeof(float), host.b.values.data());
     }
     queue.enqueueWriteBuffer(buffers.a, CL_FALSE, 0, rows.count * k * sizeof(float),
-                             &operands.a.values[rows.first * k]);
+                             &host.a.values[rows.first * k]);
     worker.multiplier.enqueue(buffers, {rows.count, k, n});
     queue.enqueueReadBuffer(buffers.c, CL_TRUE, 0, rows.count * n * sizeof(float),
-                            &c.values[rows.first * n]);
+                            &host.c.values[rows.first * n]);
     batches.push_back({rows, started, cltour::host_ms()});
   }
   return batches;
 }
 
-Trial run_once(std::array<Worker, 2>& workers, const Dealer& deal, const cltour::Operands& operands,
-               cltour::Matrix& c) {
+Trial run_once(std::array<Worker, 2>& workers, const Dealer& deal, const HostMatrices& host) {
   // Oclgrind cannot take calls from two threads at once.
   const bool simulated = cltour::is_simulator(workers[1].queue.getInfo<CL_QUEUE_DEVICE>());
   const cltour::Stopwatch stopwatch;
   auto second = std::async(simulated ? std::launch::deferred : std::launch::async, [&] {
     return work(
-        workers[1], [&] { return deal(1); }, operands, c);
+        workers[1], [&] { return deal(1); }, host);
   });
   Trial trial;
   trial.batches = {work(
-                       workers[0], [&] { return deal(0); }, operands, c),
+                       workers[0], [&] { return deal(0); }, host),
                    second.get()};
   trial.ms = stopwatch.ms();
   return trial;
@@ -53,19 +51,21 @@ int main(int argc, char** argv) try {
   const cltour::Operands operands = load_operands(options, pair);
   std::array<Worker, 2> workers = {Worker(pair.contexts[0], pair.devices[0], operands, options),
                                    Worker(pair.contexts[1], pair.devices[1], operands, options)};
+  const HostMatrices host(workers, operands);
   const std::size_t m = operands.m();
 
   // The median of several runs after a warm-up. A dealer is used up by a run, so each gets a copy.
   cltour::Progress progress;
   const auto measure = [&](const std::string& name, const Dealer& dealer) {
-    cltour::Matrix c = cltour::poisoned_matrix(m, operands.n());
+    std::ranges::fill(host.c.values, std::bit_cast<float>(cltour::poison_bits));
     std::vector<Trial> runs(options.repeats + 1);
     for (Trial& run : runs) {
       progress.show("timing " + name);
-      run = run_once(workers, Dealer(dealer), operands, c);
+      run = run_once(workers, Dealer(dealer), host);
     }
     std::ranges::sort(runs.begin() + 1, runs.end(), {}, &Trial::ms);
     Trial& median = runs[1 + options.repeats / 2];
+    const cltour::Matrix c{m, host.n, {host.c.values.begin(), host.c.values.end()}};
     median.verdict = cltour::check_product(operands, c).verdict;
     return median;
   };

@@ -40,3 +40,22 @@ Worker::Worker(const cl::Context& context, const cl::Device& device, const Opera
       buffers{buffer_from(context, poisoned(operands.a.values.size())),
               buffer_from(context, poisoned(operands.b.values.size())),
               buffer_from(context, poisoned(operands.m() * operands.n()))} {}
+
+namespace {
+
+// Memory is pinned for one driver, so prefer a GPU's.
+const cl::CommandQueue& queue_to_pin_for(const std::array<Worker, 2>& workers) {
+  return workers[device_kind(workers[1].queue.getInfo<CL_QUEUE_DEVICE>()) == "GPU" ? 1 : 0].queue;
+}
+
+}  // namespace
+
+HostMatrices::HostMatrices(const std::array<Worker, 2>& workers, const Operands& operands)
+    : k(operands.k()),
+      n(operands.n()),
+      a(queue_to_pin_for(workers), operands.m() * k),
+      b(queue_to_pin_for(workers), k * n),
+      c(queue_to_pin_for(workers), operands.m() * n) {
+  std::ranges::copy(operands.a.values, a.values.begin());
+  std::ranges::copy(operands.b.values, b.values.begin());
+}
