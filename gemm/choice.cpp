@@ -1,6 +1,9 @@
 #include "gemm/choice.hpp"
 
-#include "support/sample.hpp"
+#include <fmt/core.h>
+
+#include "cltour/devices.hpp"
+#include "cltour/errors.hpp"
 
 namespace cltour::gemm {
 Choice choose(const Step& step, const cl::Device& device, const Tuning& tuning) {

@@ -1,8 +1,10 @@
 #include "gemm/multiplier.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
-#include "support/sample.hpp"
+#include "cltour/program.hpp"
 
 namespace cltour::gemm {
 namespace {

@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <cctype>
 
-#include "support/sample.hpp"
+#include "cltour/devices.hpp"
+#include "cltour/errors.hpp"
+#include "common/src/text.hpp"
+#include "support/console.hpp"
+#include "support/json.hpp"
 #include "support/system.hpp"
 
 namespace cltour::gemm {

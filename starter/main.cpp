@@ -20,18 +20,22 @@ cl::Device pick_device(const std::string& wanted) {
     cl::Platform::get(&platforms);
 
   cl::Device first;
+  std::string names;
   for (const cl::Platform& platform : platforms) {
     if (clGetDeviceIDs(platform(), CL_DEVICE_TYPE_ALL, 0, nullptr, &count) != CL_SUCCESS) continue;
     std::vector<cl::Device> devices;
     platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
     for (const cl::Device& device : devices) {
-      if (device.getInfo<CL_DEVICE_NAME>().find(wanted) == std::string::npos) continue;
-      if (!(device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU)) return device;
+      const bool is_cpu = device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU;
+      const std::string name = device.getInfo<CL_DEVICE_NAME>() + (is_cpu ? " (cpu)" : " (gpu)");
+      names += "\n  " + name;
+      if (name.find(wanted) == std::string::npos) continue;
+      if (!is_cpu) return device;
       if (!first()) first = device;
     }
   }
-  if (!first())
-    throw std::runtime_error("no OpenCL device matches. Is a driver, such as PoCL, installed?");
+  if (names.empty()) throw std::runtime_error("no OpenCL device. Install a driver, such as PoCL");
+  if (!first()) throw std::runtime_error("no device's name has '" + wanted + "' in it:" + names);
   return first;
 }
 

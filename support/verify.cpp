@@ -25,16 +25,18 @@ Verdict compare(std::span<const float> actual, std::span<const float> expected, 
   }
   std::size_t wrong = 0;
   std::size_t first = 0;
+  float seen = 0;  // Kept, since a read that was not waited for may still be changing the array.
   for (std::size_t i = 0; i < expected.size(); ++i) {
     const double want = expected[i];
     const double tolerance = roundings * unit_roundoff * std::max(std::abs(want), 1.0);
-    if (std::abs(actual[i] - want) <= tolerance) continue;
-    if (wrong++ == 0) first = i;
+    const float value = actual[i];
+    if (std::abs(value - want) <= tolerance || wrong++ > 0) continue;
+    first = i;
+    seen = value;
   }
   if (wrong == 0) return {true, fmt::format("all {} elements match the host's", expected.size())};
-  const std::string found = is_poison(actual[first])
-                                ? "still holds the poison put there before the run"
-                                : fmt::format("is {}", actual[first]);
+  const std::string found = is_poison(seen) ? "still holds the poison put there before the run"
+                                            : fmt::format("is {}", seen);
   return {false, fmt::format("{} of {} elements differ; element {} should be {} and {}", wrong,
                              expected.size(), first, expected[first], found)};
 }

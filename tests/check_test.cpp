@@ -20,9 +20,10 @@ INSTANTIATE_TEST_SUITE_P(Check, Rule,
                                          "barrier_with_list", "blocking", "finish", "polling",
                                          "user_event", "callback", "unflushed",
                                          "unflushed_or_released", "host_memory", "use_host_ptr",
-                                         "mapped", "mapped_until_unmap", "sub_buffer", "rectangle",
-                                         "constness", "image", "failed_call", "reused_handles",
-                                         "foreign_event", "foreign_buffer"),
+                                         "mapped", "mapped_until_unmap", "mapped_or_released",
+                                         "sub_buffer", "rectangle", "constness", "image",
+                                         "failed_call", "reused_handles", "foreign_event",
+                                         "foreign_buffer"),
                          as_test_name);
 
 TEST_P(Rule, IsFoundWhenBrokenAndNotWhenKept) {

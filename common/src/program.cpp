@@ -56,7 +56,6 @@ cl::Program build_program(const cl::Context& context, const std::filesystem::pat
 }
 
 std::vector<std::string> kernel_names(const cl::Program& program) {
-  // PoCL 3.1 mishandles the list of names when there are none.
   if (program.getInfo<CL_PROGRAM_NUM_KERNELS>() == 0) return {};
   const std::string list = program.getInfo<CL_PROGRAM_KERNEL_NAMES>();
   const std::vector<std::string_view> names = split(list, ';');

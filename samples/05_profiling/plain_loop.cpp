@@ -38,24 +38,29 @@ Duel duel(const cl::CommandQueue& queue, cl::Kernel& kernel, int terms, std::siz
   const cl::Buffer device_y = cltour::buffer_from(context, by_device);
   cltour::set_args(kernel, device_x, device_y);
 
-  Duel result{terms, n};
-  result.loop_ms = cltour::warm_median(3, [&] {
+  const double loop_ms = cltour::warm_median(3, [&] {
     const cltour::Stopwatch stopwatch;
     plain_loop(terms, x.data(), by_loop.data(), n);
     return stopwatch.ms();
   });
-  cl::Event written, computed, read;
-  result.opencl_ms = cltour::warm_median(3, [&] {
+  std::vector<Duel> runs(4);
+  for (Duel& run : runs) {
+    cl::Event written, computed, read;
     const cltour::Stopwatch stopwatch;
     queue.enqueueWriteBuffer(device_x, CL_FALSE, 0, cltour::bytes_of(x), x.data(), nullptr,
                              &written);
     queue.enqueueNDRangeKernel(kernel, cl::NullRange, n, cl::NullRange, nullptr, &computed);
     queue.enqueueReadBuffer(device_y, CL_TRUE, 0, cltour::bytes_of(x), by_device.data(), nullptr,
                             &read);
-    return stopwatch.ms();
-  });
-  result.transfers_ms = cltour::elapsed_ms(written) + cltour::elapsed_ms(read);
-  result.kernel_ms = cltour::elapsed_ms(computed);
+    run = {terms,
+           n,
+           loop_ms,
+           stopwatch.ms(),
+           cltour::elapsed_ms(written) + cltour::elapsed_ms(read),
+           cltour::elapsed_ms(computed)};
+  }
+  std::ranges::sort(runs.begin() + 1, runs.end(), {}, &Duel::opencl_ms);  // The first warmed up.
+  Duel result = runs[2];
   result.verdict = cltour::compare(by_device, by_loop, polynomial_roundings);
   return result;
 }

@@ -118,7 +118,8 @@ int report(const cl::Device& device, const Measurements& measured, const Options
   members.emplace_back("errors", measured.errors);
 
   save_timelines({timeline}, options);
-  std::vector<Verdict> verdicts = measured.verdicts;
+  std::vector<Verdict> verdicts;
   for (const Duel& duel : measured.duels) verdicts.push_back(duel.verdict);
+  verdicts.insert(verdicts.end(), measured.verdicts.begin(), measured.verdicts.end());
   return conclude(device, first_wrong(verdicts), members);
 }

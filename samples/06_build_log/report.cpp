@@ -73,6 +73,7 @@ Verdict judge_files(const std::vector<Compiled>& files) {
 int report(const cl::Device& device, const std::vector<Compiled>& files, const Verdict& verdict,
            const Options& options) {
   say_device(device);
+  if (options.files.empty()) say("Three examples. The error and the warning are there on purpose.");
   Json::Array entries;
   for (const Compiled& compiled : files) {
     const Build& build = compiled.build;

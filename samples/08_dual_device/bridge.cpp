@@ -4,7 +4,7 @@
 
 namespace {
 
-// This runs on a thread of the driver's. It must not block, and it must not throw.
+// This may run on any thread. It must not block, and it must not throw.
 void CL_CALLBACK pass_status_on(cl_event /*finished*/, cl_int status, void* data) {
   const std::unique_ptr<cl::UserEvent> stand_in(static_cast<cl::UserEvent*>(data));
   clSetUserEventStatus(stand_in->get(), status);

@@ -26,7 +26,7 @@ void pipeline(const Queues& queues, Job& job, std::vector<Chunk>& chunks) {
 }
 
 Run measure(const Queues& queues, Job& job, std::size_t chunks) {
-  // Each chunk has a buffer of its own: two commands may not use one buffer at once.
+  // Each chunk has a buffer of its own: while one queue writes a buffer, no other may use it.
   const cl::Context context = queues.upload.getInfo<CL_QUEUE_CONTEXT>();
   const std::size_t n = job.input.values.size();
   Run run;

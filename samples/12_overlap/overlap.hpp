@@ -9,7 +9,7 @@
 
 struct Options : cltour::CommonOptions {
   std::size_t mib = 0;
-  std::size_t chunks = 16;
+  std::size_t chunks = 32;
   std::size_t work = 0;
 };
 

@@ -12,7 +12,7 @@ class Balancer {
   Balancer(std::size_t rows, const std::array<Cost, 2>& costs) : rows_(rows), costs_(costs) {}
 
   Rows operator()(std::size_t device) {
-    static std::mutex one_at_a_time;
+    static std::mutex one_at_a_time;  // Static, because a Dealer must be copyable.
     const std::scoped_lock lock(one_at_a_time);
     const Cost& mine = costs_[device];
     const Cost& other = costs_[1 - device];

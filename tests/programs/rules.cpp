@@ -179,6 +179,13 @@ const std::map<std::string, void (*)(Bench&)> rules = {
        t.loose.enqueueUnmapMemObject(t.a, pointer, nullptr, unmapped.data());
        t.fill(t.loose, t.a, t.keep ? unmapped : Events{});
      }},
+    {"mapped_or_released",
+     [](Bench& t) {
+       cl::Buffer old(t.context, CL_MEM_USE_HOST_PTR, bytes, t.host.data());
+       t.one.enqueueMapBuffer(old, CL_TRUE, CL_MAP_WRITE, 0, 64);
+       if (t.keep) old = t.b;
+       t.fill(t.one, cl::Buffer(t.context, CL_MEM_USE_HOST_PTR, bytes, t.host.data())).wait();
+     }},
     {"sub_buffer",
      [](Bench& t) {
        t.fill(t.one, t.a, {}, 0, t.keep ? 4096 : 4097);

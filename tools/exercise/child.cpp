@@ -1,4 +1,5 @@
 // The child process, which builds the reader's kernel and runs every case.
+#include "common/src/includes.hpp"
 #include "grader.hpp"
 #include "support/signature.hpp"
 
@@ -12,6 +13,15 @@ bool fits(const Parameter& given, const std::string& wanted) {
   plain.is_const = contains(wanted, "const ") || (given.is_const && !given.space.empty());
   if (plain.type == "int") plain.type = "uint";
   return format_parameter(plain) == wanted;
+}
+
+// From the text, since PoCL 5 reports no size for a kernel's own local arrays.
+bool declares_local_memory(const std::string& file) {
+  const std::string source = expand_includes(file, {}).text;
+  return std::ranges::any_of(split(source, '\n'), [](std::string_view line) {
+    const std::string_view code = line.substr(0, line.find("//"));
+    return contains(code, "local ") || contains(code, "local\t");
+  });
 }
 
 Refusal run_all(const Exercise& exercise, const std::string& file, const cl::Device& device,
@@ -44,9 +54,13 @@ Refusal run_all(const Exercise& exercise, const std::string& file, const cl::Dev
   Refusal refusal = diagnose(outcomes);
   if (!refusal.what.empty() && !build.diagnostics.empty())
     refusal.details += "The compiler warned:\n" + build.log;
-  if (refusal.what.empty() && exercise.needs_local_arrays &&
-      kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device) < 64) {
-    return {"the results are right, but the kernel uses no local memory, which is the point here"};
+  if (exercise.uses_local_memory && !declares_local_memory(file)) {
+    if (refusal.what.empty())
+      return {
+          "the results are right, but the kernel uses no local memory, which is the point here"};
+    if (refusal.cause_is_guess)
+      refusal.cause =
+          "the kernel declares no local memory. An array without `local` is private to one item.";
   }
   return refusal;
 }

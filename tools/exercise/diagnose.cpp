@@ -14,6 +14,10 @@ bool is_oblong(const Case& test) {
   return test.items.size() == 2 && test.items[0] != test.items[1];
 }
 
+bool has_uneven_group(const Case& test) {
+  return !std::has_single_bit(product(test.local));
+}
+
 bool has_several_groups(const Case& test) {
   return round_up(test.items, test.local) != test.local;
 }
@@ -28,6 +32,15 @@ bool gave(const Outcome& outcome, const std::vector<Expected>& values) {
   return std::ranges::equal(outcome.values, values, [](double value, const Expected& expected) {
     return std::abs(value - expected.value) <= expected.tolerance();
   });
+}
+
+bool is_wrong_on_border_only(const Outcome& outcome) {
+  const std::size_t columns = outcome.test.columns;
+  for (std::size_t at = columns; columns > 0 && at + columns < outcome.cells.size(); ++at) {
+    if (outcome.cells[at] != Cell::right && at % columns != 0 && at % columns != columns - 1)
+      return false;
+  }
+  return columns > 0;
 }
 
 // Never more than one group's worth is written, however many groups there are.
@@ -77,6 +90,10 @@ void find_cause(const Outcomes& outcomes, const Outcome& shown, Refusal& refusal
       cause = "some elements are never written. Does the guard turn away too many items?";
     } else if (std::ranges::all_of(shown.values, [](double value) { return std::isnan(value); })) {
       cause = "the results are NaN. Does the kernel read its output, which does not start at zero?";
+    } else if (fails_only(outcomes, has_uneven_group)) {
+      cause =
+          "only local sizes that are not powers of two are wrong. Halving an odd number loses an "
+          "element.";
     } else if (fails_only(outcomes, is_padded)) {
       cause =
           "only sizes that do not fill their last group are wrong. Look at the guard and the "
@@ -84,6 +101,8 @@ void find_cause(const Outcomes& outcomes, const Outcome& shown, Refusal& refusal
     } else if (fails_only(outcomes, has_several_groups)) {
       cause =
           "a single group is right, and several are not. Is a local id mixed up with a global id?";
+    } else if (std::ranges::all_of(outcomes, is_wrong_on_border_only)) {
+      cause = "only the border is wrong. Is a coordinate unsigned, so that 0 - 1 wraps round?";
     } else {
       cause =
           "the pattern does not tell. Check that each variable has a starting value, then printf "
@@ -160,16 +179,20 @@ Refusal read_oclgrind_log(std::string_view log) {
     cause = "a missing barrier: one item uses local memory while another writes it.";
   } else if (contains(heading, "data race")) {
     cause =
-        "a race: two items use one element of a buffer, and one of them writes. Give each element "
-        "one owner, or use an atomic.";
+        "a race: two items use one element of a buffer, and one of them writes. Does every item do "
+        "the whole job? Give each element one owner, or use an atomic.";
+  } else if (contains(heading, "ninitialized")) {
+    cause =
+        "a value that was never set. Local memory starts as garbage, and garbage times 0 can be "
+        "NaN.";
   } else if (contains(heading, "local memory")) {
     cause =
         "an index is out of bounds in local memory, which has room for one group. Is it a global "
         "id?";
   } else if (contains(heading, "Invalid") || contains(heading, "exceeds")) {
     cause =
-        "an index is out of bounds: no guard for the extra items or the edges, or the wrong length "
-        "for a row.";
+        "an index is out of bounds: no guard for the extra items or the edges, a wrong offset, or "
+        "the wrong length for a row.";
   }
   return {fmt::format("Oclgrind found: {}", heading.substr(0, heading.find(" address"))), details,
           cause};

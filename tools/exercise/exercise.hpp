@@ -72,7 +72,7 @@ struct Exercise {
   std::vector<Size> sizes;  ///< One case is made from each.
   Case (*make_case)(const Size&) = nullptr;
   std::vector<std::string> hints;
-  bool needs_local_arrays = false;
+  bool uses_local_memory = false;
 };
 
 /// In order.

@@ -39,7 +39,8 @@ Refusal refusal_from_device(const Child& child) {
     return {fmt::format("it was stopped at the time limit of {} seconds, during {}", time_limit_s,
                         during.empty() ? "start-up" : during),
             "",
-            "an endless loop. An unsigned counter is never below 0, and a stride of 0 never grows.",
+            "an endless loop, as with an unsigned counter that is never below 0; or every "
+            "work-item does the whole job.",
             true};
   }
   // An exit status of ours means that the fault is not the kernel's: no driver, or an unreadable
@@ -78,8 +79,10 @@ Grade grade(const Exercise& exercise, const std::filesystem::path& file,
   // The two run side by side, so the limit holds for the whole check.
   std::future<Child> simulation;
   if (is_installed("oclgrind")) {
-    std::vector<std::string> simulated = {"oclgrind", "--data-races", "--max-errors",
-                                          "3",        "--log",        log_file};
+    std::vector<std::string> simulated = {
+        "oclgrind", "--data-races", "--uniform-writes", "--max-errors", "3", "--log", log_file};
+    // This check stumbles over some vector code, so it is kept for where it matters most.
+    if (exercise.uses_local_memory) simulated.emplace_back("--uninitialized");
     simulated.insert(simulated.end(), command.begin(), command.end());
     simulation = std::async(
         std::launch::async, run_child, simulated, folder.path() / "simulated.json",
@@ -102,8 +105,11 @@ Grade grade(const Exercise& exercise, const std::filesystem::path& file,
   const Refusal seen = read_oclgrind_log(log);
   const bool gave_up = contains(seen.what, "FATAL") || (seen.what.empty() && !simulated.finished());
   if (gave_up) {
-    if (refusal.what.empty() && simulated.process.timed_out)
-      refusal = refusal_from_device(simulated);
+    if (refusal.what.empty() && simulated.process.timed_out) {
+      refusal = {
+          "it is right on the device, but Oclgrind reached the time limit of 10 seconds", "",
+          "an endless loop that the device's compiler removed, or else a very busy machine."};
+    }
     result.not_checked = unseen + "Oclgrind could not finish this kernel";
   } else if (refusal.what.empty()) {
     refusal = seen;

@@ -17,10 +17,13 @@ struct Options : CommonOptions {
   std::string result_file;
 };
 
-const Exercise& exercise_named(const std::string& name) {
+// With no name, the first that is not solved.
+const Exercise& exercise_named(const std::string& name, const Workspace& workspace) {
   std::vector<std::string> names;
   for (const Exercise& exercise : all_exercises()) {
-    if (exercise.name == name) return exercise;
+    if (name.empty() ? !workspace.is_solved(exercise)
+                     : name == exercise.name || name == exercise.name + ".cl")
+      return exercise;
     names.push_back(exercise.name);
   }
   throw Error(Failure::bad_input, fmt::format("there is no exercise named '{}'. Choose one of: {}",
@@ -75,11 +78,9 @@ int hint(const Exercise& exercise, const Workspace& workspace, const Options& op
 int check(const Exercise& exercise, const std::filesystem::path& file, const Workspace& workspace,
           const Options& options) {
   if (!std::filesystem::is_regular_file(file)) {
-    throw Error(
-        Failure::bad_input,
-        fmt::format("there is no file {}. Name your kernel's file, or go to the folder that "
-                    "cltour-exercise init DIR made",
-                    file.string()));
+    throw Error(Failure::bad_input, fmt::format("there is no file {}. Go to the folder that "
+                                                "cltour-exercise init made, or name it with --dir",
+                                                file.string()));
   }
   const std::string source = read_bytes(file, 16);
   const Grade result = grade(exercise, file, options);
@@ -156,7 +157,7 @@ int main(int argc, char** argv) try {
   if (options.command == "init") return init(options);
   if (options.command == "watch")
     return watch(options.name.empty() ? workspace : Workspace(options.name), options);
-  const Exercise& exercise = exercise_named(options.name);
+  const Exercise& exercise = exercise_named(options.name, workspace);
   if (options.command == "hint") return hint(exercise, workspace, options);
   if (options.result_file.empty()) {
     return check(exercise,

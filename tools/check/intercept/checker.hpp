@@ -22,6 +22,7 @@ class Handles {
     const auto entry = entries_.find(handle);
     return entry == entries_.end() ? nullptr : &entry->second.first;
   }
+  int references(Handle handle) const { return entries_.at(handle).second; }
   void count(Handle handle, int change) {
     const auto entry = entries_.find(handle);
     if (entry != entries_.end() && (entry->second.second += change) == 0) entries_.erase(entry);

@@ -30,7 +30,11 @@ std::string text_from(Query query) {
 
 // NVIDIA's assembler fails under our option if a kernel has no parameters.
 bool failed_in_assembler(cl_program program, cl_device_id device) {
-  if (!device) device = INFO(clGetProgramInfo, cl_device_id, program, CL_PROGRAM_DEVICES);
+  std::vector<cl_device_id> all(INFO(clGetProgramInfo, cl_uint, program, CL_PROGRAM_NUM_DEVICES) +
+                                1);
+  REAL(clGetProgramInfo, program, CL_PROGRAM_DEVICES, all.size() * sizeof(cl_device_id), all.data(),
+       nullptr);
+  if (!device) device = all[0];
   return device &&
          TEXT(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG).find("ptxas") !=
              std::string::npos;

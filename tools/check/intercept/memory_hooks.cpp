@@ -112,7 +112,15 @@ cl_int clRetainMemObject(cl_mem handle) {
 }
 
 cl_int clReleaseMemObject(cl_mem handle) {
-  with_checker([&](Checker& checker) { checker.memory.count(handle, -1); });
+  with_checker([&](Checker& checker) {
+    const MemoryObject* object = checker.memory.find(handle);
+    if (object && checker.memory.references(handle) == 1) {
+      // Its mappings end with it. Its host memory may next be another buffer's.
+      for (const auto& [pointer, mapped] : object->mapped)
+        std::erase(object->storage->open_mappings, mapped.event->mapping);
+    }
+    checker.memory.count(handle, -1);
+  });
   return REAL(clReleaseMemObject, handle);
 }
 

@@ -33,13 +33,14 @@ const Registration prefix_sum_exercise({
     .lesson = "09_work_groups",
     .parameters = {"global const float* in", "global float* out", "uint n", "local float* shared"},
     // n, and the local size.
-    .sizes = {{16, 16}, {48, 16}, {1, 16}, {37, 16}, {7, 7}, {53, 7}, {5003, 16}},
+    .sizes = {{16, 16}, {48, 16}, {1, 16}, {37, 16}, {7, 7}, {53, 7}, {101, 48}, {5003, 16}},
     .make_case = prefix_sum_case,
     .hints = {"Start with each element in `shared`. In a round, each item adds the number `step` "
               "places to its left.",
               "The step is 1, then 2, then 4, while it is below the local size.",
               "Each round needs two barriers: all read before any writes, and all write before any "
               "reads again."},
+    .uses_local_memory = true,
 });
 
 }  // namespace

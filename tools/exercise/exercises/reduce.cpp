@@ -25,12 +25,13 @@ const Registration reduce_exercise({
     .lesson = "09_work_groups",
     .parameters = {"global const float* in", "global float* sums", "uint n", "local float* shared"},
     // n, and the local size.
-    .sizes = {{16, 16}, {48, 16}, {1, 16}, {37, 16}, {7, 7}, {53, 7}, {5003, 16}},
+    .sizes = {{16, 16}, {48, 16}, {1, 16}, {37, 16}, {7, 7}, {53, 7}, {101, 48}, {5003, 16}},
     .make_case = reduce_case,
     .hints = {"Each item puts its element into `shared`. A padding item puts 0.",
               "In each round, the lower half adds the upper half to itself. A barrier goes before "
               "every round.",
               "With 7 left, the upper \"half\" is 3 and the lower is 4: round the half up."},
+    .uses_local_memory = true,
 });
 
 }  // namespace

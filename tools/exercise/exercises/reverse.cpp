@@ -26,12 +26,13 @@ const Registration reverse_exercise({
     .lesson = "09_work_groups",
     .parameters = {"global const float* in", "global float* out", "uint n", "local float* block"},
     // n, and the local size.
-    .sizes = {{16, 16}, {48, 16}, {1, 16}, {37, 16}, {7, 7}, {53, 7}, {5003, 16}},
+    .sizes = {{16, 16}, {48, 16}, {1, 16}, {37, 16}, {7, 7}, {53, 7}, {101, 48}, {5003, 16}},
     .make_case = reverse_case,
     .hints = {"Each item copies its element into `block`, then takes out the one opposite.",
               "Another item wrote that one, so a barrier must come between. Padding items must "
               "reach it too.",
               "The last block has min(local size, n - its start) elements."},
+    .uses_local_memory = true,
 });
 
 }  // namespace

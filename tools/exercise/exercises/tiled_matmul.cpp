@@ -25,7 +25,7 @@ const Registration tiled_matmul_exercise({
               "one element of A and one of B.",
               "Copy 0 where the tile hangs over the edge. No item may return early.",
               "One barrier after the copies, and another after the arithmetic."},
-    .needs_local_arrays = true,
+    .uses_local_memory = true,
 });
 
 }  // namespace
