@@ -15,7 +15,7 @@ draw 07_queue_sync queue-sync --sync barrier
 draw 08_dual_device dual-device --size 1000000
 draw 09_work_groups work-groups
 draw 10_debugging debugging
-draw 11_fast_matmul fast-matmul --device cpu -m 2048 -k 2048 -n 2048 --repeat 1
+draw 11_fast_matmul fast-matmul --device cpu -m 2000 -k 4000 -n 250
 draw 13_load_balance load-balance -m 2048 -k 2048 -n 2048
 ./tour check --svg docs/check.svg -- build/bin/cltour-queue-sync --sync none >/dev/null 2>&1 || true
 

@@ -160,7 +160,13 @@ Refusal diagnose(const Outcomes& outcomes) {
 
 Refusal read_oclgrind_log(std::string_view log) {
   // An error is a heading and the indented lines under it.
-  const std::vector<std::string_view> lines = split(trim(log), '\n');
+  std::vector<std::string_view> lines = split(trim(log), '\n');
+  // A value that is not set is often the effect of another error, so any other comes first.
+  const auto other = std::ranges::find_if(lines, [](std::string_view line) {
+    return !line.empty() && line[0] != '\t' && !contains(line, "ninitialized") &&
+           !line.starts_with("Oclgrind: ");
+  });
+  if (other != lines.end()) lines.erase(lines.begin(), other);
   if (lines.empty() || lines[0].empty()) return {};
   const std::string_view heading = lines[0];
   std::string details;

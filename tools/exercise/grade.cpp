@@ -80,7 +80,7 @@ Grade grade(const Exercise& exercise, const std::filesystem::path& file,
   std::future<Child> simulation;
   if (is_installed("oclgrind")) {
     std::vector<std::string> simulated = {
-        "oclgrind", "--data-races", "--uniform-writes", "--max-errors", "3", "--log", log_file};
+        "oclgrind", "--data-races", "--uniform-writes", "--max-errors", "300", "--log", log_file};
     // This check stumbles over some vector code, so it is kept for where it matters most.
     if (exercise.uses_local_memory) simulated.emplace_back("--uninitialized");
     simulated.insert(simulated.end(), command.begin(), command.end());
