@@ -106,7 +106,8 @@ TEST_P(EachExercise, PassesRightAnswersButNotTheStartingFile) {
   expect(check("kernels/exercises/start"), 1, {"writes nothing", "it belongs to"});
   for (const std::string folder : {"kernels/exercises/solutions", "tests/answers"}) {
     const auto verdict = json(check(folder));
-    EXPECT_EQ(verdict["not_checked"] == "", is_installed("oclgrind")) << verdict;
+    EXPECT_EQ(verdict["not_checked"].get<std::string>().empty(), is_installed("oclgrind"))
+        << verdict;
   }
 }
 

@@ -41,8 +41,7 @@ std::string raw(const std::vector<T>& values, bool big_endian = false) {
 TEST_F(MatrixFiles, TextIsReadAsProgramsSaveIt) {
   for (const std::string text : {
            "1.5,-2,3\n4,5,60\n",
-           "\xEF\xBB\xBF"
-           "1.5,-2,3\r\n4,5,60\r\n,,\r\n",
+           "\uFEFF1.5,-2,3\r\n4,5,60\r\n,,\r\n",
            "1,5;-2;3\n4;5;60",
            "sep=;\n1,5;-2;3\n4;5;60",
            "1,5\t-2\t3\n4\t5\t60\n",

@@ -1,8 +1,9 @@
 // "Why is my plain loop faster?" The same arithmetic, on the host and through OpenCL.
 #include "profiling.hpp"
 
-// A fair loop gets the processor's wide instructions too, where it has them.
-#if defined(__x86_64__) && defined(__linux__)
+// A fair loop gets the processor's wide instructions too, where it has them. Clang cannot
+// do this for a function that a header declares, so there add -march=native.
+#if defined(__x86_64__) && defined(__linux__) && !defined(__clang__)
 #define WITH_WIDE_INSTRUCTIONS __attribute__((target_clones("fma", "default")))
 #else
 #define WITH_WIDE_INSTRUCTIONS
