@@ -16,10 +16,10 @@ SafeBuffers::SafeBuffers(const cl::Context& context, const Operands& operands, c
                          bool no_guard)
     : c_bytes(operands.m() * operands.n() * sizeof(float)) {
   // A guarded kernel needs no room, but sentinels, up to a million, still catch a wrong guard.
-  const std::size_t rows = no_guard ? global[1] : operands.m();
+  const std::size_t rows = no_guard ? global[1] : std::min(global[1], operands.m() + 1);
   const std::size_t extra_cols = global[0] - operands.n();
   const std::size_t a_length = rows * operands.k();
-  const std::size_t b_length = operands.k() * operands.n() + (no_guard ? extra_cols : 0);
+  const std::size_t b_length = operands.k() * operands.n() + extra_cols;
   const std::size_t c_reach = global[1] * operands.n() + extra_cols;
   const std::size_t c_length =
       (no_guard ? c_reach : std::min(c_reach, c_bytes / sizeof(float) + (1 << 20))) + 1;

@@ -116,7 +116,8 @@ int main(int argc, char** argv) try {
   setenv("NVIDIA_TF32_OVERRIDE", "0", 1);
 
   const cl::Device device = select_device(options.device);
-  const cl::CommandQueue queue(cl::Context(device), device);
+  const cl::Context context(device);
+  const cl::CommandQueue queue(context, device);
   say_device(device);
   say("Driver {}. Medians of {} rounds on the host's clock, with the data in place; threads {}.",
       device.getInfo<CL_DRIVER_VERSION>(), options.rounds,
