@@ -32,4 +32,8 @@ target_compile_definitions(cltour-tests PRIVATE
   CXX_FLAGS="${CMAKE_CXX_FLAGS}"
   MOCK_DRIVER="$<TARGET_FILE:mock_driver>")
 add_dependencies(cltour-tests programs mock_driver rules)
-gtest_discover_tests(cltour-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+gtest_discover_tests(cltour-tests TEST_FILTER "-Exercise*"
+  DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+# The grader runs two processes against a time limit, so its tests take two of ctest's slots.
+gtest_discover_tests(cltour-tests TEST_FILTER "Exercise*"
+  DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600 PROCESSORS 2)
