@@ -39,10 +39,13 @@ int main(int argc, char** argv) try {
   Lab mended(device, options, true);
   cltour::Verdict verdict = observe(mistake, mended);
   if (!verdict.correct) verdict.text = "even with the fix, " + verdict.text;
-  if (!options.fixed && verdict.correct) {
+  if (options.fixed || !verdict.correct) return report(mistake, mended, verdict, options);
+
+  if (mistake.may_crash && !options.in_this_process) {
+    verdict = observe_in_child(options);
+  } else {
     Lab faulty(device, options, false);
-    verdict = mistake.may_crash && !options.in_this_process ? observe_in_child(options)
-                                                            : observe(mistake, faulty);
+    verdict = observe(mistake, faulty);
   }
   return report(mistake, mended, verdict, options);
 } catch (...) {

@@ -6,7 +6,7 @@
 
 // Each device has a host thread, which keeps it fed. The two touch different rows and different
 // buffers, so nothing needs ordering between them.
-std::vector<Batch> work(Worker& worker, const std::function<Rows()>& next_rows,
+std::vector<Batch> work(Worker& worker, std::size_t device, const Dealer& deal,
                         const HostMatrices& host) {
   const cl::CommandQueue& queue = worker.queue;
   const cltour::gemm::Buffers& buffers = worker.buffers;
@@ -14,7 +14,7 @@ std::vector<Batch> work(Worker& worker, const std::function<Rows()>& next_rows,
   const std::size_t n = host.n;
 
   std::vector<Batch> batches;
-  for (Rows rows = next_rows(); rows.count > 0; rows = next_rows()) {
+  for (Rows rows = deal(device); rows.count > 0; rows = deal(device)) {
     const double started = cltour::host_ms();
     if (batches.empty()) {  // Every row of C needs all of B.
       queue.enqueueWriteBuffer(buffers.b, CL_FALSE, 0, k * n * sizeof(float), host.b.values.data());
@@ -33,14 +33,10 @@ Trial run_once(std::array<Worker, 2>& workers, const Dealer& deal, const HostMat
   // Oclgrind cannot take calls from two threads at once.
   const bool simulated = cltour::is_simulator(workers[1].queue.getInfo<CL_QUEUE_DEVICE>());
   const cltour::Stopwatch stopwatch;
-  auto second = std::async(simulated ? std::launch::deferred : std::launch::async, [&] {
-    return work(
-        workers[1], [&] { return deal(1); }, host);
-  });
+  auto second = std::async(simulated ? std::launch::deferred : std::launch::async,
+                           [&] { return work(workers[1], 1, deal, host); });
   Trial trial;
-  trial.batches = {work(
-                       workers[0], [&] { return deal(0); }, host),
-                   second.get()};
+  trial.batches = {work(workers[0], 0, deal, host), second.get()};
   trial.ms = stopwatch.ms();
   return trial;
 }

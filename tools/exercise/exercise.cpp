@@ -12,6 +12,20 @@ Registration::Registration(Exercise exercise) {
   std::ranges::sort(all_exercises(), {}, &Exercise::number);
 }
 
+std::vector<std::string> product_parameters() {
+  return {"global const float* a",
+          "global const float* b",
+          "global float* c",
+          "uint m",
+          "uint k",
+          "uint n"};
+}
+
+std::vector<Size> product_sizes() {
+  return {{8, 8, 8},    {16, 16, 16}, {8, 16, 24}, {16, 8, 8},   {1, 1, 1},
+          {11, 11, 11}, {5, 19, 3},   {13, 2, 17}, {67, 301, 43}};
+}
+
 Case product_case(const Size& size) {
   const std::size_t m = size[0];
   const std::size_t k = size[1];

@@ -91,7 +91,9 @@ inline cl_uint as_uint(std::size_t value) {
   return static_cast<cl_uint>(value);
 }
 
-/// C = A B for sizes m, k, n, which two exercises share.
+/// C = A B, which two exercises share. A size is m, k and n.
+std::vector<std::string> product_parameters();
+std::vector<Size> product_sizes();
 Case product_case(const Size& size);
 
 }  // namespace cltour::exercise
