@@ -1,8 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(cltour VERSION 0.1.0 DESCRIPTION "A tour of OpenCL in small C++ programs" LANGUAGES C CXX)
 
-include(cmake/Targets.cmake)
-
 # Another project that pulls this one in gets cltour::common, and nothing else.
 if(NOT PROJECT_IS_TOP_LEVEL)
   add_subdirectory(common)
@@ -17,10 +15,21 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-include(cmake/DataFolder.cmake)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)  # If CMAKE_UNITY_BUILD is on: one file for each target.
+include(cmake/Targets.cmake)
 
-add_custom_target(programs)  # Everything but the tests.
+# A program finds its kernels at ../share/cltour/kernels. In a build tree that is a link to the
+# source, so an edited kernel needs no rebuild.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/cltour")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/kernels" "${PROJECT_BINARY_DIR}/share/cltour/kernels" SYMBOLIC)
+
+add_custom_target(programs)  # The commands that are installed.
+add_custom_target(lessons)  # The samples' plain programs.
+add_custom_target(layers
+  COMMAND ${CMAKE_COMMAND} -D "ROOT=${PROJECT_SOURCE_DIR}" -P "${PROJECT_SOURCE_DIR}/cmake/CheckLayers.cmake"
+  VERBATIM)
 add_subdirectory(common)
+cltour_target(cltour_common)
 add_subdirectory(support)
 add_subdirectory(gemm)
 add_subdirectory(samples)

@@ -5,22 +5,53 @@ function(cltour_target target)
     CXX_STANDARD_REQUIRED ON
     CXX_EXTENSIONS OFF
     EXPORT_COMPILE_COMMANDS ON
-    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin"
-    # Compiling a target's files together reads the large headers once, not once a file.
-    UNITY_BUILD ON)
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
       -Wno-missing-field-initializers $<$<BOOL:${CLTOUR_WERROR}>:-Werror>)
   endif()
+  add_dependencies(${target} layers)
 endfunction()
 
-# Builds the .cpp files of a folder into bin/cltour-NAME. Further arguments are libraries to link.
-function(cltour_add_program name folder)
-  file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+# Commands spend their time in the libraries and on the device, so they are optimized lightly, which
+# builds faster. The line numbers are for the call sites that cltour-check reports.
+set(CLTOUR_QUICK_BUILD "$<$<CONFIG:Release>:-Og;-g1>")
+
+function(cltour_command_target target)
+  cltour_target(${target})
+  target_compile_options(${target} PRIVATE ${CLTOUR_QUICK_BUILD})
+  target_link_libraries(${target} PRIVATE cltour_support)
+endfunction()
+
+# Builds bin/cltour-NAME from the files that match a pattern. Further arguments are libraries.
+function(cltour_add_command name pattern)
+  file(GLOB sources CONFIGURE_DEPENDS ${pattern})
   add_executable(cltour-${name} ${sources})
-  target_link_libraries(cltour-${name} PRIVATE cltour_support ${ARGN})
-  cltour_target(cltour-${name})
+  cltour_command_target(cltour-${name})
+  target_link_libraries(cltour-${name} PRIVATE ${ARGN})
+  target_precompile_headers(cltour-${name} REUSE_FROM cltour_precompiled)
   add_dependencies(programs cltour-${name})
   install(TARGETS cltour-${name})
+endfunction()
+
+# From samples/07_queue_sync: the plain program lesson-queue-sync, and the command cltour-queue-sync.
+# Both link the same lesson.cpp. Further arguments are libraries for the command.
+function(cltour_add_sample folder)
+  string(SUBSTRING ${folder} 3 -1 name)
+  string(REPLACE _ - name ${name})
+  add_library(${folder} OBJECT ${folder}/lesson.cpp)
+  cltour_target(${folder})
+  target_compile_options(${folder} PRIVATE ${CLTOUR_QUICK_BUILD})
+  target_include_directories(${folder} PUBLIC ${folder})
+  target_link_libraries(${folder} PUBLIC cltour::common Threads::Threads)
+
+  add_executable(lesson-${name} ${folder}/main.cpp)
+  cltour_target(lesson-${name})
+  target_compile_options(lesson-${name} PRIVATE ${CLTOUR_QUICK_BUILD})
+  target_compile_definitions(lesson-${name} PRIVATE KERNEL_DIR="${PROJECT_SOURCE_DIR}/kernels")
+  target_link_libraries(lesson-${name} PRIVATE ${folder})
+  add_dependencies(lessons lesson-${name})
+
+  cltour_add_command(${name} ${folder}/explore/*.cpp ${folder} ${ARGN})
 endfunction()

@@ -1,19 +1,12 @@
+# This folder stands alone: add_subdirectory() on a copy of it gives the target cltour::common.
 find_package(OpenCL REQUIRED)
 find_package(OpenCLHeaders REQUIRED)
 find_package(OpenCLHeadersCpp REQUIRED)
 find_package(fmt REQUIRED)
 
-add_library(cltour_common STATIC
-  src/build_log.cpp
-  src/devices.cpp
-  src/error_codes.cpp
-  src/includes.cpp
-  src/profiling.cpp
-  src/program.cpp
-  src/source_lines.cpp
-  src/text.cpp)
+file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(cltour_common STATIC ${sources})
 add_library(cltour::common ALIAS cltour_common)
-cltour_target(cltour_common)
 set_target_properties(cltour_common PROPERTIES EXPORT_NAME common POSITION_INDEPENDENT_CODE ON)
 
 target_include_directories(cltour_common PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

@@ -1,4 +1,6 @@
 cmake_minimum_required(VERSION 3.16)
+# Optimized, with the line numbers that debuggers and cltour-check use.
+set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Debug, Release or RelWithDebInfo")
 project(starter LANGUAGES CXX)
 
 find_package(OpenCL REQUIRED)

@@ -8,9 +8,36 @@
 #include <fstream>
 #include <iostream>
 #include <iterator>
+#include <regex>
 #include <stdexcept>
 #include <string>
 #include <vector>
+
+std::string error_name(cl_int code) {
+  // clang-format off
+#define NAME(known) if (code == CL_##known) return "CL_" #known;
+  NAME(DEVICE_NOT_FOUND) NAME(DEVICE_NOT_AVAILABLE) NAME(COMPILER_NOT_AVAILABLE)
+  NAME(MEM_OBJECT_ALLOCATION_FAILURE) NAME(OUT_OF_RESOURCES) NAME(OUT_OF_HOST_MEMORY)
+  NAME(PROFILING_INFO_NOT_AVAILABLE) NAME(MEM_COPY_OVERLAP) NAME(IMAGE_FORMAT_MISMATCH)
+  NAME(IMAGE_FORMAT_NOT_SUPPORTED) NAME(BUILD_PROGRAM_FAILURE) NAME(MAP_FAILURE)
+  NAME(MISALIGNED_SUB_BUFFER_OFFSET) NAME(EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+  NAME(COMPILE_PROGRAM_FAILURE) NAME(LINKER_NOT_AVAILABLE) NAME(LINK_PROGRAM_FAILURE)
+  NAME(DEVICE_PARTITION_FAILED) NAME(KERNEL_ARG_INFO_NOT_AVAILABLE) NAME(PLATFORM_NOT_FOUND_KHR)
+  NAME(INVALID_VALUE) NAME(INVALID_DEVICE_TYPE) NAME(INVALID_PLATFORM) NAME(INVALID_DEVICE)
+  NAME(INVALID_CONTEXT) NAME(INVALID_QUEUE_PROPERTIES) NAME(INVALID_COMMAND_QUEUE)
+  NAME(INVALID_HOST_PTR) NAME(INVALID_MEM_OBJECT) NAME(INVALID_IMAGE_FORMAT_DESCRIPTOR)
+  NAME(INVALID_IMAGE_SIZE) NAME(INVALID_SAMPLER) NAME(INVALID_BINARY) NAME(INVALID_BUILD_OPTIONS)
+  NAME(INVALID_PROGRAM) NAME(INVALID_PROGRAM_EXECUTABLE) NAME(INVALID_KERNEL_NAME)
+  NAME(INVALID_KERNEL_DEFINITION) NAME(INVALID_KERNEL) NAME(INVALID_ARG_INDEX)
+  NAME(INVALID_ARG_VALUE) NAME(INVALID_ARG_SIZE) NAME(INVALID_KERNEL_ARGS)
+  NAME(INVALID_WORK_DIMENSION) NAME(INVALID_WORK_GROUP_SIZE) NAME(INVALID_WORK_ITEM_SIZE)
+  NAME(INVALID_GLOBAL_OFFSET) NAME(INVALID_EVENT_WAIT_LIST) NAME(INVALID_EVENT)
+  NAME(INVALID_OPERATION) NAME(INVALID_GL_OBJECT) NAME(INVALID_BUFFER_SIZE) NAME(INVALID_MIP_LEVEL)
+  NAME(INVALID_GLOBAL_WORK_SIZE) NAME(INVALID_PROPERTY) NAME(INVALID_IMAGE_DESCRIPTOR)
+  NAME(INVALID_COMPILER_OPTIONS) NAME(INVALID_LINKER_OPTIONS) NAME(INVALID_DEVICE_PARTITION_COUNT)
+  return "a code of a vendor or of a later OpenCL";
+  // clang-format on
+}
 
 // Of the devices whose name contains `wanted`: the first GPU, or else the first.
 cl::Device pick_device(const std::string& wanted) {
@@ -47,8 +74,10 @@ cl::Program build(const cl::Context& context, const cl::Device& device) {
   // The log holds warnings too, so print it whether or not the build succeeds.
   const cl_int status = clBuildProgram(program(), 0, nullptr, "", nullptr, nullptr);
   const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
+  // The driver saw only text, so it makes up a name for the file. Put the real one in its place.
+  const std::regex made_up(R"((?:(?:/.*|input)\.cl|<kernel>|<source>)(:\d+:))");
   if (log.find_first_not_of(" \n") != std::string::npos)
-    std::cerr << "Build log of " KERNEL_FILE ":\n" << log << '\n';
+    std::cerr << "Build log:\n" << std::regex_replace(log, made_up, KERNEL_FILE "$1") << '\n';
   if (status != CL_SUCCESS) throw std::runtime_error("the kernel does not compile");
   return program;
 }
@@ -95,8 +124,8 @@ int main(int argc, char** argv) try {
   std::cout << "Verified: all " << n << " elements match the host's\n";
   return 0;
 } catch (const cl::Error& error) {
-  std::cerr << "error: " << error.what() << " failed with code " << error.err()
-            << " (CL/cl.h has the names)\n";
+  std::cerr << "error: " << error.what() << " failed with " << error_name(error.err()) << " ("
+            << error.err() << ")\n";
   return 3;
 } catch (const std::exception& error) {
   std::cerr << "error: " << error.what() << '\n';

@@ -2,16 +2,25 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
+find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+find_path(UV_INCLUDE_DIR uv.h REQUIRED)
+find_library(UV_LIBRARY uv REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(cltour_support STATIC ${sources})
 cltour_target(cltour_support)
-set_target_properties(cltour_support PROPERTIES UNITY_BUILD_BATCH_SIZE 12)
-set_source_files_properties(command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-
 target_include_directories(cltour_support PUBLIC "${PROJECT_SOURCE_DIR}")
-target_compile_definitions(cltour_support PRIVATE CLTOUR_VERSION="${PROJECT_VERSION}")
-# CLI11 and the JSON library are slow to compile, so no header of ours includes them.
+target_include_directories(cltour_support SYSTEM PRIVATE ${UTF8PROC_INCLUDE_DIR} ${UV_INCLUDE_DIR})
 target_link_libraries(cltour_support
-  PUBLIC cltour::common fmt::fmt Threads::Threads
-  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+  PUBLIC cltour::common fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
+  PRIVATE CLI11::CLI11 ${UTF8PROC_LIBRARY} ${UV_LIBRARY})
+# CLI11 is slow to compile, and slower to optimize, so one file includes it.
+set_source_files_properties(cli/command_line.cpp PROPERTIES
+  COMPILE_DEFINITIONS CLTOUR_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0)
+
+# Every command reuses this target's precompiled header.
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_library(cltour_precompiled OBJECT "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
+cltour_command_target(cltour_precompiled)
+target_precompile_headers(cltour_precompiled PRIVATE support.hpp)

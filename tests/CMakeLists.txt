@@ -1,37 +1,45 @@
 find_package(GTest REQUIRED)
-find_package(nlohmann_json REQUIRED)
+find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 include(GoogleTest)
 
 # A driver whose platform is empty or broken.
-add_library(mock_driver MODULE mocks/driver.cpp)
+add_library(mock_driver MODULE harness/mock_driver.cpp)
 cltour_target(mock_driver)
 
 # Programs for cltour-check to watch.
 foreach(program rules many_commands)
-  add_executable(${program} programs/${program}.cpp)
+  add_executable(${program} tools/programs/${program}.cpp)
   cltour_target(${program})
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   target_compile_options(${program} PRIVATE -O0 -g)
   target_link_libraries(${program} PRIVATE cltour::common Threads::Threads)
 endforeach()
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+# The checker's model once more, with whatever sanitizers the tests have.
+file(GLOB sources CONFIGURE_DEPENDS ../tools/check/model/*.cpp)
+add_library(order_model STATIC ${sources})
+cltour_target(order_model)
+target_compile_options(order_model PRIVATE ${CLTOUR_QUICK_BUILD})
+
+file(GLOB sources CONFIGURE_DEPENDS harness/sandbox.cpp */*_test.cpp)
 add_executable(cltour-tests ${sources})
 cltour_target(cltour-tests)
+target_include_directories(cltour-tests PRIVATE harness)
+target_precompile_headers(cltour-tests PRIVATE harness/sandbox.hpp)
 set_target_properties(cltour-tests PROPERTIES
   UNITY_BUILD_BATCH_SIZE 12
   RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 # The tests spend their time in the programs that they run, so optimizing them only slows the build.
 target_compile_options(cltour-tests PRIVATE -O0)
-target_link_libraries(cltour-tests 
-  PRIVATE cltour_gemm cltour_order_model GTest::gtest_main nlohmann_json::nlohmann_json)
+target_link_libraries(cltour-tests PRIVATE cltour_gemm cltour_support order_model GTest::gtest_main)
 target_compile_definitions(cltour-tests PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   BUILD_DIR="${PROJECT_BINARY_DIR}"
+  OPENCL_HEADER="${OpenCL_INCLUDE_DIR}/CL/cl.h"
   CXX_FLAGS="${CMAKE_CXX_FLAGS}"
   MOCK_DRIVER="$<TARGET_FILE:mock_driver>")
-add_dependencies(cltour-tests programs mock_driver rules)
+add_dependencies(cltour-tests programs lessons mock_driver rules)
 gtest_discover_tests(cltour-tests TEST_FILTER "-Exercise*"
   DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 # The grader runs two processes against a time limit, so its tests take two of ctest's slots.

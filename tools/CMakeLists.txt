@@ -1,7 +1,3 @@
-cltour_add_program(bench bench cltour_gemm ${CMAKE_DL_LIBS})
+cltour_add_command(bench bench/*.cpp cltour_gemm ${CMAKE_DL_LIBS})
+cltour_add_command(exercise exercise/*.cpp)
 add_subdirectory(check)
-
-cltour_add_program(exercise exercise)
-file(GLOB exercises CONFIGURE_DEPENDS exercise/exercises/*.cpp)
-target_sources(cltour-exercise PRIVATE ${exercises})
-set_target_properties(cltour-exercise PROPERTIES UNITY_BUILD_BATCH_SIZE 0)

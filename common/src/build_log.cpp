@@ -1,12 +1,12 @@
 #include "build_log.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
 #include <optional>
 
-#include "text.hpp"
+#include "strings.hpp"
 
 namespace cltour {
 namespace {
@@ -64,8 +64,10 @@ bool is_caret_line(std::string_view line) {
   return contains(line, "^") && line.find_first_not_of(" \t^~|") == std::string_view::npos;
 }
 
-bool is_continuation_byte(char c) {
-  return (c & 0xC0) == 0x80;
+// As many spaces as the text is wide. {fmt} knows that, since it pads by columns, not by bytes.
+std::string spaces_under(std::string_view text) {
+  const std::size_t field = 2 * text.size() + 1;
+  return std::string(field + text.size() - fmt::formatted_size("{:{}}", text, field), ' ');
 }
 
 // The source line, and a caret under the byte at `offset`. Of a long line, only the part around it.
@@ -77,9 +79,9 @@ std::string excerpt(std::string_view line, std::size_t offset) {
   while (end < line.size() && is_continuation_byte(line[end])) ++end;
   std::vector<std::string> gaps;  // Tabs stay tabs, so the caret lines up at any tab width.
   for (const std::string_view part : split(line.substr(begin, offset - begin), '\t')) {
-    gaps.emplace_back(display_width(part), ' ');
+    gaps.push_back(spaces_under(part));
   }
-  return fmt::format("{}\n{}^\n", line.substr(begin, end - begin), join(gaps, "\t"));
+  return fmt::format("{}\n{}^\n", line.substr(begin, end - begin), fmt::join(gaps, "\t"));
 }
 
 void add_diagnostic(const RawDiagnostic& raw, const ExpandedSource& source, MappedLog& log) {

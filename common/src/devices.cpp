@@ -1,13 +1,14 @@
 #include "cltour/devices.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
+#include <locale>
 
 #include "cltour/errors.hpp"
-#include "text.hpp"
+#include "strings.hpp"
 
 namespace cltour {
 namespace {
@@ -37,9 +38,15 @@ void add_platform(const cl::Platform& platform, Discovery& found) {
   }
 }
 
+std::string to_lower(std::string_view text) {
+  std::string lowered(text);
+  for (char& c : lowered) c = std::tolower(c, std::locale::classic());
+  return lowered;
+}
+
 bool matches(const cl::Device& device, const std::string& wanted) {
-  if (wanted == "cpu" || wanted == "gpu") return lower_case(device_kind(device)) == wanted;
-  std::string names = lower_case(device_name(device) + '\n' + platform_name(device));
+  if (wanted == "cpu" || wanted == "gpu") return to_lower(device_kind(device)) == wanted;
+  std::string names = to_lower(device_name(device) + '\n' + platform_name(device));
   if (contains(names, "portable computing language")) names += "\npocl";
   return contains(names, wanted);
 }
@@ -83,7 +90,7 @@ cl::Device select_device(std::string_view selector) {
   const char* from_environment = std::getenv("CLTOUR_DEVICE");
   const bool use_environment = selector.empty() && from_environment != nullptr;
   if (use_environment) selector = from_environment;
-  const std::string wanted = lower_case(trim(selector));
+  const std::string wanted = to_lower(trim(selector));
   const std::vector<cl::Device> devices = all_devices();
 
   std::size_t index = 0;

@@ -1,6 +1,6 @@
 #include "includes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -8,8 +8,9 @@
 #include <utility>
 
 #include "cltour/errors.hpp"
+#include "cltour/files.hpp"
 #include "source_lines.hpp"
-#include "text.hpp"
+#include "strings.hpp"
 
 namespace cltour {
 namespace {
@@ -109,8 +110,9 @@ class Expander {
   }
 
   void expand_line(const ParsedFile& file, const LogicalLine& line) {
-    for (const LookAlike& found : line.look_alikes) {
-      emit_error({file.index, found.line, explain_look_alike(found.code_point), found.offset});
+    for (const OddCharacter& found : line.odd_characters) {
+      emit(found.is_error ? "#error" : "#warning",
+           {file.index, found.line, found.message, found.offset});
     }
     const bool names_a_file = line.rest.starts_with('"') || line.rest.starts_with('<');
     if (line.directive == "include" && names_a_file) return include(file, line);
@@ -121,8 +123,9 @@ class Expander {
   }
 
   void include(const ParsedFile& file, const LogicalLine& line) {
+    // An #error, not an exception: the line may be inside an #if 0.
     const auto refuse = [&](const std::string& why) {
-      emit_error({file.index, line.first, why, line.lines[0].find_first_of("\"<#")});
+      emit("#error", {file.index, line.first, why, line.lines[0].find_first_of("\"<#")});
     };
     const std::size_t end = line.rest.find_first_of("\">", 1);
     if (end == std::string::npos) return refuse("the file's name is not closed");
@@ -152,9 +155,6 @@ class Expander {
     }
     return std::nullopt;
   }
-
-  // An #error, not an exception: the line may be inside an #if 0.
-  void emit_error(LineOrigin origin) { emit("#error", std::move(origin)); }
 
   void emit(const std::string& line, LineOrigin origin) {
     source_.text.append(line).push_back('\n');
@@ -218,7 +218,7 @@ BuildOptions split_build_options(const std::string& options) {
       others.push_back(words[i] == "-D" ? "-D" + words[++i] : words[i]);
     }
   }
-  result.for_compiler = join(others, " ");
+  result.for_compiler = fmt::format("{}", fmt::join(others, " "));
   return result;
 }
 

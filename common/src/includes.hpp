@@ -21,7 +21,7 @@ struct SourceFile {
 struct LineOrigin {
   std::size_t file = 0;  ///< An index into ExpandedSource::files.
   std::size_t line = 0;  ///< From 0.
-  /// For an #error that we put in: its message, and the byte of the line that it is about.
+  /// For an #error or #warning of ours: its message, and the byte of the line that it is about.
   std::string error;
   std::size_t error_offset = 0;
 };

@@ -1,6 +1,6 @@
 #include "cltour/profiling.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 

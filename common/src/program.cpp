@@ -1,12 +1,12 @@
 // Step 3 of building a program, and the only one that calls OpenCL.
 #include "cltour/program.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include "build_log.hpp"
 #include "cltour/errors.hpp"
 #include "includes.hpp"
-#include "text.hpp"
+#include "strings.hpp"
 
 namespace cltour {
 namespace {
@@ -68,7 +68,7 @@ cl::Kernel make_kernel(const cl::Program& program, const std::string& name) {
   } catch (const cl::Error& error) {
     if (error.err() != CL_INVALID_KERNEL_NAME) throw;
   }
-  const std::string names = join(kernel_names(program), ", ");
+  const std::string names = fmt::format("{}", fmt::join(kernel_names(program), ", "));
   std::string message = fmt::format("the program has no kernel named '{}'. ", name);
   message += names.empty() ? "It has no kernels at all: is the function marked 'kernel'?"
                            : fmt::format("Its kernels are: {}.", names);

@@ -7,20 +7,20 @@
 typedef struct {
   float4 a[TILE_A / ITEMS];
   float4 b[TILE_B / ITEMS];
-} Cargo;
+} Staged;
 
-INLINE void fetch(Cargo* cargo, global const float4* a, global const float4* b) {
+INLINE void fetch(Staged* staged, global const float4* a, global const float4* b) {
 #pragma unroll
-  for (uint j = 0; j < TILE_A / ITEMS; ++j) cargo->a[j] = a[j * ITEMS];
+  for (uint j = 0; j < TILE_A / ITEMS; ++j) staged->a[j] = a[j * ITEMS];
 #pragma unroll
-  for (uint j = 0; j < TILE_B / ITEMS; ++j) cargo->b[j] = b[j * ITEMS];
+  for (uint j = 0; j < TILE_B / ITEMS; ++j) staged->b[j] = b[j * ITEMS];
 }
 
-INLINE void deliver(const Cargo* cargo, local float4* tile_a, local float4* tile_b) {
+INLINE void deliver(const Staged* staged, local float4* tile_a, local float4* tile_b) {
 #pragma unroll
-  for (uint j = 0; j < TILE_A / ITEMS; ++j) tile_a[j * ITEMS] = cargo->a[j];
+  for (uint j = 0; j < TILE_A / ITEMS; ++j) tile_a[j * ITEMS] = staged->a[j];
 #pragma unroll
-  for (uint j = 0; j < TILE_B / ITEMS; ++j) tile_b[j * ITEMS] = cargo->b[j];
+  for (uint j = 0; j < TILE_B / ITEMS; ++j) tile_b[j * ITEMS] = staged->b[j];
 }
 
 kernel __attribute__((reqd_work_group_size(ITEMS_X, ITEMS_Y, 1))) void multiply(
@@ -32,10 +32,10 @@ kernel __attribute__((reqd_work_group_size(ITEMS_X, ITEMS_Y, 1))) void multiply(
   a += get_group_id(1) * depth * (TILE_M / 4) + item;
   b += get_group_id(0) * depth * (TILE_N / 4) + item;
 
-  Cargo cargo;
+  Staged staged;
   Slice slices[2];
-  fetch(&cargo, a, b);
-  deliver(&cargo, tiles_a[0] + item, tiles_b[0] + item);
+  fetch(&staged, a, b);
+  deliver(&staged, tiles_a[0] + item, tiles_b[0] + item);
   barrier(CLK_LOCAL_MEM_FENCE);
   read_slice(&slices[0], tiles_a[0], tiles_b[0], 0);
 
@@ -43,7 +43,7 @@ kernel __attribute__((reqd_work_group_size(ITEMS_X, ITEMS_Y, 1))) void multiply(
   uint now = 0;
   for (uint end = TILE_K; end <= depth; end += TILE_K) {
     if (end < depth) a += TILE_A, b += TILE_B;  // The last round fetches its own tile again.
-    fetch(&cargo, a, b);
+    fetch(&staged, a, b);
 
 #pragma unroll
     for (uint i = 0; i < TILE_K - 1; ++i) {
@@ -53,7 +53,7 @@ kernel __attribute__((reqd_work_group_size(ITEMS_X, ITEMS_Y, 1))) void multiply(
 
     // One barrier a round is enough: nobody has read the other tile since the last one.
     now = 1 - now;
-    deliver(&cargo, tiles_a[now] + item, tiles_b[now] + item);
+    deliver(&staged, tiles_a[now] + item, tiles_b[now] + item);
     barrier(CLK_LOCAL_MEM_FENCE);
     read_slice(&slices[0], tiles_a[now], tiles_b[now], 0);
     add_products(sums, &slices[1]);

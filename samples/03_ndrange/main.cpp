@@ -1,52 +1,45 @@
-// Lesson 3: the NDRange. Each work-item records its ids, and the host checks and draws them.
-#include "ndrange.hpp"
+// Launches 10x3 work-items in groups of 4x2, prints each one's group, and checks its ids.
+#include <iostream>
 
-std::vector<Item> record(const cl::CommandQueue& queue, cl::Kernel& kernel, const Launch& launch) {
-  // The local size must divide the global size, so round that up. The extra items are padding.
-  const cltour::Size padded = cltour::round_up(launch.global, launch.local);
+#include "cltour/devices.hpp"
+#include "cltour/errors.hpp"
+#include "cltour/program.hpp"
+#include "lesson.hpp"
 
-  // A record that no work-item writes stays at work_dim 0, which fails the check.
-  std::vector<Item> items(cltour::product(padded));
-  const cl::Buffer records = cltour::buffer_from(queue.getInfo<CL_QUEUE_CONTEXT>(), items);
-
-  cl_uint4 wanted{{1, 1, 1, 1}};
-  for (std::size_t d = 0; d < launch.global.size(); ++d) {
-    wanted.s[d] = static_cast<cl_uint>(launch.global[d]);
-  }
-  kernel.setArg(0, records);
-  kernel.setArg(1, wanted);
-
-  // An empty size becomes cl::NullRange: no offset, or a local size of the runtime's choice.
-  const cl::NDRange offset = cltour::to_range(launch.offset);
-  const cl::NDRange global = cltour::to_range(padded);
-  const cl::NDRange local = cltour::to_range(launch.local);
-  queue.enqueueNDRangeKernel(kernel, offset, global, local);
-
-  queue.enqueueReadBuffer(records, CL_TRUE, 0, cltour::bytes_of(items), items.data());
-  return items;
-}
-
-int main(int argc, char** argv) try {
-  const Options options = parse_options(argc, argv);
-  const cl::Device device = cltour::select_device(options.device);
-  for (const Launch& launch : options.launches) {
-    cltour::check_local_size(launch.local, device);
-    check_launch(launch);
-  }
-
+int main() try {
+  // The three steps of lesson 2 that come before the buffers, two of them with a helper.
+  const cl::Device device = cltour::select_device();
   const cl::Context context(device);
   const cl::CommandQueue queue(context, device);
-  const cl::Program program = cltour::build_program(context, options.kernel("ndrange.cl"));
-  cl::Kernel kernel = cltour::make_kernel(program, "record");
+  const cl::Program program = cltour::build_program(context, KERNEL_DIR "/ndrange.cl");
+  std::cout << "Device: " << cltour::device_name(device) << '\n';
 
-  std::vector<Recording> recordings;
-  for (const Launch& launch : options.launches) {
-    // A kernel that needs many registers has a lower limit than its device.
-    cltour::check_local_size(launch.local, device, kernel);
-    const std::vector<Item> items = record(queue, kernel, launch);
-    recordings.push_back({launch, items, check_items(launch, items)});
+  const std::vector<Item> items =
+      record_ids(context, queue, program, cl::NullRange, cl::NDRange(10, 3), cl::NDRange(4, 2));
+
+  // Rounded up to whole groups, the launch is 12x4.
+  bool right = true;
+  for (cl_uint y = 0; y < 4; ++y) {
+    for (cl_uint x = 0; x < 12; ++x) {
+      const Item& item = items.at(y * 12 + x);
+      const Axis& across = item.axes[0];
+      const Axis& down = item.axes[1];
+      std::cout << ' ' << across.group_id << ',' << down.group_id << (item.padding ? '*' : ' ');
+      right =
+          right && across.global_id == x && across.group_id == x / 4 && across.local_id == x % 4;
+      right = right && down.global_id == y && down.group_id == y / 2 && down.local_id == y % 2;
+      right = right && (item.padding != 0) == (x >= 10 || y >= 3);
+    }
+    std::cout << '\n';
   }
-  return report(device, recordings, options);
-} catch (...) {
-  return cltour::report_failure();
+  std::cout << "Each entry is an item's group, and * marks padding.\n";
+  std::cout << (right ? "Verified: every item has" : "WRONG: not every item has")
+            << " the ids that the host expects\n";
+  return right ? 0 : 1;
+} catch (const cl::Error& error) {
+  std::cerr << "error: " << cltour::describe(error) << '\n';
+  return 3;
+} catch (const cltour::Error& error) {
+  std::cerr << "error: " << error.what() << '\n';
+  return static_cast<int>(error.failure());
 }

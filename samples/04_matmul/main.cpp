@@ -1,49 +1,43 @@
-// Lesson 4: a matrix multiply, with one work-item for each element of the result.
-#include "matmul.hpp"
+// Multiplies a 3x5 matrix by a 5x6 one in groups of 4x4, prints the product, and checks it.
+#include <cmath>
+#include <iomanip>
+#include <iostream>
 
-Run multiply(const cl::CommandQueue& queue, cl::Kernel& kernel, const cltour::Operands& operands,
-             const cltour::Size& local, bool no_guard) {
-  const std::size_t m = operands.m();
-  const std::size_t k = operands.k();
-  const std::size_t n = operands.n();
+#include "cltour/devices.hpp"
+#include "cltour/errors.hpp"
+#include "cltour/program.hpp"
+#include "lesson.hpp"
 
-  // Dimension 0 runs along C's columns, so n comes first. Both are rounded up to whole groups.
-  const cltour::Size global = {cltour::round_up(n, local[0]), cltour::round_up(m, local[1])};
-
-  const SafeBuffers buffers(queue.getInfo<CL_QUEUE_CONTEXT>(), operands, global, no_guard);
-  kernel.setArg(0, buffers.a);
-  kernel.setArg(1, buffers.b);
-  kernel.setArg(2, buffers.c);
-  kernel.setArg(3, static_cast<cl_uint>(m));
-  kernel.setArg(4, static_cast<cl_uint>(k));
-  kernel.setArg(5, static_cast<cl_uint>(n));
-
-  cl::Event launch;
-  queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(global[0], global[1]),
-                             cl::NDRange(local[0], local[1]), nullptr, &launch);
-  cltour::wait_with_progress(launch, "multiplying");
-
-  cltour::Matrix c = cltour::poisoned_matrix(m, n);
-  queue.enqueueReadBuffer(buffers.c, CL_TRUE, 0, m * n * sizeof(float), c.values.data());
-  return {local, global, cltour::elapsed_ms(launch), std::move(c), buffers.read_sentinels(queue)};
-}
-
-int main(int argc, char** argv) try {
-  const Options options = parse_options(argc, argv);
-  const cl::Device device = cltour::select_device(options.device);
-  const cltour::Operands operands = load_operands(options, device);
-
+int main() try {
+  const cl::Device device = cltour::select_device();
   const cl::Context context(device);
-  const cl::CommandQueue queue(context, device, CL_QUEUE_PROFILING_ENABLE);
-  const cl::Program program = cltour::build_program(context, options.kernel("matmul.cl"),
-                                                    options.no_guard ? "-D NO_GUARD" : "");
-  cl::Kernel kernel = cltour::make_kernel(program, "matmul");
+  const cl::CommandQueue queue(context, device);
+  const cl::Program program = cltour::build_program(context, KERNEL_DIR "/matmul.cl");
+  std::cout << "Device: " << cltour::device_name(device) << '\n';
 
-  std::vector<Run> runs;
-  for (const cltour::Size& local : local_sizes(options, operands, device, kernel)) {
-    runs.push_back(multiply(queue, kernel, operands, local, options.no_guard));
+  // Small whole numbers leave nothing to round, so the check can ask for equality.
+  constexpr std::size_t m = 3, k = 5, n = 6;
+  std::vector<float> a(m * k), b(k * n), c(m * n, NAN);
+  for (std::size_t i = 0; i < a.size(); ++i) a[i] = static_cast<float>(i * 7 % 11) - 4;
+  for (std::size_t i = 0; i < b.size(); ++i) b[i] = static_cast<float>(i * 5 % 13) - 6;
+  multiply(context, queue, program, a, b, c, m, k, n, 4, 4);
+
+  std::size_t wrong = 0;
+  for (std::size_t row = 0; row < m; ++row) {
+    for (std::size_t col = 0; col < n; ++col) {
+      float expected = 0;
+      for (std::size_t i = 0; i < k; ++i) expected += a[row * k + i] * b[i * n + col];
+      if (c[row * n + col] != expected) ++wrong;
+      std::cout << std::setw(5) << c[row * n + col];
+    }
+    std::cout << '\n';
   }
-  return report(device, operands, runs, options);
-} catch (...) {
-  return cltour::report_failure();
+  std::cout << (wrong ? "WRONG: " : "Verified: ") << wrong << " elements differ from the host's\n";
+  return wrong ? 1 : 0;
+} catch (const cl::Error& error) {
+  std::cerr << "error: " << cltour::describe(error) << '\n';
+  return 3;
+} catch (const cltour::Error& error) {
+  std::cerr << "error: " << error.what() << '\n';
+  return static_cast<int>(error.failure());
 }

@@ -1,62 +1,38 @@
-// Lesson 6: kernels are compiled while the program runs, so their errors come then too.
-#include "build_log.hpp"
+// Shows the driver's log for a kernel with an error and for one with a warning, then runs a good
+// one.
+#include <iostream>
 
-Compiled compile(const cl::Context& context, const std::string& file, const std::string& options) {
-  // try_build calls clBuildProgram and fetches the log, whether or not the build succeeds.
-  Compiled compiled{file,
-                    cltour::try_build(context, file, options + " " + cltour::keep_signatures)};
-  // NVIDIA's compiler fails under that option if a kernel has no parameters, and blames no line.
-  if (!compiled.build.succeeded && compiled.build.diagnostics.empty()) {
-    compiled.build = cltour::try_build(context, file, options);
-  }
-  if (!compiled.build.succeeded) return compiled;
+#include "cltour/devices.hpp"
+#include "cltour/errors.hpp"
+#include "cltour/files.hpp"
+#include "cltour/program.hpp"
+#include "lesson.hpp"
 
-  for (const std::string& name : cltour::kernel_names(compiled.build.program)) {
-    const cl::Kernel kernel(compiled.build.program, name.c_str());
-    compiled.signatures.push_back(cltour::format_signature(kernel));
-  }
-  return compiled;
-}
-
-// Compiling is not the same as being right, so the good kernel is run as well.
-cltour::Verdict run_square(const cl::Context& context, const cl::Program& program) {
-  const std::vector<float> in = cltour::random_floats(100, 1);
-  std::vector<float> out = cltour::poisoned(in.size());
-  const cl::Buffer device_in = cltour::buffer_from(context, in);
-  const cl::Buffer device_out = cltour::buffer_from(context, out);
-
-  cl::Kernel kernel = cltour::make_kernel(program, "square");
-  kernel.setArg(0, device_in);
-  kernel.setArg(1, device_out);
-  const cl::CommandQueue queue(context, context.getInfo<CL_CONTEXT_DEVICES>().front());
-  queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(in.size()));
-  queue.enqueueReadBuffer(device_out, CL_TRUE, 0, cltour::bytes_of(out), out.data());
-
-  std::vector<float> expected = in;
-  for (float& value : expected) value *= value;
-  return cltour::compare(out, expected, 1);
-}
-
-int main(int argc, char** argv) try {
-  const Options options = parse_options(argc, argv);
-  setenv("CUDA_CACHE_DISABLE", "1", 0);  // NVIDIA's cache keeps a program, but not its warnings.
-  const cl::Device device = cltour::select_device(options.device);
+int main() try {
+  const cl::Device device = cltour::select_device();
   const cl::Context context(device);
+  std::cout << "Device: " << cltour::device_name(device) << '\n';
 
-  std::vector<Compiled> files;
-  for (const std::string& file : options.files) {
-    files.push_back(compile(context, file, options.build_options));
+  for (const char* file :
+       {KERNEL_DIR "/build_log/missing_semicolon.cl", KERNEL_DIR "/build_log/warning.cl"}) {
+    const BuildResult result = build_with_log(context, device, cltour::read_bytes(file, 16), "");
+    std::cout << '\n'
+              << file << (result.succeeded ? " compiles:\n" : " does not compile:\n") << result.log
+              << '\n';
   }
-  if (!files.empty()) return report(device, files, judge_files(files), options);
 
-  for (const std::string name : {"missing_semicolon.cl", "warning.cl", "good.cl"}) {
-    files.push_back(compile(context, options.kernel("build_log/" + name), options.build_options));
-  }
-  const Compiled& good = files.back();
-  cltour::Verdict verdict = judge_files({good});
-  if (verdict.correct) verdict = run_square(context, good.build.program);
-  if (verdict.correct) verdict.text = "the good kernel ran, and " + verdict.text;
-  return report(device, files, verdict, options);
-} catch (...) {
-  return cltour::report_failure();
+  // The helper does the same, and also finds this kernel's #include and names your file in the log.
+  const cl::Program program = cltour::build_program(context, KERNEL_DIR "/build_log/good.cl");
+  const bool right =
+      run_square(context, device, program, {-3, 0.5F, 7}) == std::vector<float>{9, 0.25F, 49};
+  std::cout << (right ? "Verified: the good kernel squares"
+                      : "WRONG: the good kernel does not square")
+            << " its input\n";
+  return right ? 0 : 1;
+} catch (const cl::Error& error) {
+  std::cerr << "error: " << cltour::describe(error) << '\n';
+  return 3;
+} catch (const cltour::Error& error) {
+  std::cerr << "error: " << error.what() << '\n';
+  return static_cast<int>(error.failure());
 }

@@ -1,62 +1,47 @@
-// Lesson 7: an out-of-order queue orders nothing until we say so.
-#include "queue_sync.hpp"
+// Runs the job in each of the six ways, and checks each result.
+#include <cmath>
+#include <iostream>
 
-// The classic chain, with three links.
-void with_barrier(const cl::CommandQueue& queue, Job& job) {
-  queue.enqueueWriteBuffer(job.a, CL_FALSE, 0, job.bytes, job.host_a.data(), nullptr,
-                           &job.uploads[0]);
-  queue.enqueueWriteBuffer(job.b, CL_FALSE, 0, job.bytes, job.host_b.data(), nullptr,
-                           &job.uploads[1]);
+#include "cltour/devices.hpp"
+#include "cltour/errors.hpp"
+#include "cltour/program.hpp"
+#include "lesson.hpp"
 
-  // Link 1. The queue waits for both uploads. The host does not: this call returns at once.
-  queue.enqueueBarrierWithWaitList(&job.uploads);
-  queue.enqueueNDRangeKernel(job.add, cl::NullRange, job.n, cl::NullRange, nullptr, &job.added);
-
-  // Link 2. The multiply names the add in its wait list.
-  const Events after_add = {job.added};
-  queue.enqueueNDRangeKernel(job.multiply, cl::NullRange, job.n, cl::NullRange, &after_add,
-                             &job.multiplied);
-
-  // Link 3. With no list, a barrier waits for everything before it.
-  queue.enqueueBarrierWithWaitList();
-
-  // A flush orders nothing. It only makes sure that the device starts while the host is busy.
-  queue.flush();
-  job.work_on_host();
-
-  // Blocking waits for this one command. It is the barrier that puts it after the multiply.
-  queue.enqueueReadBuffer(job.product, CL_TRUE, 0, job.bytes, job.result.data(), nullptr,
-                          &job.read);
-}
-
-Outcome run(const Way& way, const cl::CommandQueue& queue, const cl::Program& program,
-            std::size_t n) {
-  Outcome outcome{way, queue, Job(program, n)};
-  outcome.started = cltour::host_ms();
-  way.run(queue, outcome.job);
-  outcome.ended = cltour::host_ms();
-  return outcome;
-}
-
-int main(int argc, char** argv) try {
-  const Options options = parse_options(argc, argv);
-  const cl::Device device = cltour::select_device(options.device);
-  const std::size_t n = size_for(options, device);
-  const cl::Context context(device);
-  const cl::Program program = cltour::build_program(context, options.kernel("add_multiply.cl"));
-
-  // The first launch of a kernel is slow, so get it out of the way.
-  const cl::CommandQueue in_order(context, device, CL_QUEUE_PROFILING_ENABLE);
-  run({"warm-up", with_in_order_queue}, in_order, program, n);
-
-  std::vector<Outcome> outcomes;
-  for (const Way& way : options.ways) {
-    const cl_command_queue_properties order =
-        way.run == with_in_order_queue ? 0 : CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
-    const cl::CommandQueue queue(context, device, order | CL_QUEUE_PROFILING_ENABLE);
-    outcomes.push_back(run(way, queue, program, n));
+int main() try {
+  const cl::Device device = cltour::select_device();
+  std::cout << "Device: " << cltour::device_name(device) << '\n';
+  if (!cltour::supports_out_of_order(device)) {
+    std::cout << "Skipped: this device has no out-of-order queues\n";
+    return 77;
   }
-  return report(device, outcomes, options);
-} catch (...) {
-  return cltour::report_failure();
+  const cl::Context context(device);
+  const cl::Program program = cltour::build_program(context, KERNEL_DIR "/add_multiply.cl");
+
+  std::vector<float> a(100'000), b(a.size()), expected(a.size());
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    a[i] = std::sin(static_cast<float>(i));
+    b[i] = std::cos(static_cast<float>(i));
+  }
+  // While the device works, the host works out what the answer should be. An add and then a
+  // multiply round the same way everywhere, so the check can ask for equality.
+  const auto meanwhile = [&] {
+    for (std::size_t i = 0; i < a.size(); ++i) expected[i] = (a[i] + b[i]) * b[i];
+  };
+
+  for (const auto variant :
+       {with_barriers, with_events, with_markers, with_host_waits, with_finish, in_order}) {
+    Job job = make_job(context, device, program, a, b, variant != in_order);
+    variant(job, meanwhile);
+    if (job.result == expected) continue;
+    std::cout << "WRONG: a result differs from the host's\n";
+    return 1;
+  }
+  std::cout << "Verified: all six ways give the host's result\n";
+  return 0;
+} catch (const cl::Error& error) {
+  std::cerr << "error: " << cltour::describe(error) << '\n';
+  return 3;
+} catch (const cltour::Error& error) {
+  std::cerr << "error: " << error.what() << '\n';
+  return static_cast<int>(error.failure());
 }

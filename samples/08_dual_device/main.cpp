@@ -1,67 +1,43 @@
-// Lesson 8: one device's queue waits for another's, and the host waits for neither.
-#include "dual_device.hpp"
-#include "support/overtake.hpp"
+// Adds on one device and squares on another, and checks the result.
+#include <cmath>
+#include <iostream>
 
-void run(const cltour::DevicePair& pair, const cl::CommandQueue& first,
-         const cl::CommandQueue& second, Job& job, bool wait_for_marker) {
-  const bool two_contexts = pair.pairing == cltour::Pairing::cross_platform;
+#include "cltour/devices.hpp"
+#include "cltour/errors.hpp"
+#include "cltour/program.hpp"
+#include "lesson.hpp"
 
-  // Only for the mistake: a gate holds the first queue back, so that the race is lost.
-  cl::UserEvent gate = wait_for_marker ? cl::UserEvent() : cl::UserEvent(pair.contexts[0]);
-  const Events held = wait_for_marker ? Events{} : Events{gate};
+int main() try {
+  // The usual device and any other. Oclgrind, a simulator, is too slow to be of use.
+  const cl::Device first = cltour::select_device();
+  std::vector<cl::Device> others = cltour::all_devices();
+  std::erase_if(others, [&](const cl::Device& one) {
+    return one.get() == first.get() || cltour::is_simulator(one);
+  });
+  const std::array<cl::Device, 2> devices =
+      others.empty() ? split_in_two(first) : std::array{first, others[0]};
+  for (const cl::Device& device : devices)
+    std::cout << "Device: " << cltour::device_name(device) << '\n';
 
-  // The first device writes and computes. Its marker stands for "all of that is done".
-  first.enqueueWriteBuffer(job.a, CL_FALSE, 0, job.bytes, job.host_a.data(), &held, &job.written);
-  first.enqueueNDRangeKernel(job.add, cl::NullRange, job.n, cl::NullRange, nullptr, &job.added);
-  if (two_contexts) {  // Buffers cannot cross contexts, so the data goes through the host.
-    first.enqueueReadBuffer(job.sum, CL_FALSE, 0, job.bytes, job.host_sum.data(), nullptr,
-                            &job.fetched);
-  }
-  cl::Event marker;
-  first.enqueueMarkerWithWaitList(nullptr, &marker);
-
-  if (wait_for_marker) {
-    // Nor can events, so there a user event of the second context stands in for the marker.
-    const Events ready = {two_contexts ? bridge(marker, pair.contexts[1]) : marker};
-    // Until its queue is flushed, the marker need never run, and the second would wait for ever.
-    first.flush();
-    second.enqueueBarrierWithWaitList(&ready);
+  std::vector<float> a(4096), b(a.size()), expected(a.size());
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    a[i] = std::sin(static_cast<float>(i));
+    b[i] = std::cos(static_cast<float>(i));
+    expected[i] = (a[i] + b[i]) * (a[i] + b[i]);  // These round the same way everywhere.
   }
 
-  if (two_contexts) {
-    second.enqueueWriteBuffer(job.sum_seen, CL_FALSE, 0, job.bytes, job.host_sum.data(), nullptr,
-                              &job.passed_on);
-  }
-  second.enqueueNDRangeKernel(job.multiply, cl::NullRange, job.n, cl::NullRange, nullptr,
-                              &job.multiplied);
-  second.enqueueReadBuffer(job.product, CL_FALSE, 0, job.bytes, job.result.data(), nullptr,
-                           &job.read);
-  second.flush();
+  Job job = make_job(set_up(devices, KERNEL_DIR "/add_multiply.cl"), a, b);
+  std::cout << (job.one_context ? "They share a context\n" : "Each has a context of its own\n");
+  job.one_context ? run_in_one_context(job) : run_across_contexts(job);
 
-  // Everything is enqueued, and the host has not waited yet.
-  if (!wait_for_marker) cltour::let_overtake(job.read, gate);
-  first.finish();
-  second.finish();
-}
-
-int main(int argc, char** argv) try {
-  const Options options = parse_options(argc, argv);
-  const cltour::DevicePair pair = cltour::pair_devices(options);
-  for (const cl::Device& device : pair.devices) cltour::check_vectors_fit(4, options.size, device);
-  const std::array<cl::Program, 2> programs =
-      cltour::build_for_pair(pair, options.kernel("add_multiply.cl"));
-
-  // A queue belongs to one device, so two devices need two.
-  const cl::CommandQueue first(pair.contexts[0], pair.devices[0], CL_QUEUE_PROFILING_ENABLE);
-  const cl::CommandQueue second(pair.contexts[1], pair.devices[1], CL_QUEUE_PROFILING_ENABLE);
-
-  // The first launch of a kernel is slow, so get it out of the way.
-  Job warm_up(pair, programs, options.size);
-  run(pair, first, second, warm_up, true);
-
-  Job job(pair, programs, options.size);
-  run(pair, first, second, job, options.sync == "marker");
-  return report(pair, job, options);
-} catch (...) {
-  return cltour::report_failure();
+  const bool right = job.result == expected;
+  std::cout << (right ? "Verified: the result matches" : "WRONG: the result differs from")
+            << " the host's\n";
+  return right ? 0 : 1;
+} catch (const cl::Error& error) {
+  std::cerr << "error: " << cltour::describe(error) << '\n';
+  return 3;
+} catch (const cltour::Error& error) {
+  std::cerr << "error: " << error.what() << '\n';
+  return static_cast<int>(error.failure());
 }

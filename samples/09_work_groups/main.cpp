@@ -1,44 +1,34 @@
-// Lesson 9: the items of a work-group share local memory and can wait for each other. Groups
-// cannot.
-#include "work_groups.hpp"
+// Adds up 1000 numbers in groups of 8 items, and checks the total.
+#include <iostream>
+#include <numeric>
 
-int main(int argc, char** argv) try {
-  const Options options = parse_options(argc, argv);
-  const cl::Device device = cltour::select_device(options.device);
-  const Numbers numbers = make_numbers(options, device);
+#include "cltour/devices.hpp"
+#include "cltour/errors.hpp"
+#include "cltour/program.hpp"
+#include "lesson.hpp"
+
+int main() try {
+  const cl::Device device = cltour::select_device();
   const cl::Context context(device);
-  const cl::CommandQueue queue(context, device, CL_QUEUE_PROFILING_ENABLE);
+  const cl::CommandQueue queue(context, device);
+  const cl::Program program = cltour::build_program(context, KERNEL_DIR "/sum.cl");
+  std::cout << "Device: " << cltour::device_name(device) << '\n';
 
-  const bool one_launch = options.mistake == "across-groups";
-  const cl::Program program = cltour::build_program(
-      context, options.kernel("sum.cl"), options.mistake == "no-barrier" ? "-D NO_BARRIER" : "");
-  cl::Kernel kernel = cltour::make_kernel(program, one_launch ? "sum_across_groups" : "sum");
-  const std::size_t local = options.local;
-  cltour::check_local_size({local}, device, kernel);
+  // Whole numbers, so that the sum is the same in any order.
+  std::vector<cl_uint> numbers(1000);
+  for (cl_uint i = 0; i < numbers.size(); ++i) numbers[i] = 1 + i * 37 % 101;
+  const Sum sum = sum_all(context, queue, program, numbers, 8);
+  for (const Pass& pass : sum.passes)
+    std::cout << pass.count << " numbers became " << pass.groups << '\n';
 
-  // Each launch leaves one sum for each group, and the next launch adds those up.
-  // The queue orders the launches, which is the only way to wait for all groups.
-  std::vector<Pass> passes;
-  cl::Buffer input = cltour::buffer_from(context, numbers);
-  std::size_t count = numbers.size();
-  do {
-    const std::size_t groups = cltour::divide_up(count, 2 * local);
-    const cl::Buffer sums = cltour::buffer_from(context, Numbers(groups, cltour::poison_bits));
-    kernel.setArg(0, input);
-    kernel.setArg(1, static_cast<cl_uint>(count));
-    kernel.setArg(2, cl::Local(local * sizeof(cl_uint)));  // A size only: each group gets its own.
-    kernel.setArg(3, sums);
-
-    cl::Event launch;
-    queue.enqueueNDRangeKernel(kernel, cl::NullRange, groups * local, local, nullptr, &launch);
-    passes.push_back({count, groups, launch});
-    input = sums;
-    count = groups;
-  } while (count > 1 && !one_launch);
-
-  cl_uint total = 0;
-  queue.enqueueReadBuffer(input, CL_TRUE, 0, sizeof total, &total);
-  return report(device, numbers, passes, total, options);
-} catch (...) {
-  return cltour::report_failure();
+  const cl_uint expected = std::accumulate(numbers.begin(), numbers.end(), cl_uint{0});
+  std::cout << (sum.total == expected ? "Verified" : "WRONG") << ": the device says " << sum.total
+            << ", and the host " << expected << '\n';
+  return sum.total == expected ? 0 : 1;
+} catch (const cl::Error& error) {
+  std::cerr << "error: " << cltour::describe(error) << '\n';
+  return 3;
+} catch (const cltour::Error& error) {
+  std::cerr << "error: " << error.what() << '\n';
+  return static_cast<int>(error.failure());
 }

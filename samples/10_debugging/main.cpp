@@ -1,53 +1,34 @@
-// Lesson 10: the classic mistakes, each made for real. They are in the three *_mistakes.cpp files.
-#include "debugging.hpp"
-#include "support/process.hpp"
-#include "support/system.hpp"
+// Runs the fixed version of each mistake, and checks it. Name one on the command line to make it.
+#include <iostream>
 
-// An OpenCL error is a symptom like any other.
-cltour::Verdict observe(const Mistake& mistake, Lab& lab) {
-  try {
-    return mistake.make(lab);
-  } catch (const cl::Error& error) {
-    return {false, cltour::describe(error)};
-  }
-}
-
-// On a CPU device a kernel shares our memory, so one that leaves its buffer can take us with it.
-cltour::Verdict observe_in_child(const Options& options) {
-  const cltour::ProcessResult child =
-      cltour::run_process({cltour::executable_path(), options.name, "--in-this-process", "--json",
-                           "--device", options.device, "--kernel-dir", options.kernel_dir},
-                          {.time_limit_s = 30});
-  if (child.timed_out) return {false, "the program hung"};
-  if (!child.signal.empty()) return {false, "the program crashed: " + child.signal};
-  if (child.out.empty()) return {false, "the program was stopped:\n" + child.err};
-  return {child.exit_code == 0,
-          std::get<std::string>(cltour::Json::parse(child.out)["verdict"].value())};
-}
+#include "cltour/devices.hpp"
+#include "cltour/errors.hpp"
+#include "cltour/program.hpp"
+#include "lesson.hpp"
 
 int main(int argc, char** argv) try {
-  std::vector<Mistake> gallery;
-  for (const auto& room : {memory_mistakes(), argument_mistakes(), launch_mistakes()}) {
-    gallery.insert(gallery.end(), room.begin(), room.end());
-  }
-  const Options options = parse_options(argc, argv, gallery);
-  const cl::Device device = cltour::select_device(options.device);
-  if (options.name.empty()) return list_gallery(gallery, device, options);
-  const Mistake& mistake = *std::ranges::find(gallery, options.name, &Mistake::name);
+  const std::string to_make = argc > 1 ? argv[1] : "";
+  const cl::Device device = cltour::select_device();
+  std::cout << "Device: " << cltour::device_name(device) << '\n';
 
-  // The mended version always runs: it proves that the mistake is the only thing wrong.
-  Lab mended(device, options, true);
-  cltour::Verdict verdict = observe(mistake, mended);
-  if (!verdict.correct) verdict.text = "even with the fix, " + verdict.text;
-  if (options.fixed || !verdict.correct) return report(mistake, mended, verdict, options);
-
-  if (mistake.may_crash && !options.in_this_process) {
-    verdict = observe_in_child(options);
-  } else {
-    Lab faulty(device, options, false);
-    verdict = observe(mistake, faulty);
+  std::size_t ran = 0;
+  for (const Mistake& mistake : all_mistakes()) {
+    if (!to_make.empty() && mistake.name != to_make) continue;
+    const Result result = run_mistake(mistake, to_make.empty(), device, KERNEL_DIR "/debugging.cl");
+    // The inputs are small whole numbers, so nothing is rounded. Two clocks never quite agree.
+    if (result.output != result.expected || result.measured_ms < 0.9 * result.true_ms) {
+      std::cout << "WRONG: " << mistake.name << '\n';
+      return 1;
+    }
+    ++ran;
   }
-  return report(mistake, mended, verdict, options);
-} catch (...) {
-  return cltour::report_failure();
+  if (ran == 0) throw cltour::Error(cltour::Failure::bad_input, "no mistake is named " + to_make);
+  std::cout << "Verified: " << ran << " of " << ran << " results match the host's\n";
+  return 0;
+} catch (const cl::Error& error) {
+  std::cerr << "error: " << cltour::describe(error) << '\n';
+  return 3;
+} catch (const cltour::Error& error) {
+  std::cerr << "error: " << error.what() << '\n';
+  return static_cast<int>(error.failure());
 }

@@ -1,52 +1,53 @@
-// Lesson 11: from the naive matrix multiply to library speed. The ideas are in kernels/gemm.
-#include "fast_matmul.hpp"
+// Times each portable step with fixed tile sizes, and checks each product.
+#include <iostream>
 
-Result measure(const gemm::Choice& choice, Problem& problem, const Options& options) {
-  const cltour::Operands& operands = problem.operands;
-  const std::size_t bytes = cltour::bytes_of(problem.c.values);
-  gemm::Multiplier multiplier(problem.queue, choice, options);
+#include "cltour/devices.hpp"
+#include "cltour/errors.hpp"
+#include "cltour/program.hpp"
+#include "lesson.hpp"
 
-  // Every step writes the same buffer, so none may inherit the last one's answer.
-  problem.queue.enqueueFillBuffer(problem.buffers.c, cltour::poison_bits, 0, bytes);
+int main() try {
+  const cl::Device device = cltour::select_device();
+  std::cout << "Device: " << cltour::device_name(device) << '\n';
 
-  const double ms = cltour::warm_median(options.repeats, [&] {
-    // A step can be several commands. Packing counts as part of it.
-    const auto [first, last] =
-        multiplier.enqueue(problem.buffers, {operands.m(), operands.k(), operands.n()});
-    cltour::wait_with_progress(last, choice.step->name);
-    return cltour::ms_between(first.getProfilingInfo<CL_PROFILING_COMMAND_START>(),
-                              last.getProfilingInfo<CL_PROFILING_COMMAND_END>());
-  });
-
-  problem.queue.enqueueReadBuffer(problem.buffers.c, CL_TRUE, 0, bytes, problem.c.values.data());
-  return {choice, ms, cltour::check_product(operands, problem.c)};
-}
-
-int main(int argc, char** argv) try {
-  const Options options = parse_options(argc, argv);
-  const cl::Device device = cltour::select_device(options.device);
-  const cl::Context context(device);
-  cltour::say_device(device);
-
-  Problem problem{cl::CommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE),
-                  options.operands.load(device, default_shape(device, options))};
-  problem.c = cltour::poisoned_matrix(problem.operands.m(), problem.operands.n());
-  problem.buffers = {cltour::buffer_from(context, problem.operands.a.values, CL_MEM_READ_ONLY),
-                     cltour::buffer_from(context, problem.operands.b.values, CL_MEM_READ_ONLY),
-                     cltour::buffer_from(context, problem.c.values)};
-
-  const std::vector<const gemm::Step*> steps = steps_to_run(device, problem.operands, options);
-  gemm::Tuning tuning = gemm::load_tuning(device);
-  if (options.tune) tune(steps, problem, options, tuning);
-
-  std::vector<Result> results;
-  cltour::Progress progress;
-  for (const gemm::Step* step : steps) {
-    progress.show(step->name);
-    results.push_back(measure(gemm::choose(*step, device, tuning), problem, options));
+  // Small whole numbers leave nothing to round, so the check can ask for equality.
+  constexpr cl_uint m = 301, k = 259, n = 283;
+  std::vector<float> a(m * k), b(k * n), expected(m * n);
+  for (std::size_t i = 0; i < a.size(); ++i) a[i] = static_cast<float>(i * 7 % 19) - 9;
+  for (std::size_t i = 0; i < b.size(); ++i) b[i] = static_cast<float>(i * 5 % 23) - 11;
+  for (std::size_t at = 0; at < expected.size(); ++at) {
+    for (std::size_t i = 0; i < k; ++i) expected[at] += a[at / n * k + i] * b[i * n + at % n];
   }
-  progress.clear();
-  return report(problem, results, options);
-} catch (...) {
-  return cltour::report_failure();
+
+  const TileSizes group = {{"GROUP_X", 16}, {"GROUP_Y", 4}};
+  const TileSizes items = {
+      {"TILE_M", 64}, {"TILE_N", 64}, {"TILE_K", 8}, {"ITEM_M", 8}, {"ITEM_N", 8}};
+  const TileSizes simd = {
+      {"TILE_M", 6}, {"TILE_N", 16}, {"WIDTH", 8}, {"BLOCK_K", 256}, {"BLOCK_N", 128}};
+  std::vector<std::pair<std::string, TileSizes>> steps = {
+      {"naive", group},     {"coalesced", group}, {"tiled", {{"TILE", 8}}},
+      {"registers", items}, {"vectors", items},   {"double-buffered", items}};
+  if (cltour::device_kind(device) == "CPU") {
+    steps.insert(
+        steps.end(),
+        {{"packed", {{"TILE_M", 4}, {"TILE_N", 4}}}, {"simd-tile", simd}, {"blocked", simd}});
+  }
+
+  const Product product = upload(device, a, b, m, k, n);
+  for (const auto& [step, sizes] : steps) {
+    Job job = build_step(product, KERNEL_DIR "/gemm", step, sizes);
+    multiply(job);  // The first run is slow.
+    std::cout << step << ": " << multiply(job) << " ms\n";
+    if (download(product) == expected) continue;
+    std::cout << "WRONG: that product differs from the host's\n";
+    return 1;
+  }
+  std::cout << "Verified: every product matches the host's\n";
+  return 0;
+} catch (const cl::Error& error) {
+  std::cerr << "error: " << cltour::describe(error) << '\n';
+  return 3;
+} catch (const cltour::Error& error) {
+  std::cerr << "error: " << error.what() << '\n';
+  return static_cast<int>(error.failure());
 }

@@ -1,91 +1,66 @@
-// Lesson 13: two devices share the rows of one matrix product.
+// Times each device alone, then both with balanced shares, and checks every product.
 #include <cmath>
-#include <future>
+#include <iostream>
 
-#include "load_balance.hpp"
+#include "cltour/devices.hpp"
+#include "cltour/errors.hpp"
+#include "cltour/program.hpp"
+#include "lesson.hpp"
 
-// Each device has a host thread, which keeps it fed. The two touch different rows and different
-// buffers, so nothing needs ordering between them.
-std::vector<Batch> work(Worker& worker, std::size_t device, const Dealer& deal,
-                        const HostMatrices& host) {
-  const cl::CommandQueue& queue = worker.queue;
-  const cltour::gemm::Buffers& buffers = worker.buffers;
-  const std::size_t k = host.k;
-  const std::size_t n = host.n;
+int main() try {
+  // The usual device and any other. Oclgrind, a simulator, is too slow to be of use.
+  const cl::Device first = cltour::select_device();
+  std::vector<cl::Device> others = cltour::all_devices();
+  std::erase_if(others, [&](const cl::Device& one) {
+    return one.get() == first.get() || cltour::is_simulator(one);
+  });
+  const std::array<cl::Device, 2> devices =
+      others.empty() ? split_in_two(first) : std::array{first, others[0]};
 
-  std::vector<Batch> batches;
-  for (Rows rows = deal(device); rows.count > 0; rows = deal(device)) {
-    const double started = cltour::host_ms();
-    if (batches.empty()) {  // Every row of C needs all of B.
-      queue.enqueueWriteBuffer(buffers.b, CL_FALSE, 0, k * n * sizeof(float), host.b.values.data());
-    }
-    queue.enqueueWriteBuffer(buffers.a, CL_FALSE, 0, rows.count * k * sizeof(float),
-                             &host.a.values[rows.first * k]);
-    worker.multiplier.enqueue(buffers, {rows.count, k, n});
-    queue.enqueueReadBuffer(buffers.c, CL_TRUE, 0, rows.count * n * sizeof(float),
-                            &host.c.values[rows.first * n]);
-    batches.push_back({rows, started, cltour::host_ms()});
+  // Small whole numbers leave nothing to round, so the check can ask for equality.
+  constexpr std::size_t m = 600, k = 300, n = 200;
+  std::vector<float> a(m * k), b(k * n), c, expected(m * n);
+  for (std::size_t i = 0; i < a.size(); ++i) a[i] = static_cast<float>(i * 7 % 19) - 9;
+  for (std::size_t i = 0; i < b.size(); ++i) b[i] = static_cast<float>(i * 5 % 23) - 11;
+  for (std::size_t at = 0; at < expected.size(); ++at) {
+    for (std::size_t i = 0; i < k; ++i) expected[at] += a[at / n * k + i] * b[i * n + at % n];
   }
-  return batches;
-}
 
-Trial run_once(std::array<Worker, 2>& workers, const Dealer& deal, const HostMatrices& host) {
-  // Oclgrind cannot take calls from two threads at once.
-  const bool simulated = cltour::is_simulator(workers[1].queue.getInfo<CL_QUEUE_DEVICE>());
-  const cltour::Stopwatch stopwatch;
-  auto second = std::async(simulated ? std::launch::deferred : std::launch::async,
-                           [&] { return work(workers[1], 1, deal, host); });
-  Trial trial;
-  trial.batches = {work(workers[0], 0, deal, host), second.get()};
-  trial.ms = stopwatch.ms();
-  return trial;
-}
+  std::array<Worker, 2> workers;
+  for (const std::size_t i : {0, 1}) {
+    std::cout << "Device: " << cltour::device_name(devices[i]) << '\n';
+    const cl::Context context(devices[i]);
+    workers[i] = make_worker(context, devices[i], m, k, n);
+    use_plain_kernel(workers[i], cltour::build_program(context, KERNEL_DIR "/matmul.cl"), k, n);
+  }
 
-int main(int argc, char** argv) try {
-  const Options options = parse_options(argc, argv);
-  const cltour::DevicePair pair = cltour::pair_devices(options);
-  const cltour::Operands operands = load_operands(options, pair);
-  std::array<Worker, 2> workers = {Worker(pair.contexts[0], pair.devices[0], operands, options),
-                                   Worker(pair.contexts[1], pair.devices[1], operands, options)};
-  const HostMatrices host(workers, operands);
-  const std::size_t m = operands.m();
-
-  // The median of several runs after a warm-up. A dealer is used up by a run, so each gets a copy.
-  cltour::Progress progress;
-  const auto measure = [&](const std::string& name, const Dealer& dealer) {
-    std::ranges::fill(host.c.values, std::bit_cast<float>(cltour::poison_bits));
-    std::vector<Trial> runs(options.repeats + 1);
-    for (Trial& run : runs) {
-      progress.show("timing " + name);
-      run = run_once(workers, Dealer(dealer), host);
+  // Each runs twice, since a first run is slow.
+  const auto time = [&](const Scheduler& scheduler) {
+    double ms = 0;
+    for (int run = 0; run < 2; ++run) {
+      c.assign(m * n, NAN);
+      ms = share(workers, {m, k, n, a.data(), b.data(), c.data()}, scheduler).ms;
     }
-    std::ranges::sort(runs.begin() + 1, runs.end(), {}, &Trial::ms);
-    Trial& median = runs[1 + options.repeats / 2];
-    const cltour::Matrix c{m, host.n, {host.c.values.begin(), host.c.values.end()}};
-    median.verdict = cltour::check_product(operands, c).verdict;
-    return median;
+    return ms;
   };
-
-  Trials trials;
-  trials.alone = {measure("the first alone", fixed_split(m, 0)),
-                  measure("the second alone", fixed_split(0, m))};
-  trials.even = measure("an even split", fixed_split(m - m / 2, m / 2));
-  if (options.share) {
-    const auto rows =
-        static_cast<std::size_t>(std::llround(*options.share * static_cast<double>(m)));
-    trials.balanced = measure("the given split", fixed_split(rows, m - rows));
-  } else {
-    // What one row takes is nearly all fixed cost: sending B, and packing it.
-    std::array<Cost, 2> costs;
-    for (const std::size_t i : {0, 1}) {
-      const double fixed =
-          std::min(measure("one row", fixed_split(1 - i, i)).ms, 0.9 * trials.alone[i].ms);
-      costs[i] = {fixed, (trials.alone[i].ms - fixed) / static_cast<double>(m)};
-    }
-    trials.balanced = measure("a balanced split", balanced_split(m, costs));
+  const std::array one_row_ms = {time(fixed_split(1, 0)), time(fixed_split(0, 1))};
+  std::array<Cost, 2> costs;
+  bool right = true;
+  for (const std::size_t i : {0, 1}) {
+    const double ms = time(i == 0 ? fixed_split(m, 0) : fixed_split(0, m));
+    std::cout << "Device " << i << " alone: " << ms << " ms\n";
+    costs[i] = cost_from(one_row_ms[i], ms, m);
+    right = right && c == expected;
   }
-  progress.clear();
-  return report(pair, workers, operands, trials, options);
-} catch (...) {
-  return cltour::report_failure();
+  std::cout << "Both: " << time(balanced_split(m, costs)) << " ms\n";
+  right = right && c == expected;
+  std::cout << (right ? "Verified: every product matches" : "WRONG: a product differs from")
+            << " the host's\n";
+  return right ? 0 : 1;
+} catch (const cl::Error& error) {
+  std::cerr << "error: " << cltour::describe(error) << '\n';
+  return 3;
+} catch (const cltour::Error& error) {
+  std::cerr << "error: " << error.what() << '\n';
+  return static_cast<int>(error.failure());
 }

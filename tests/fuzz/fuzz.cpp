@@ -1,29 +1,20 @@
 // libFuzzer's way into each of our parsers. FUZZ names the one to run. A parser may throw
 // cltour::Error; anything else that it does wrong is a finding.
 #include <cstdlib>
+#include <cstring>
 #include <fstream>
 #include <sstream>
 
-#include "common/src/build_log.hpp"
-#include "common/src/includes.hpp"
-#include "gemm/tuning_file.hpp"
-#include "support/matrix_file.hpp"
+#include "gemm/steps.hpp"
+#include "support/matrix/matrix_file.hpp"
+#include "support/matrix/tuning_file.hpp"
 #include "tools/check/check.hpp"
 
 using namespace cltour;
 
 namespace {
 
-// The input's parts, split at form feeds, become main.cl, a.h and b.h.
-ExpandedSource expand(const std::string& input) {
-  static const TemporaryFolder folder;
-  std::vector<std::string_view> parts = split(input, '\f');
-  parts.resize(3);
-  std::size_t part = 0;
-  for (const char* name : {"main.cl", "a.h", "b.h"})
-    std::ofstream(folder.path() / name, std::ios::binary) << parts[part++];
-  return expand_includes(folder.path() / "main.cl", {});
-}
+std::string build_log;
 
 void fuzz_matrix(const std::string& input) {
   std::istringstream stream(input);
@@ -40,20 +31,31 @@ void fuzz_sizes(const std::string& input) {
   parse_size(input);
 }
 
+// The input's parts, split at form feeds, become main.cl, a.h and b.h.
+Build build_from(const std::string& input, const std::string& options) {
+  static const TemporaryFolder folder;
+  static const cl::Context context(select_device());
+  std::vector<std::string_view> parts = split(input, '\f');
+  parts.resize(3);
+  std::size_t part = 0;
+  for (const char* name : {"main.cl", "a.h", "b.h"})
+    std::ofstream(folder.path() / name, std::ios::binary) << parts[part++];
+  return try_build(context, folder.path() / "main.cl", options);
+}
+
 void fuzz_source(const std::string& input) {
-  expand(input);
-  split_build_options(input);
+  build_from(input, "");
+  build_from("", input);
 }
 
 void fuzz_log(const std::string& input) {
-  static const ExpandedSource source =
-      expand("#include \"a.h\"\n\tint x，y; // 注\n\n\f#pragma once\nint\u00A0z;\n");
-  map_build_log(input, source);
+  build_log = input;
+  build_from("#include \"a.h\"\n\tint x，y; // 注\n\n\f#pragma once\nint\u00A0z;\n", "");
 }
 
 void fuzz_tuning(const std::string& input) {
   static const cl::Device device = select_device();
-  gemm::parse_tuning(input, device);
+  gemm::check_tuning(parse_tuning(input, device), device);
 }
 
 void fuzz_suppressions(const std::string& input) {
@@ -66,6 +68,21 @@ void fuzz_suppressions(const std::string& input) {
 }
 
 }  // namespace
+
+// These two take the loader's place, so that nothing is compiled and the log is the fuzzer's.
+extern "C" cl_int clBuildProgram(cl_program /*program*/, cl_uint /*count*/,
+                                 const cl_device_id* /*devices*/, const char* /*options*/,
+                                 void (* /*notify*/)(cl_program, void*), void* /*data*/) {
+  return CL_SUCCESS;
+}
+
+extern "C" cl_int clGetProgramBuildInfo(cl_program /*program*/, cl_device_id /*device*/,
+                                        cl_program_build_info /*what*/, size_t size, void* value,
+                                        size_t* needed) {
+  if (needed) *needed = build_log.size() + 1;
+  if (value) std::memcpy(value, build_log.c_str(), size);
+  return CL_SUCCESS;
+}
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   static const std::map<std::string, void (*)(const std::string&)> parsers = {

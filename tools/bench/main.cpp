@@ -2,10 +2,10 @@
 #include <cstdlib>
 #include <thread>
 
-#include "gemm/choice.hpp"
 #include "peers.hpp"
-#include "support/product_check.hpp"
-#include "support/sample.hpp"
+#include "support/cli/operand_options.hpp"
+#include "support/support.hpp"
+#include "support/verify/product_check.hpp"
 
 using namespace cltour;
 
@@ -20,11 +20,12 @@ struct Options : CommonOptions {
 
 Contender ours(const gemm::Step& step, const Operands& operands, const cl::CommandQueue& queue,
                const Options& options) {
-  const gemm::Choice choice = gemm::choose(step, queue.getInfo<CL_QUEUE_DEVICE>(), {});
-  const auto multiplier = std::make_shared<gemm::Multiplier>(queue, choice, options);
+  const gemm::Variant variant = gemm::choose(step, queue.getInfo<CL_QUEUE_DEVICE>());
+  const auto multiplier =
+      std::make_shared<gemm::Multiplier>(queue, variant, options.kernel("gemm"));
   const gemm::Buffers buffers = upload(operands, queue);
   const auto multiply = [=, &operands] {
-    multiplier->enqueue(buffers, {operands.m(), operands.k(), operands.n()})[1].wait();
+    multiplier->enqueue(buffers, {operands.m(), operands.k(), operands.n()}).back().wait();
   };
   return {step.name, "ours, untuned", multiply, reader_of(buffers.c, operands, queue)};
 }
@@ -32,9 +33,9 @@ Contender ours(const gemm::Step& step, const Operands& operands, const cl::Comma
 std::vector<Contender> contenders_for(const Operands& operands, const cl::CommandQueue& queue,
                                       const Options& options) {
   const cl::Device device = queue.getInfo<CL_QUEUE_DEVICE>();
-  const gemm::Step& best = gemm::best_step(device, operands);
+  const gemm::Step& best = gemm::best_step(device, operands.k());
   std::vector<Contender> all = {ours(best, operands, queue, options)};
-  if (best.audience == gemm::Audience::tensor_cores) {
+  if (best.made_for == gemm::DeviceKind::tensor_cores) {
     all.push_back(ours(gemm::step_named("double-buffered"), operands, queue, options));
   }
   const auto add = [&all](const char* name, const std::optional<Contender>& peer) {
@@ -52,10 +53,10 @@ std::vector<Contender> contenders_for(const Operands& operands, const cl::Comman
 // They take turns, so that a change in the machine's speed touches all alike.
 std::vector<double> median_times(const std::vector<Contender>& contenders, std::size_t rounds) {
   std::vector<std::vector<double>> times(contenders.size());
-  Progress progress;
   for (std::size_t round = 0; round < rounds; ++round) {
     for (std::size_t i = 0; i < contenders.size(); ++i) {
-      progress.show(fmt::format("round {} of {}: {}", round + 1, rounds, contenders[i].name));
+      const Progress progress(
+          fmt::format("round {} of {}: {}", round + 1, rounds, contenders[i].name));
       contenders[i].multiply();  // Untimed: it wakes the threads and fills the caches.
       const Stopwatch stopwatch;
       contenders[i].multiply();
@@ -70,15 +71,15 @@ std::vector<double> median_times(const std::vector<Contender>& contenders, std::
   return medians;
 }
 
-Json race(const Operands& operands, const cl::CommandQueue& queue, const Options& options,
-          std::vector<Verdict>& verdicts) {
+Json compare_on(const Operands& operands, const cl::CommandQueue& queue, const Options& options,
+                std::vector<Verdict>& verdicts) {
   const std::vector<Contender> contenders = contenders_for(operands, queue, options);
   const std::vector<double> times = median_times(contenders, options.rounds);
   const Size shape = {operands.m(), operands.k(), operands.n()};
 
   Table table = {
       {format_size(shape), "ms", "GFLOP/s", contenders[0].name + " is", "max error", ""}};
-  Json::Array results;
+  Json results = Json::array();
   for (std::size_t i = 0; i < contenders.size(); ++i) {
     const ProductCheck check = check_product(operands, contenders[i].result());
     const double gflops = 2e-6 * static_cast<double>(product(shape)) / times[i];
@@ -86,16 +87,16 @@ Json race(const Operands& operands, const cl::CommandQueue& queue, const Options
     table.push_back({contenders[i].name, fmt::format("{:.3f}", times[i]),
                      fmt::format("{:.1f}", gflops), fmt::format("{:.3f}x", times[i] / times[0]),
                      fmt::format("{:.1e}", check.max_error), contenders[i].version});
-    results.emplace_back(Json::Object{{"name", contenders[i].name},
-                                      {"version", contenders[i].version},
-                                      {"ms", times[i]},
-                                      {"gflops", gflops},
-                                      {"max_error", check.max_error},
-                                      {"correct", check.verdict.correct}});
+    results.push_back({{"name", contenders[i].name},
+                       {"version", contenders[i].version},
+                       {"ms", times[i]},
+                       {"gflops", gflops},
+                       {"max_error", check.max_error},
+                       {"correct", check.verdict.correct}});
   }
   say("");
   say_table(table, "lrrrrl");
-  return Json::Object{{"shape", shape}, {"results", results}};
+  return {{"shape", shape}, {"results", results}};
 }
 
 }  // namespace
@@ -129,13 +130,14 @@ int main(int argc, char** argv) try {
   if (const Shape& given = options.operands.shape; given.m + given.k + given.n > 0)
     shapes.resize(1);
 
-  Json::Array races;
+  Json shapes_run = Json::array();
   std::vector<Verdict> verdicts;
   for (const Shape& shape : shapes) {
-    races.push_back(race(options.operands.load(device, shape), queue, options, verdicts));
+    shapes_run.push_back(
+        compare_on(options.operands.load(device, shape), queue, options, verdicts));
   }
   verdicts.push_back({true, "every contender's product matches the host's"});
-  return conclude(device, first_wrong(verdicts), {{"shapes", races}});
+  return conclude(device, first_wrong(verdicts), {{"shapes", shapes_run}});
 } catch (...) {
   return report_failure();
 }

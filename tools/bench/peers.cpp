@@ -5,7 +5,7 @@
 
 #include <memory>
 
-#include "support/sample.hpp"
+#include "support/support.hpp"
 
 using namespace cltour;
 

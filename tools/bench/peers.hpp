@@ -6,7 +6,7 @@
 #include <string>
 
 #include "gemm/multiplier.hpp"
-#include "support/matrix.hpp"
+#include "support/matrix/matrix.hpp"
 
 struct Contender {
   std::string name;

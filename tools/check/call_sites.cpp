@@ -2,7 +2,7 @@
 #include <map>
 
 #include "check.hpp"
-#include "support/process.hpp"
+#include "support/os/process.hpp"
 
 namespace cltour::check {
 namespace {
@@ -39,11 +39,10 @@ std::string resolve(const std::string& module, std::int64_t offset) {
 
 std::string call_site(const Json& frames) {
   static std::map<std::pair<std::string, std::int64_t>, std::string> resolved;
-  const auto* list = std::get_if<Json::Array>(&frames.value());
-  if (!list) return {};
-  for (const Json& frame : *list) {
-    const auto& module = std::get<std::string>(frame["module"].value());
-    const std::int64_t offset = std::get<std::int64_t>(frame["offset"].value());
+  if (frames.is_null()) return {};
+  for (const Json& frame : frames) {
+    const std::string module = frame.at("module");
+    const std::int64_t offset = frame.at("offset");
     const auto [entry, is_new] = resolved.try_emplace({module, offset});
     if (is_new) entry->second = resolve(module, offset);
     if (!entry->second.empty()) return entry->second;

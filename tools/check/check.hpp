@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "support/sample.hpp"
+#include "support/support.hpp"
 
 namespace cltour::check {
 

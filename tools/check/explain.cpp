@@ -9,8 +9,7 @@ Explanation explain_missing_order(const CommandInfo& first, const CommandInfo& s
   if (first.context != second.context) {
     text.why = "they are in different contexts, and the host waited for neither.";
     text.fix = fmt::format(
-        "wait for #{} on the host, or bridge the contexts with a callback and a user event.",
-        first.number);
+        "wait for #{} on the host, or enqueue the other command from its callback.", first.number);
     return text;
   }
   text.fix =

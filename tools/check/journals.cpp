@@ -10,13 +10,13 @@
 namespace cltour::check {
 namespace {
 
-template <typename T>
-T field(const Json& record, std::string_view key) {
-  const T* value = std::get_if<T>(&record[key].value());
-  return value ? *value : T{};
+// A record leaves out what does not apply.
+template <typename T = Json>
+T field(const Json& record, const char* key) {
+  return record.contains(key) && !record[key].is_null() ? record[key].get<T>() : T();
 }
 
-std::int64_t number_in(const Json& record, std::string_view key) {
+std::int64_t number_in(const Json& record, const char* key) {
   return field<std::int64_t>(record, key);
 }
 
@@ -34,28 +34,26 @@ CommandInfo read_command(const Json& record) {
                       number_in(record, "context"),         field<std::string>(record, "call"),
                       field<std::string>(record, "kernel"), field<std::string>(record, "argument"),
                       field<std::string>(record, "access")};
-  if (!command.access.empty()) command.memory = memory_name(record["memory"]);
-  command.site = call_site(record["frames"]);
+  if (!command.access.empty()) command.memory = memory_name(field(record, "memory"));
+  command.site = call_site(field(record, "frames"));
   command.blocking = field<bool>(record, "blocking");
   command.in_callback = field<bool>(record, "in_callback");
-  for (const Json& wait : field<Json::Array>(record, "waits")) {
-    command.waits.push_back(std::get<std::int64_t>(wait.value()));
-  }
+  command.waits = field<std::vector<std::int64_t>>(record, "waits");
   return command;
 }
 
 Report read_finding(const Json& record, std::uint64_t count) {
-  Report finding{field<std::string>(record, "kind"), count, read_command(record["first"]),
-                 read_command(record["second"])};
-  for (const Json& command : field<Json::Array>(record, "around"))
+  Report finding{field<std::string>(record, "kind"), count, read_command(field(record, "first")),
+                 read_command(field(record, "second"))};
+  for (const Json& command : field(record, "around"))
     finding.around.push_back(read_command(command));
   if (finding.kind == "race" && finding.first.number > finding.second.number)
     std::swap(finding.first, finding.second);
   if (finding.second.access.empty()) return finding;
 
   // The bytes are counted in an object where there is one, and in the parent of a sub-buffer.
-  const Json& first = record["first"]["memory"];
-  const Json& second = record["second"]["memory"];
+  const Json first = field(field(record, "first"), "memory");
+  const Json second = field(field(record, "second"), "memory");
   const bool use_first = number_in(second, "number") == 0 ||
                          (number_in(first, "number") != 0 &&
                           number_in(first, "number") == number_in(second, "parent"));

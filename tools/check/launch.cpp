@@ -9,8 +9,7 @@
 
 #include "check.hpp"
 #include "intercept/journal_format.hpp"
-#include "support/process.hpp"
-#include "support/system.hpp"
+#include "support/os/process.hpp"
 
 namespace cltour::check {
 namespace {
@@ -60,8 +59,7 @@ int run_checked(const std::vector<std::string>& command,
   const std::vector<char*> argv = c_strings(command);
   pid_t child = 0;
   if (const int cause = posix_spawnp(&child, argv[0], nullptr, nullptr, argv.data(), environ)) {
-    throw Error(Failure::bad_input,
-                fmt::format("cannot run {}: {}", command[0], std::strerror(cause)));
+    throw bad_input("cannot run {}: {}", command[0], std::strerror(cause));
   }
   program_id = child;
   int status = 0;

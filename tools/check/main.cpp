@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "check.hpp"
-#include "support/system.hpp"
 
 using namespace cltour;
 using namespace cltour::check;
@@ -36,13 +35,12 @@ int main(int argc, char** argv) try {
        "cltour-check --report findings.json --svg findings.svg -- python3 mine.py"});
   command_line.list("PROGRAM", command, "The program and its arguments, after --");
   command_line.text("--report", "FILE", report_file, "Save the findings as JSON");
-  command_line.text("--svg", "FILE", svg_file, "Draw the commands round each finding");
+  command_line.text("--svg", "FILE", svg_file, "Draw the commands around each finding");
   command_line.text("--suppressions", "FILE", suppression_file,
                     "Leave out the findings listed here");
   command_line.parse(static_cast<int>(dashes - argv), argv);
   if (dashes != argv + argc) command.insert(command.end(), dashes + 1, argv + argc);
-  if (command.empty())
-    throw Error(Failure::bad_input, "name a program: cltour-check -- PROGRAM ARGS");
+  if (command.empty()) throw bad_input("name a program: cltour-check -- PROGRAM ARGS");
   const std::vector<Suppression> suppressions = load_suppressions(suppression_file);
 
   const TemporaryFolder folder;
@@ -59,7 +57,7 @@ int main(int argc, char** argv) try {
     fmt::print(stderr, "{}", format_report(journals));
   }
   if (status != 0) fmt::print(stderr, "cltour-check: the program ended with status {}\n", status);
-  if (!report_file.empty()) replace_file(report_file, to_json(journals).dump());
+  if (!report_file.empty()) replace_file(report_file, json_text(to_json(journals)));
   draw_findings(journals.findings, svg_file);
   print_json(to_json(journals));
 

@@ -2,7 +2,6 @@
 #include <map>
 
 #include "check.hpp"
-#include "support/svg.hpp"
 
 namespace cltour::check {
 namespace {
@@ -15,7 +14,7 @@ std::string short_name(const CommandInfo& command) {
   for (const std::string_view part : {"clEnqueue", "WithWaitList", "MemObject"}) {
     if (contains(name, part)) name.erase(name.find(part), part.size());
   }
-  return name.size() > 14 ? name.substr(0, 12) + ".." : name;
+  return display_width(name) > 14 ? shortened(name, 11) : name;
 }
 
 // An arrow that leaves one box and enters another from above (side -1) or from below (side 1).

@@ -20,10 +20,9 @@ std::string format_command(const CommandInfo& command) {
 
 Json command_json(const CommandInfo& command) {
   if (command.call.empty()) return {};
-  return Json::Object{
-      {"number", command.number},     {"call", command.call},       {"kernel", command.kernel},
-      {"argument", command.argument}, {"access", command.access},   {"memory", command.memory},
-      {"queue", command.queue},       {"context", command.context}, {"site", command.site}};
+  return {{"number", command.number},     {"call", command.call},       {"kernel", command.kernel},
+          {"argument", command.argument}, {"access", command.access},   {"memory", command.memory},
+          {"queue", command.queue},       {"context", command.context}, {"site", command.site}};
 }
 
 }  // namespace
@@ -48,25 +47,25 @@ std::string format_report(const Journals& journals) {
 }
 
 Json to_json(const Journals& journals) {
-  Json::Array findings;
+  Json findings = Json::array();
   for (const Report& finding : journals.findings) {
     const Explanation explanation = explain(finding);
-    findings.emplace_back(Json::Object{{"kind", finding.kind},
-                                       {"count", finding.count},
-                                       {"what", explanation.what},
-                                       {"first", command_json(finding.first)},
-                                       {"second", command_json(finding.second)},
-                                       {"memory", finding.memory},
-                                       {"begin", finding.begin},
-                                       {"end", finding.end},
-                                       {"why", explanation.why},
-                                       {"fix", explanation.fix}});
+    findings.push_back({{"kind", finding.kind},
+                        {"count", finding.count},
+                        {"what", explanation.what},
+                        {"first", command_json(finding.first)},
+                        {"second", command_json(finding.second)},
+                        {"memory", finding.memory},
+                        {"begin", finding.begin},
+                        {"end", finding.end},
+                        {"why", explanation.why},
+                        {"fix", explanation.fix}});
   }
-  return Json::Object{{"findings", findings},
-                      {"commands", journals.commands},
-                      {"processes", journals.processes},
-                      {"suppressed", journals.suppressed},
-                      {"not_modelled", journals.not_modelled}};
+  return {{"findings", findings},
+          {"commands", journals.commands},
+          {"processes", journals.processes},
+          {"suppressed", journals.suppressed},
+          {"not_modelled", journals.not_modelled}};
 }
 
 }  // namespace cltour::check

@@ -32,10 +32,10 @@ std::vector<Suppression> parse_suppressions(std::string_view text) {
     if (words.empty()) continue;
     words[0] = lower_case(words[0]);
     if (std::ranges::count(kinds, words[0]) == 0 || words.size() < 2 || words.size() > 3) {
-      throw Error(Failure::bad_input,
-                  fmt::format("line {} should be a kind ({}) and one or two patterns, such as: "
-                              "race scale clEnqueueReadBuffer",
-                              number, join(kinds, ", ")));
+      throw bad_input(
+          "line {} should be a kind ({}) and one or two patterns, such as: race scale "
+          "clEnqueueReadBuffer",
+          number, join(kinds, ", "));
     }
     words.resize(3, "*");
     suppressions.push_back(words);

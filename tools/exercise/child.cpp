@@ -1,7 +1,7 @@
 // The child process, which builds the reader's kernel and runs every case.
-#include "common/src/includes.hpp"
 #include "grader.hpp"
-#include "support/signature.hpp"
+#include "support/os/process.hpp"
+#include "support/report/signature.hpp"
 
 namespace cltour::exercise {
 namespace {
@@ -16,16 +16,16 @@ bool fits(const Parameter& given, const std::string& wanted) {
 }
 
 // From the text, since PoCL 5 reports no size for a kernel's own local arrays.
-bool declares_local_memory(const std::string& file) {
-  const std::string source = expand_includes(file, {}).text;
+bool declares_local_memory(const cl::Program& program) {
+  const std::string source = program.getInfo<CL_PROGRAM_SOURCE>();
   return std::ranges::any_of(split(source, '\n'), [](std::string_view line) {
     const std::string_view code = line.substr(0, line.find("//"));
     return contains(code, "local ") || contains(code, "local\t");
   });
 }
 
-Refusal run_all(const Exercise& exercise, const std::string& file, const cl::Device& device,
-                const std::function<void(const std::string&)>& now_running) {
+Fault run_all(const Exercise& exercise, const std::string& file, const cl::Device& device,
+              const std::function<void(const std::string&)>& now_running) {
   const cl::Context context(device);
   const cl::CommandQueue queue(context, device);
   // Unoptimized, the simulator sees every access that the source makes.
@@ -34,7 +34,7 @@ Refusal run_all(const Exercise& exercise, const std::string& file, const cl::Dev
       context, file, fmt::format("{} {}", keep_signatures, simulated ? "-cl-opt-disable" : ""));
   if (!build.succeeded) return {"it does not compile", build.log};
   cl::Kernel kernel = make_kernel(build.program, exercise.name);
-  if (Refusal refusal = check_signature(exercise, kernel); !refusal.what.empty()) return refusal;
+  if (Fault fault = check_signature(exercise, kernel); !fault.what.empty()) return fault;
 
   std::vector<Outcome> outcomes;
   for (const Size& size : exercise.sizes) {
@@ -51,23 +51,23 @@ Refusal run_all(const Exercise& exercise, const std::string& file, const cl::Dev
               wrap(describe(error))};
     }
   }
-  Refusal refusal = diagnose(outcomes);
-  if (!refusal.what.empty() && !build.diagnostics.empty())
-    refusal.details += "The compiler warned:\n" + build.log;
-  if (exercise.uses_local_memory && !declares_local_memory(file)) {
-    if (refusal.what.empty())
+  Fault fault = diagnose(outcomes);
+  if (!fault.what.empty() && !build.diagnostics.empty())
+    fault.details += "The compiler warned:\n" + build.log;
+  if (exercise.uses_local_memory && !declares_local_memory(build.program)) {
+    if (fault.what.empty())
       return {
           "the results are right, but the kernel uses no local memory, which is the point here"};
-    if (refusal.cause_is_guess)
-      refusal.cause =
+    if (fault.cause_is_guess)
+      fault.cause =
           "the kernel declares no local memory. An array without `local` is private to one item.";
   }
-  return refusal;
+  return fault;
 }
 
 }  // namespace
 
-Refusal check_signature(const Exercise& exercise, const cl::Kernel& kernel) {
+Fault check_signature(const Exercise& exercise, const cl::Kernel& kernel) {
   const std::vector<Parameter> given = parameters_of(kernel);
   const std::vector<std::string>& wanted = exercise.parameters;
   const std::string both = fmt::format("  yours:  {}\n  wanted: kernel void {}({})\n",
@@ -87,17 +87,17 @@ Refusal check_signature(const Exercise& exercise, const cl::Kernel& kernel) {
   return {};
 }
 
-void grade_here(const Exercise& exercise, const std::string& file, const CommonOptions& options,
+void grade_here(const Exercise& exercise, const std::string& file, const std::string& device_wanted,
                 const std::string& result_file) {
-  const cl::Device device = select_device(options.device);
-  const auto tell = [&](const std::string& running, const Refusal& refusal) {
-    replace_file(result_file, Json(Json::Object{{"device", device_name(device)},
-                                                {"running", running},
-                                                {"what", refusal.what},
-                                                {"details", refusal.details},
-                                                {"cause", refusal.cause},
-                                                {"guess", refusal.cause_is_guess}})
-                                  .dump());
+  become_expendable();
+  const cl::Device device = select_device(device_wanted);
+  const auto tell = [&](const std::string& running, const Fault& fault) {
+    replace_file(result_file, json_text({{"device", device_name(device)},
+                                         {"running", running},
+                                         {"what", fault.what},
+                                         {"details", fault.details},
+                                         {"cause", fault.cause},
+                                         {"guess", fault.cause_is_guess}}));
   };
   tell("the build", {});
   try {

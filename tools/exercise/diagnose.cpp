@@ -56,9 +56,9 @@ bool writes_one_group(const Outcomes& outcomes) {
   return seen;
 }
 
-void find_cause(const Outcomes& outcomes, const Outcome& shown, Refusal& refusal) {
+void find_cause(const Outcomes& outcomes, const Outcome& shown, Fault& fault) {
   const auto all = [&](const auto& holds) { return std::ranges::all_of(outcomes, holds); };
-  std::string& cause = refusal.cause;
+  std::string& cause = fault.cause;
   for (const WrongAnswer& wrong : shown.test.wrong_answers) {
     if (!shown.wrote_outside && gave(shown, wrong.values)) return void(cause = wrong.cause);
   }
@@ -85,7 +85,7 @@ void find_cause(const Outcomes& outcomes, const Outcome& shown, Refusal& refusal
              shown.test.expected[0].value != std::trunc(shown.test.expected[0].value)) {
     cause = "every result is a whole number. Is the sum an int, or is there an integer division?";
   } else {
-    refusal.cause_is_guess = true;
+    fault.cause_is_guess = true;
     if (shown.count(Cell::unwritten) > 0 && shown.count(Cell::wrong) == 0) {
       cause = "some elements are never written. Does the guard turn away too many items?";
     } else if (std::ranges::all_of(shown.values, [](double value) { return std::isnan(value); })) {
@@ -140,25 +140,25 @@ std::string map_of(const Outcome& outcome, std::size_t first) {
 
 }  // namespace
 
-Refusal diagnose(const Outcomes& outcomes) {
+Fault diagnose(const Outcomes& outcomes) {
   const auto shown = std::ranges::find_if_not(outcomes, &Outcome::right);
   if (shown == outcomes.end()) return {};
-  Refusal refusal;
+  Fault fault;
   const auto first = static_cast<std::size_t>(
       std::ranges::find_if(shown->cells, [](Cell cell) { return cell != Cell::right; }) -
       shown->cells.begin());
   if (first < shown->cells.size()) {
-    refusal = {first_wrong_element(*shown, first), map_of(*shown, first)};
-    if (shown->wrote_outside) refusal.details += "It also wrote outside a buffer.\n";
+    fault = {first_wrong_element(*shown, first), map_of(*shown, first)};
+    if (shown->wrote_outside) fault.details += "It also wrote outside a buffer.\n";
   } else {
-    refusal.what = shown->wrote_outside ? "it wrote outside a buffer" : "it changed an input";
+    fault.what = shown->wrote_outside ? "it wrote outside a buffer" : "it changed an input";
   }
-  refusal.what = fmt::format("for {}, {}", shown->test.name, refusal.what);
-  find_cause(outcomes, *shown, refusal);
-  return refusal;
+  fault.what = fmt::format("for {}, {}", shown->test.name, fault.what);
+  find_cause(outcomes, *shown, fault);
+  return fault;
 }
 
-Refusal read_oclgrind_log(std::string_view log) {
+Fault read_oclgrind_log(std::string_view log) {
   // An error is a heading and the indented lines under it.
   std::vector<std::string_view> lines = split(trim(log), '\n');
   // A value that is not set is often the effect of another error, so any other comes first.

@@ -1,14 +1,11 @@
 // What an exercise consists of. To add one, see CONTRIBUTING.md.
 #pragma once
 
-#include <cmath>
 #include <cstring>
 #include <functional>
-#include <string>
 #include <variant>
-#include <vector>
 
-#include "support/sample.hpp"
+#include "support/support.hpp"
 
 namespace cltour::exercise {
 
@@ -76,11 +73,17 @@ struct Exercise {
 };
 
 /// In order.
-std::vector<Exercise>& all_exercises();
+inline std::vector<Exercise>& all_exercises() {
+  static std::vector<Exercise> exercises;
+  return exercises;
+}
 
-/// Each exercise's file defines one of these.
+/// Defining one of these adds an exercise.
 struct Registration {
-  explicit Registration(Exercise exercise);
+  explicit Registration(Exercise exercise) {
+    all_exercises().push_back(std::move(exercise));
+    std::ranges::sort(all_exercises(), {}, &Exercise::number);
+  }
 };
 
 inline Expected exactly(double value) {
@@ -90,10 +93,5 @@ inline Expected exactly(double value) {
 inline cl_uint as_uint(std::size_t value) {
   return static_cast<cl_uint>(value);
 }
-
-/// C = A B, which two exercises share. A size is m, k and n.
-std::vector<std::string> product_parameters();
-std::vector<Size> product_sizes();
-Case product_case(const Size& size);
 
 }  // namespace cltour::exercise

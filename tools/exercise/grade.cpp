@@ -2,24 +2,21 @@
 #include <future>
 
 #include "grader.hpp"
-#include "support/process.hpp"
+#include "support/os/process.hpp"
 
 namespace cltour::exercise {
 namespace {
 
-constexpr double time_limit_s = 10;
+constexpr std::size_t time_limit_s = 10;
 
 struct Child {
   ProcessResult process;
-  Json result;
+  Json result = Json::object();
 
-  std::string text(std::string_view key) const {
-    const auto* value = std::get_if<std::string>(&result[key].value());
-    return value ? *value : "";
-  }
+  std::string text(const char* key) const { return result.value(key, ""); }
   bool finished() const { return process.exit_code == 0; }
-  Refusal refusal() const {
-    return {text("what"), text("details"), text("cause"), std::get<bool>(result["guess"].value())};
+  Fault fault() const {
+    return {text("what"), text("details"), text("cause"), result.value("guess", false)};
   }
 };
 
@@ -32,8 +29,8 @@ Child run_child(std::vector<std::string> command, const std::filesystem::path& r
   return child;
 }
 
-Refusal refusal_from_device(const Child& child) {
-  if (child.finished()) return child.refusal();
+Fault fault_on_device(const Child& child) {
+  if (child.finished()) return child.fault();
   const std::string during = child.text("running");
   if (child.process.timed_out) {
     return {fmt::format("it was stopped at the time limit of {} seconds, during {}", time_limit_s,
@@ -61,7 +58,8 @@ Refusal refusal_from_device(const Child& child) {
 }
 
 std::string first_lines(std::string_view text) {
-  const std::vector<std::string_view> lines = split(trim(text.substr(0, 2000)), '\n');
+  const std::string start = shortened(trim(text), 2000);
+  const std::vector<std::string_view> lines = split(start, '\n');
   const std::size_t count = std::min<std::size_t>(lines.size(), 12);
   return join({lines.begin(), lines.begin() + static_cast<std::ptrdiff_t>(count)}, "\n") +
          (lines.size() > count ? "\n..." : "");
@@ -70,7 +68,7 @@ std::string first_lines(std::string_view text) {
 }  // namespace
 
 Grade grade(const Exercise& exercise, const std::filesystem::path& file,
-            const CommonOptions& options) {
+            const std::string& device) {
   const TemporaryFolder folder;
   const std::filesystem::path log_file = folder.path() / "oclgrind.log";
   const std::string path = file.string().starts_with('-') ? "./" + file.string() : file.string();
@@ -89,10 +87,10 @@ Grade grade(const Exercise& exercise, const std::filesystem::path& file,
         ProcessOptions{.environment = {{"CLTOUR_DEVICE", ""}}, .time_limit_s = time_limit_s});
   }
   std::vector<std::string> on_device = command;
-  on_device.insert(on_device.end(), {"--device", options.device});
+  on_device.insert(on_device.end(), {"--device", device});
   const Child child =
       run_child(on_device, folder.path() / "device.json", {.time_limit_s = time_limit_s});
-  Grade result{refusal_from_device(child), child.text("device"), first_lines(child.process.out)};
+  Grade result{fault_on_device(child), child.text("device"), first_lines(child.process.out)};
 
   const std::string unseen = "reads out of bounds, races and divergent barriers, because ";
   if (!simulation.valid()) {
@@ -101,27 +99,26 @@ Grade grade(const Exercise& exercise, const std::filesystem::path& file,
   }
   const Child simulated = simulation.get();
   const std::string log = std::filesystem::exists(log_file) ? read_bytes(log_file, 256) : "";
-  Refusal& refusal = result.refusal;
-  const Refusal seen = read_oclgrind_log(log);
+  Fault& fault = result.fault;
+  const Fault seen = read_oclgrind_log(log);
   const bool gave_up = contains(seen.what, "FATAL") || (seen.what.empty() && !simulated.finished());
   if (gave_up) {
-    if (refusal.what.empty() && simulated.process.timed_out) {
-      refusal = {
-          "it is right on the device, but Oclgrind reached the time limit of 10 seconds", "",
-          "an endless loop that the device's compiler removed, or else a very busy machine."};
+    if (fault.what.empty() && simulated.process.timed_out) {
+      fault = {"it is right on the device, but Oclgrind reached the time limit of 10 seconds", "",
+               "an endless loop that the device's compiler removed, or else a very busy machine."};
     }
     result.not_checked = unseen + "Oclgrind could not finish this kernel";
-  } else if (refusal.what.empty()) {
-    refusal = seen;
+  } else if (fault.what.empty()) {
+    fault = seen;
     if (seen.what.empty() && !simulated.text("what").empty()) {
-      refusal = simulated.refusal();
-      refusal.what = "it is right on this device only. On Oclgrind, " + refusal.what;
+      fault = simulated.fault();
+      fault.what = "it is right on this device only. On Oclgrind, " + fault.what;
     }
   } else if (!seen.what.empty()) {
-    refusal.details += seen.what + '\n' + seen.details;
+    fault.details += seen.what + '\n' + seen.details;
     // After a divergent barrier anything can happen, so the pattern of the results means nothing.
-    if ((refusal.cause_is_guess && !seen.cause.empty()) || contains(seen.what, "divergence"))
-      refusal.cause = seen.cause;
+    if ((fault.cause_is_guess && !seen.cause.empty()) || contains(seen.what, "divergence"))
+      fault.cause = seen.cause;
   }
   return result;
 }

@@ -25,7 +25,7 @@ struct Outcome {
   }
 };
 
-struct Refusal {
+struct Fault {
   std::string what;  ///< Empty if nothing is wrong.
   std::string details;
   std::string cause;
@@ -36,24 +36,23 @@ struct Refusal {
 
 /// With `margins`, every buffer has sentinels on both sides. Oclgrind needs them exact instead.
 Outcome run_case(const Case& test, const cl::CommandQueue& queue, cl::Kernel& kernel, bool margins);
-Refusal check_signature(const Exercise& exercise, const cl::Kernel& kernel);
-Refusal diagnose(const std::vector<Outcome>& outcomes);
+Fault check_signature(const Exercise& exercise, const cl::Kernel& kernel);
+Fault diagnose(const std::vector<Outcome>& outcomes);
 /// Keeps `result_file` up to date, so that after a crash it says which case was running.
-void grade_here(const Exercise& exercise, const std::string& file, const CommonOptions& options,
+void grade_here(const Exercise& exercise, const std::string& file, const std::string& device_wanted,
                 const std::string& result_file);
 
 // In the parent.
 
 /// The first error in Oclgrind's log.
-Refusal read_oclgrind_log(std::string_view log);
+Fault read_oclgrind_log(std::string_view log);
 
 struct Grade {
-  Refusal refusal;
+  Fault fault;
   std::string device;
   std::string printed;  ///< By the kernel's printf.
   std::string not_checked;
 };
-Grade grade(const Exercise& exercise, const std::filesystem::path& file,
-            const CommonOptions& options);
+Grade grade(const Exercise& exercise, const std::filesystem::path& file, const std::string& device);
 
 }  // namespace cltour::exercise

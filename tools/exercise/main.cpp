@@ -26,8 +26,7 @@ const Exercise& exercise_named(const std::string& name, const Workspace& workspa
       return exercise;
     names.push_back(exercise.name);
   }
-  throw Error(Failure::bad_input, fmt::format("there is no exercise named '{}'. Choose one of: {}",
-                                              name, join(names, ", ")));
+  throw bad_input("there is no exercise named '{}'. Choose one of: {}", name, join(names, ", "));
 }
 
 std::string solution_of(const Exercise& exercise, const Options& options) {
@@ -36,30 +35,29 @@ std::string solution_of(const Exercise& exercise, const Options& options) {
 
 int list(const Workspace& workspace) {
   Table table = {{"exercise", "", "goal", "lesson"}};
-  Json::Array entries;
+  Json entries = Json::array();
   for (const Exercise& exercise : all_exercises()) {
     const bool solved = workspace.is_solved(exercise);
     table.push_back({exercise.name, solved ? "solved" : "-", exercise.goal, exercise.lesson});
-    entries.emplace_back(Json::Object{{"name", exercise.name},
-                                      {"solved", solved},
-                                      {"goal", exercise.goal},
-                                      {"lesson", exercise.lesson}});
+    entries.push_back({{"name", exercise.name},
+                       {"solved", solved},
+                       {"goal", exercise.goal},
+                       {"lesson", exercise.lesson}});
   }
   say_table(table, "llll");
   if (!std::filesystem::exists(workspace.file_of(all_exercises().front())))
     say("\nTo begin: cltour-exercise init my-kernels");
-  print_json(Json::Object{{"exercises", entries}});
+  print_json({{"exercises", entries}});
   return 0;
 }
 
 int init(const Options& options) {
-  if (options.name.empty())
-    throw Error(Failure::bad_input, "name a folder: cltour-exercise init DIR");
-  const std::size_t copied = Workspace::init(options.name, options);
+  if (options.name.empty()) throw bad_input("name a folder: cltour-exercise init DIR");
+  const std::size_t copied = Workspace::init(options.name, options.kernel("exercises/start"));
   say("Copied {} starting files to {}, and kept {} that were there.", copied, options.name,
       all_exercises().size() - copied);
   say("Go there, run cltour-exercise watch, and edit {}.cl.", all_exercises().front().name);
-  print_json(Json::Object{{"folder", options.name}, {"copied", copied}});
+  print_json({{"folder", options.name}, {"copied", copied}});
   return 0;
 }
 
@@ -71,36 +69,37 @@ int hint(const Exercise& exercise, const Workspace& workspace, const Options& op
       say_wrapped(exercise.hints[i], fmt::format("Hint {} of {}: ", i + 1, count));
   }
   if (next == count) say("That is all. The worked solution is {}", solution_of(exercise, options));
-  print_json(Json::Object{{"hint", exercise.hints[std::min(next, count - 1)]}, {"hints", count}});
+  print_json({{"hint", exercise.hints[std::min(next, count - 1)]}, {"hints", count}});
   return 0;
 }
 
 int check(const Exercise& exercise, const std::filesystem::path& file, const Workspace& workspace,
           const Options& options) {
   if (!std::filesystem::is_regular_file(file)) {
-    throw Error(Failure::bad_input, fmt::format("there is no file {}. Go to the folder that "
-                                                "cltour-exercise init made, or name it with --dir",
-                                                file.string()));
+    throw bad_input(
+        "there is no file {}. Go to the folder that cltour-exercise init made, or name it with "
+        "--dir",
+        file.string());
   }
   const std::string source = read_bytes(file, 16);
-  const Grade result = grade(exercise, file, options);
-  const Refusal& refusal = result.refusal;
-  const bool right = refusal.what.empty();
+  const Grade result = grade(exercise, file, options.device);
+  const Fault& fault = result.fault;
+  const bool right = fault.what.empty();
 
   say("Checking {} on {}", file.string(), result.device);
   if (!result.printed.empty()) say("\nThe kernel printed:\n{}", result.printed);
-  if (!refusal.details.empty()) write_text("\n" + refusal.details);
-  if (!refusal.cause.empty()) write_text("\n" + wrap(refusal.cause, "Likely cause: "));
+  if (!fault.details.empty()) write_text("\n" + fault.details);
+  if (!fault.cause.empty()) write_text("\n" + wrap(fault.cause, "Likely cause: "));
   if (!result.not_checked.empty()) write_text("\n" + wrap(result.not_checked, "Not checked: "));
   if (right) workspace.mark_solved(exercise, source);
   if (right) say("Compare yours with {}", solution_of(exercise, options));
   const std::string praise =
       fmt::format("{} is right for all {} sizes", exercise.name, exercise.sizes.size());
-  return conclude({right, right ? praise : refusal.what}, {{"exercise", exercise.name},
-                                                           {"device", result.device},
-                                                           {"details", refusal.details},
-                                                           {"cause", refusal.cause},
-                                                           {"not_checked", result.not_checked}});
+  return conclude({right, right ? praise : fault.what}, {{"exercise", exercise.name},
+                                                         {"device", result.device},
+                                                         {"details", fault.details},
+                                                         {"cause", fault.cause},
+                                                         {"not_checked", result.not_checked}});
 }
 
 // Editors save in many ways, some by removing the file first. Comparing contents copes with all.
@@ -111,7 +110,7 @@ void wait_for_change(const std::filesystem::path& file, const std::string& old) 
 }
 
 int watch(const Workspace& workspace, const Options& options) {
-  if (json_output()) throw Error(Failure::bad_input, "watch has no --json: use check");
+  if (json_output()) throw bad_input("watch has no --json: use check");
   for (const Exercise& exercise : all_exercises()) {
     const std::filesystem::path file = workspace.file_of(exercise);
     while (!std::filesystem::exists(file) || !workspace.is_solved(exercise)) {
@@ -164,7 +163,7 @@ int main(int argc, char** argv) try {
                  options.file.empty() ? workspace.file_of(exercise).string() : options.file,
                  workspace, options);
   }
-  grade_here(exercise, options.file, options, options.result_file);
+  grade_here(exercise, options.file, options.device, options.result_file);
   return 0;
 } catch (...) {
   return report_failure();

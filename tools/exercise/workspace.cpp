@@ -20,7 +20,7 @@ Workspace::Workspace(fs::path folder) : folder_(std::move(folder)), progress_(fo
   if (!fs::exists(progress_)) progress_ = user_folder("XDG_STATE_HOME", ".local/state");
 }
 
-std::size_t Workspace::init(const fs::path& folder, const CommonOptions& options) {
+std::size_t Workspace::init(const fs::path& folder, const fs::path& starting_files) {
   std::error_code failure;
   fs::create_directories(folder / ".cltour", failure);
   if (failure) {
@@ -31,7 +31,7 @@ std::size_t Workspace::init(const fs::path& folder, const CommonOptions& options
   for (const Exercise& exercise : all_exercises()) {
     const fs::path file = Workspace(folder).file_of(exercise);
     if (fs::exists(fs::symlink_status(file))) continue;
-    replace_file(file, read_bytes(options.kernel("exercises/start/" + exercise.name + ".cl"), 1));
+    replace_file(file, read_bytes(starting_files / (exercise.name + ".cl"), 1));
     ++copied;
   }
   return copied;

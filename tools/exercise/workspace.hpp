@@ -14,7 +14,8 @@ class Workspace {
   explicit Workspace(std::filesystem::path folder);
 
   /// Copies the starting files that are not there yet. Returns how many.
-  static std::size_t init(const std::filesystem::path& folder, const CommonOptions& options);
+  static std::size_t init(const std::filesystem::path& folder,
+                          const std::filesystem::path& starting_files);
 
   std::filesystem::path file_of(const Exercise& exercise) const;
 

@@ -29,10 +29,8 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
         uses.object(buffer, Mode::read, Region{offset, size});
         uses.host(pointer, Mode::write, {0, size});
       },
-      [&] {
-        return REAL(clEnqueueReadBuffer, queue, buffer, blocking, offset, size, pointer, count,
-                    waits, event);
-      });
+      PASS_ON(clEnqueueReadBuffer, queue, buffer, blocking, offset, size, pointer, count, waits,
+              event));
 }
 
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
@@ -44,10 +42,8 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool block
         uses.object(buffer, Mode::write, Region{offset, size});
         uses.host(pointer, Mode::read, {0, size});
       },
-      [&] {
-        return REAL(clEnqueueWriteBuffer, queue, buffer, blocking, offset, size, pointer, count,
-                    waits, event);
-      });
+      PASS_ON(clEnqueueWriteBuffer, queue, buffer, blocking, offset, size, pointer, count, waits,
+              event));
 }
 
 cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
@@ -61,10 +57,8 @@ cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool bl
         uses.object(buffer, Mode::read, rectangle(origin, size, row, slice));
         uses.host(pointer, Mode::write, rectangle(host_origin, size, host_row, host_slice));
       },
-      [&] {
-        return REAL(clEnqueueReadBufferRect, queue, buffer, blocking, origin, host_origin, size,
-                    row, slice, host_row, host_slice, pointer, count, waits, event);
-      });
+      PASS_ON(clEnqueueReadBufferRect, queue, buffer, blocking, origin, host_origin, size, row,
+              slice, host_row, host_slice, pointer, count, waits, event));
 }
 
 cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
@@ -78,10 +72,8 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool b
         uses.object(buffer, Mode::write, rectangle(origin, size, row, slice));
         uses.host(pointer, Mode::read, rectangle(host_origin, size, host_row, host_slice));
       },
-      [&] {
-        return REAL(clEnqueueWriteBufferRect, queue, buffer, blocking, origin, host_origin, size,
-                    row, slice, host_row, host_slice, pointer, count, waits, event);
-      });
+      PASS_ON(clEnqueueWriteBufferRect, queue, buffer, blocking, origin, host_origin, size, row,
+              slice, host_row, host_slice, pointer, count, waits, event));
 }
 
 cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
@@ -93,10 +85,8 @@ cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_
         uses.object(from, Mode::read, Region{from_offset, size});
         uses.object(to, Mode::write, Region{to_offset, size});
       },
-      [&] {
-        return REAL(clEnqueueCopyBuffer, queue, from, to, from_offset, to_offset, size, count,
-                    waits, event);
-      });
+      PASS_ON(clEnqueueCopyBuffer, queue, from, to, from_offset, to_offset, size, count, waits,
+              event));
 }
 
 cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem from, cl_mem to,
@@ -110,10 +100,8 @@ cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem from, cl_mem to,
         uses.object(from, Mode::read, rectangle(from_origin, size, from_row, from_slice));
         uses.object(to, Mode::write, rectangle(to_origin, size, to_row, to_slice));
       },
-      [&] {
-        return REAL(clEnqueueCopyBufferRect, queue, from, to, from_origin, to_origin, size,
-                    from_row, from_slice, to_row, to_slice, count, waits, event);
-      });
+      PASS_ON(clEnqueueCopyBufferRect, queue, from, to, from_origin, to_origin, size, from_row,
+              from_slice, to_row, to_slice, count, waits, event));
 }
 
 cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void* pattern,
@@ -124,10 +112,8 @@ cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void* pa
       [&](Recorder& uses) {
         uses.object(buffer, Mode::write, Region{offset, size});
       },
-      [&] {
-        return REAL(clEnqueueFillBuffer, queue, buffer, pattern, pattern_size, offset, size, count,
-                    waits, event);
-      });
+      PASS_ON(clEnqueueFillBuffer, queue, buffer, pattern, pattern_size, offset, size, count, waits,
+              event));
 }
 
 cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint objects, const cl_mem* list,
@@ -140,7 +126,5 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint objects, const
             flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED ? Mode::write : Mode::read;
         for (cl_uint i = 0; list && i < objects; ++i) uses.object(list[i], mode);
       },
-      [&] {
-        return REAL(clEnqueueMigrateMemObjects, queue, objects, list, flags, count, waits, event);
-      });
+      PASS_ON(clEnqueueMigrateMemObjects, queue, objects, list, flags, count, waits, event));
 }

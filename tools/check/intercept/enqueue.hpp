@@ -33,6 +33,8 @@ cl_int enqueue(const Enqueue& call, const std::function<void(Recorder&)>& descri
                const std::function<cl_int()>& pass_on,
                const std::function<void(Checker&, const EventPtr&)>& accepted = {});
 
+#define PASS_ON(...) [&] { return REAL(__VA_ARGS__); }
+
 /// For a command that touches no memory that we know.
 inline void nothing(Recorder& /*recorder*/) {}
 

@@ -28,10 +28,8 @@ cl_int clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool blocking
         uses.object(image, Mode::read);
         uses.host(pointer, Mode::write, region);
       },
-      [&] {
-        return REAL(clEnqueueReadImage, queue, image, blocking, origin, size, row, slice, pointer,
-                    count, waits, event);
-      });
+      PASS_ON(clEnqueueReadImage, queue, image, blocking, origin, size, row, slice, pointer, count,
+              waits, event));
 }
 
 cl_int clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
@@ -45,10 +43,8 @@ cl_int clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blockin
         uses.object(image, Mode::write);
         uses.host(pointer, Mode::read, region);
       },
-      [&] {
-        return REAL(clEnqueueWriteImage, queue, image, blocking, origin, size, row, slice, pointer,
-                    count, waits, event);
-      });
+      PASS_ON(clEnqueueWriteImage, queue, image, blocking, origin, size, row, slice, pointer, count,
+              waits, event));
 }
 
 cl_int clEnqueueCopyImage(cl_command_queue queue, cl_mem from, cl_mem to, const size_t* from_origin,
@@ -60,10 +56,8 @@ cl_int clEnqueueCopyImage(cl_command_queue queue, cl_mem from, cl_mem to, const 
         uses.object(from, Mode::read);
         uses.object(to, Mode::write);
       },
-      [&] {
-        return REAL(clEnqueueCopyImage, queue, from, to, from_origin, to_origin, size, count, waits,
-                    event);
-      });
+      PASS_ON(clEnqueueCopyImage, queue, from, to, from_origin, to_origin, size, count, waits,
+              event));
 }
 
 cl_int clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem image, cl_mem buffer,
@@ -76,10 +70,8 @@ cl_int clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem image, cl_mem b
         uses.object(image, Mode::read);
         uses.object(buffer, Mode::write, region);
       },
-      [&] {
-        return REAL(clEnqueueCopyImageToBuffer, queue, image, buffer, origin, size, offset, count,
-                    waits, event);
-      });
+      PASS_ON(clEnqueueCopyImageToBuffer, queue, image, buffer, origin, size, offset, count, waits,
+              event));
 }
 
 cl_int clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buffer, cl_mem image,
@@ -92,10 +84,8 @@ cl_int clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buffer, cl_mem 
         uses.object(buffer, Mode::read, region);
         uses.object(image, Mode::write);
       },
-      [&] {
-        return REAL(clEnqueueCopyBufferToImage, queue, buffer, image, offset, origin, size, count,
-                    waits, event);
-      });
+      PASS_ON(clEnqueueCopyBufferToImage, queue, buffer, image, offset, origin, size, count, waits,
+              event));
 }
 
 cl_int clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void* colour,
@@ -104,7 +94,5 @@ cl_int clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void* colo
   return enqueue(
       {__func__, queue, count, waits, event},
       [&](Recorder& uses) { uses.object(image, Mode::write); },
-      [&] {
-        return REAL(clEnqueueFillImage, queue, image, colour, origin, size, count, waits, event);
-      });
+      PASS_ON(clEnqueueFillImage, queue, image, colour, origin, size, count, waits, event));
 }

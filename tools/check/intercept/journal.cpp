@@ -38,14 +38,14 @@ json describe(const Identity& command) {
           {"in_callback", command.in_callback}};
 }
 
-json describe(const Party& party) {
-  if (!party.command.site) return nullptr;
+json describe(const MemoryUse& use) {
+  if (!use.command.site) return nullptr;
   constexpr std::array modes = {"", "reads", "may write", "writes"};
-  json fields = describe(party.command);
-  const Memory& memory = party.memory;
-  fields["frames"] = frames_of(*party.command.site);
-  fields["access"] = modes.at(static_cast<std::size_t>(party.mode));
-  fields["argument"] = party.argument;
+  json fields = describe(use.command);
+  const Memory& memory = use.memory;
+  fields["frames"] = frames_of(*use.command.site);
+  fields["access"] = modes.at(static_cast<std::size_t>(use.mode));
+  fields["argument"] = use.argument;
   fields["memory"] = {{"number", memory.number},   {"parent", memory.parent},
                       {"context", memory.context}, {"base", memory.base},
                       {"size", memory.size},       {"is_image", memory.is_image}};

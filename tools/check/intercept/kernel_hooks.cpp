@@ -138,17 +138,15 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
                               cl_uint count, const cl_event* waits, cl_event* event) {
   return enqueue(
       {__func__, queue, count, waits, event}, [&](Recorder& uses) { uses.kernel(kernel); },
-      [&] {
-        return REAL(clEnqueueNDRangeKernel, queue, kernel, dimensions, offset, global, local, count,
-                    waits, event);
-      });
+      PASS_ON(clEnqueueNDRangeKernel, queue, kernel, dimensions, offset, global, local, count,
+              waits, event));
 }
 
 cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint count, const cl_event* waits,
                      cl_event* event) {
   return enqueue(
       {__func__, queue, count, waits, event}, [&](Recorder& uses) { uses.kernel(kernel); },
-      [&] { return REAL(clEnqueueTask, queue, kernel, count, waits, event); });
+      PASS_ON(clEnqueueTask, queue, kernel, count, waits, event));
 }
 
 cl_int clEnqueueNativeKernel(cl_command_queue queue, NativeKernel function, void* arguments,
@@ -162,8 +160,6 @@ cl_int clEnqueueNativeKernel(cl_command_queue queue, NativeKernel function, void
           uses.object(list[i], object && object->read_only ? Mode::read : Mode::may_write);
         }
       },
-      [&] {
-        return REAL(clEnqueueNativeKernel, queue, function, arguments, size, objects, list, places,
-                    count, waits, event);
-      });
+      PASS_ON(clEnqueueNativeKernel, queue, function, arguments, size, objects, list, places, count,
+              waits, event));
 }

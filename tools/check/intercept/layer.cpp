@@ -35,9 +35,7 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* below, cl_uint* entri
   if (below_layer) return CL_INVALID_OPERATION;  // Named twice, it would call itself.
   *entries_out = std::min<cl_uint>(entries, sizeof table / sizeof(void*));
   std::memcpy(&table, below, *entries_out * sizeof(void*));
-#define HOOK(function) table.function = function;
-#include "hooks.def"
-#undef HOOK
+#include "hooks.def"  // The build writes it: "table.clFlush = clFlush;" and so on.
   *table_out = &table;
   below_layer = below;
   with_checker([](Checker&) {});

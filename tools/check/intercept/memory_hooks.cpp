@@ -160,7 +160,7 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem handle, void* poin
           uses.command.map = mapping->second.event;
         });
       },
-      [&] { return REAL(clEnqueueUnmapMemObject, queue, handle, pointer, count, waits, event); },
+      PASS_ON(clEnqueueUnmapMemObject, queue, handle, pointer, count, waits, event),
       [&](Checker& checker, const EventPtr& /*unmap*/) {
         with_mapping(checker, [](auto& all, auto mapping) { all.erase(mapping); });
       });

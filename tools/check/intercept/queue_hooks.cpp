@@ -63,26 +63,26 @@ cl_int clFinish(cl_command_queue queue) {
 cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint count, const cl_event* waits,
                                    cl_event* event) {
   return enqueue({__func__, queue, count, waits, event, CL_FALSE, Role::marker}, nothing,
-                 [&] { return REAL(clEnqueueMarkerWithWaitList, queue, count, waits, event); });
+                 PASS_ON(clEnqueueMarkerWithWaitList, queue, count, waits, event));
 }
 
 cl_int clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint count, const cl_event* waits,
                                     cl_event* event) {
   return enqueue({__func__, queue, count, waits, event, CL_FALSE, Role::barrier}, nothing,
-                 [&] { return REAL(clEnqueueBarrierWithWaitList, queue, count, waits, event); });
+                 PASS_ON(clEnqueueBarrierWithWaitList, queue, count, waits, event));
 }
 
 cl_int clEnqueueMarker(cl_command_queue queue, cl_event* event) {
   return enqueue({__func__, queue, 0, nullptr, event, CL_FALSE, Role::marker}, nothing,
-                 [&] { return REAL(clEnqueueMarker, queue, event); });
+                 PASS_ON(clEnqueueMarker, queue, event));
 }
 
 cl_int clEnqueueBarrier(cl_command_queue queue) {
   return enqueue({__func__, queue, 0, nullptr, nullptr, CL_FALSE, Role::barrier}, nothing,
-                 [&] { return REAL(clEnqueueBarrier, queue); });
+                 PASS_ON(clEnqueueBarrier, queue));
 }
 
 cl_int clEnqueueWaitForEvents(cl_command_queue queue, cl_uint count, const cl_event* waits) {
   return enqueue({__func__, queue, count, waits, nullptr, CL_FALSE, Role::barrier}, nothing,
-                 [&] { return REAL(clEnqueueWaitForEvents, queue, count, waits); });
+                 PASS_ON(clEnqueueWaitForEvents, queue, count, waits));
 }

@@ -19,6 +19,12 @@ void* note_extension(const char* name, void* function) {
   return function;
 }
 
+cl_int enqueue_unmodelled(const char* what, const Enqueue& call,
+                          const std::function<cl_int()>& pass_on) {
+  not_modelled(what);
+  return enqueue(call, nothing, pass_on);
+}
+
 }  // namespace
 
 void* clGetExtensionFunctionAddress(const char* name) {
@@ -46,66 +52,57 @@ cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void* poi
 
 cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint pointers, void** list, FreeSvm callback,
                         void* data, cl_uint count, const cl_event* waits, cl_event* event) {
-  not_modelled(svm);
-  return enqueue({__func__, queue, count, waits, event}, nothing, [&] {
-    return REAL(clEnqueueSVMFree, queue, pointers, list, callback, data, count, waits, event);
-  });
+  return enqueue_unmodelled(
+      svm, {__func__, queue, count, waits, event},
+      PASS_ON(clEnqueueSVMFree, queue, pointers, list, callback, data, count, waits, event));
 }
 
 cl_int clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void* to, const void* from,
                           size_t size, cl_uint count, const cl_event* waits, cl_event* event) {
-  not_modelled(svm);
-  return enqueue({__func__, queue, count, waits, event, blocking}, nothing, [&] {
-    return REAL(clEnqueueSVMMemcpy, queue, blocking, to, from, size, count, waits, event);
-  });
+  return enqueue_unmodelled(
+      svm, {__func__, queue, count, waits, event, blocking},
+      PASS_ON(clEnqueueSVMMemcpy, queue, blocking, to, from, size, count, waits, event));
 }
 
 cl_int clEnqueueSVMMemFill(cl_command_queue queue, void* pointer, const void* pattern,
                            size_t pattern_size, size_t size, cl_uint count, const cl_event* waits,
                            cl_event* event) {
-  not_modelled(svm);
-  return enqueue({__func__, queue, count, waits, event}, nothing, [&] {
-    return REAL(clEnqueueSVMMemFill, queue, pointer, pattern, pattern_size, size, count, waits,
-                event);
-  });
+  return enqueue_unmodelled(svm, {__func__, queue, count, waits, event},
+                            PASS_ON(clEnqueueSVMMemFill, queue, pointer, pattern, pattern_size,
+                                    size, count, waits, event));
 }
 
 cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags flags, void* pointer,
                        size_t size, cl_uint count, const cl_event* waits, cl_event* event) {
-  not_modelled(svm);
-  return enqueue({__func__, queue, count, waits, event, blocking}, nothing, [&] {
-    return REAL(clEnqueueSVMMap, queue, blocking, flags, pointer, size, count, waits, event);
-  });
+  return enqueue_unmodelled(
+      svm, {__func__, queue, count, waits, event, blocking},
+      PASS_ON(clEnqueueSVMMap, queue, blocking, flags, pointer, size, count, waits, event));
 }
 
 cl_int clEnqueueSVMUnmap(cl_command_queue queue, void* pointer, cl_uint count,
                          const cl_event* waits, cl_event* event) {
-  not_modelled(svm);
-  return enqueue({__func__, queue, count, waits, event}, nothing,
-                 [&] { return REAL(clEnqueueSVMUnmap, queue, pointer, count, waits, event); });
+  return enqueue_unmodelled(svm, {__func__, queue, count, waits, event},
+                            PASS_ON(clEnqueueSVMUnmap, queue, pointer, count, waits, event));
 }
 
 cl_int clEnqueueSVMMigrateMem(cl_command_queue queue, cl_uint pointers, const void** list,
                               const size_t* sizes, cl_mem_migration_flags flags, cl_uint count,
                               const cl_event* waits, cl_event* event) {
-  not_modelled(svm);
-  return enqueue({__func__, queue, count, waits, event}, nothing, [&] {
-    return REAL(clEnqueueSVMMigrateMem, queue, pointers, list, sizes, flags, count, waits, event);
-  });
+  return enqueue_unmodelled(
+      svm, {__func__, queue, count, waits, event},
+      PASS_ON(clEnqueueSVMMigrateMem, queue, pointers, list, sizes, flags, count, waits, event));
 }
 
 cl_int clEnqueueAcquireGLObjects(cl_command_queue queue, cl_uint objects, const cl_mem* list,
                                  cl_uint count, const cl_event* waits, cl_event* event) {
-  not_modelled(opengl);
-  return enqueue({__func__, queue, count, waits, event}, nothing, [&] {
-    return REAL(clEnqueueAcquireGLObjects, queue, objects, list, count, waits, event);
-  });
+  return enqueue_unmodelled(
+      opengl, {__func__, queue, count, waits, event},
+      PASS_ON(clEnqueueAcquireGLObjects, queue, objects, list, count, waits, event));
 }
 
 cl_int clEnqueueReleaseGLObjects(cl_command_queue queue, cl_uint objects, const cl_mem* list,
                                  cl_uint count, const cl_event* waits, cl_event* event) {
-  not_modelled(opengl);
-  return enqueue({__func__, queue, count, waits, event}, nothing, [&] {
-    return REAL(clEnqueueReleaseGLObjects, queue, objects, list, count, waits, event);
-  });
+  return enqueue_unmodelled(
+      opengl, {__func__, queue, count, waits, event},
+      PASS_ON(clEnqueueReleaseGLObjects, queue, objects, list, count, waits, event));
 }

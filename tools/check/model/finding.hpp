@@ -42,7 +42,7 @@ struct Memory {
 enum class Mode { none, read, may_write, write };
 
 /// A command and what it does to one piece of memory.
-struct Party {
+struct MemoryUse {
   Identity command;
   Mode mode = Mode::none;
   std::string_view argument;  ///< The name of a kernel's parameter.
@@ -53,8 +53,8 @@ enum class Kind { race, mapped, unflushed, foreign };
 
 struct Finding {
   Kind kind = Kind::race;
-  Party first;
-  Party second;
+  MemoryUse first;
+  MemoryUse second;
   Bytes bytes;  ///< Positions in the storage that both parties' memory lies in.
 };
 

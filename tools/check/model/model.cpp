@@ -34,7 +34,7 @@ bool needs_flush(const Event& awaited, const Queue& waiting) {
          awaited.identity.number > awaited.queue->flushed_through;
 }
 
-Party party_of(const Identity& command, const Access& access) {
+MemoryUse use_of(const Identity& command, const Access& access) {
   return {command, access.mode, access.argument, access.memory};
 }
 
@@ -61,10 +61,8 @@ std::vector<std::size_t> Model::foresee(const Command& command) {
   }
   for (const Access& access : command.accesses) {
     if (access.memory.number == 0 || access.memory.context == identity.context) continue;
-    findings_.add({Kind::foreign,
-                   {},
-                   party_of(identity, access),
-                   {access.region.start, access.region.end()}});
+    findings_.add(
+        {Kind::foreign, {}, use_of(identity, access), {access.region.start, access.region.end()}});
   }
   return tickets;
 }
@@ -136,24 +134,24 @@ void Model::judge(Event& event) {
 
   for (const Access& access : command->accesses) {
     if (command->role == Role::unmap) break;  // What ran while it was mapped has been reported.
-    access.storage->check(party_of(event.identity, access), access.region, event.clock, findings_);
+    access.storage->check(use_of(event.identity, access), access.region, event.clock, findings_);
   }
   for (const Access& access : command->accesses) {
-    const Party party = party_of(event.identity, access);
+    const MemoryUse use = use_of(event.identity, access);
     if (command->role == Role::map) {
-      event.mapping = std::make_shared<Mapping>(Mapping{party, access.region});
+      event.mapping = std::make_shared<Mapping>(Mapping{use, access.region});
       access.storage->open_mappings.push_back(event.mapping);
       continue;
     }
     const Kind kind = command->role == Role::unmap ? Kind::mapped : Kind::race;
-    access.storage->remember(party, access.region, event.chain, kind, settled);
+    access.storage->remember(use, access.region, event.chain, kind, settled);
     if (command->role != Role::unmap) continue;
     const Event& map = *command->map;
     std::erase(access.storage->open_mappings, map.mapping);
     if (!map.judged || event.clock.at(map.chain) < map.identity.number) {
       findings_.add({Kind::race,
-                     party_of(map.identity, access),
-                     party,
+                     use_of(map.identity, access),
+                     use,
                      {access.region.start, access.region.end()}});
     }
   }

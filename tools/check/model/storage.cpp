@@ -8,22 +8,22 @@ namespace {
 // One command can race with a million small ones. This many tell the story.
 constexpr std::size_t most_findings_a_use = 32;
 
-bool conflict(const Party& a, const Party& b) {
+bool conflict(const MemoryUse& a, const MemoryUse& b) {
   return a.mode != Mode::read || b.mode != Mode::read;
 }
 
 }  // namespace
 
-void Storage::check(const Party& party, const Region& region, const Clock& known,
+void Storage::check(const MemoryUse& use, const Region& region, const Clock& known,
                     Findings& findings) {
   // A transfer may use a mapped pointer as its host memory: that is what mapping is for.
   for (const auto& mapping : open_mappings) {
-    if (party.memory.number == 0 || !conflict(mapping->map, party)) continue;
+    if (use.memory.number == 0 || !conflict(mapping->map, use)) continue;
     if (const auto bytes = overlap(mapping->region, region)) {
-      findings.add({Kind::mapped, mapping->map, party, *bytes});
+      findings.add({Kind::mapped, mapping->map, use, *bytes});
     }
   }
-  if (known.covers(party.mode == Mode::read ? writers_ : all_)) return;
+  if (known.covers(use.mode == Mode::read ? writers_ : all_)) return;
 
   std::size_t found = 0;
   for (const auto& [bits, uses_by_key] : by_extent_) {
@@ -33,10 +33,10 @@ void Storage::check(const Party& party, const Region& region, const Clock& known
       const Region& used = std::get<Region>(entry->first);
       const Uses& uses = entry->second;
       if (used.start >= region.end()) break;
-      const Number unordered = conflict(uses.party, party) ? uses.missing_from(known) : 0;
+      const Number unordered = conflict(uses.latest, use) ? uses.missing_from(known) : 0;
       const auto bytes = unordered ? overlap(used, region) : std::nullopt;
       if (!bytes) continue;
-      Finding finding{uses.kind, uses.party, party, *bytes};
+      Finding finding{uses.kind, uses.latest, use, *bytes};
       finding.first.command.number = unordered;
       findings.add(finding);
       ++found;
@@ -44,19 +44,19 @@ void Storage::check(const Party& party, const Region& region, const Clock& known
   }
 }
 
-void Storage::remember(const Party& party, const Region& region, std::size_t chain, Kind kind,
+void Storage::remember(const MemoryUse& use, const Region& region, std::size_t chain, Kind kind,
                        const Clock& settled) {
   if (until_forgetting_-- == 0) forget(settled);
-  const Identity& command = party.command;
-  const Key key{region, command.site, party.argument.data(), command.queue, party.mode};
+  const Identity& command = use.command;
+  const Key key{region, command.site, use.argument.data(), command.queue, use.mode};
   Uses& uses = by_extent_[static_cast<int>(std::bit_width(region.end() - region.start))][key];
-  if (uses.party.command.number != 0 && uses.chain != chain)
-    uses.earlier.advance(uses.chain, uses.party.command.number);
-  uses.party = party;
+  if (uses.latest.command.number != 0 && uses.chain != chain)
+    uses.earlier.advance(uses.chain, uses.latest.command.number);
+  uses.latest = use;
   uses.kind = kind;
   uses.chain = chain;
   all_.advance(chain, command.number);
-  if (party.mode != Mode::read) writers_.advance(chain, command.number);
+  if (use.mode != Mode::read) writers_.advance(chain, command.number);
 }
 
 // The next pass waits until as many uses have been added as are left, so each costs a constant.

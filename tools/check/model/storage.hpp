@@ -12,17 +12,17 @@ namespace cltour::check {
 
 /// A map command and its bytes, which stay taken until the unmap.
 struct Mapping {
-  Party map;
+  MemoryUse map;
   Region region;
 };
 
 class Storage {
  public:
   /// Reports earlier uses that conflict with this one and are not in `known`.
-  void check(const Party& party, const Region& region, const Clock& known, Findings& findings);
+  void check(const MemoryUse& use, const Region& region, const Clock& known, Findings& findings);
 
   /// Uses within `settled` may be forgotten: every later command will be ordered after them.
-  void remember(const Party& party, const Region& region, std::size_t chain, Kind kind,
+  void remember(const MemoryUse& use, const Region& region, std::size_t chain, Kind kind,
                 const Clock& settled);
 
   std::vector<std::shared_ptr<Mapping>> open_mappings;
@@ -30,14 +30,14 @@ class Storage {
  private:
   /// All the commands from one site and queue that used the same bytes in the same way.
   struct Uses {
-    Party party;
+    MemoryUse latest;
     Kind kind = Kind::race;  ///< What a conflict with them is.
-    std::size_t chain = 0;   ///< Of the latest, which is party.command.
+    std::size_t chain = 0;   ///< Of the latest, which is latest.command.
     Clock earlier;           ///< Those in other chains. Most often there are none.
 
     /// One of them that the clock lacks, or 0.
     Number missing_from(const Clock& known) const {
-      return known.at(chain) < party.command.number ? party.command.number : known.lacks(earlier);
+      return known.at(chain) < latest.command.number ? latest.command.number : known.lacks(earlier);
     }
   };
   using Key = std::tuple<Region, const Site*, const char*, std::size_t, Mode>;

@@ -1,0 +1,32 @@
+# Fails if a file includes what its folder may not use; docs/architecture.md has the table.
+# Run as: cmake -D ROOT=<the checkout> -P CheckLayers.cmake
+cmake_minimum_required(VERSION 3.25)
+
+set(standard "<[a-z_]+>|<CL/[a-z_.]+>|[<\"]cltour/[a-z_]+\\.hpp[>\"]")
+set(beside "\"[a-z_]+\\.(hpp|def)\"")
+set(packaged "<((CL|CLI|fmt|gtest|nlohmann|sys)/)?[A-Za-z0-9_]+\\.h(pp)?>")
+set(support "${standard}|${packaged}|\"support/[a-z_/]+\\.hpp\"")
+set(commands "${support}|${beside}|\"gemm/[a-z_]+\\.hpp\"")
+
+file(GLOB_RECURSE sources RELATIVE "${ROOT}" "${ROOT}/common/*pp" "${ROOT}/gemm/*pp"
+  "${ROOT}/support/*pp" "${ROOT}/samples/*pp" "${ROOT}/tools/*pp" "${ROOT}/tests/*pp")
+
+function(allow path allowed)
+  list(FILTER sources INCLUDE REGEX "^${path}")
+  foreach(file ${sources})
+    file(STRINGS "${ROOT}/${file}" lines REGEX "^[ \t]*#[ \t]*include")
+    list(FILTER lines EXCLUDE REGEX "include[ \t]*(${allowed})")
+    foreach(line ${lines})
+      message(SEND_ERROR " ${file} may not use this (see docs/architecture.md): ${line}")
+    endforeach()
+  endforeach()
+endfunction()
+
+allow(common/ "${standard}|${beside}|<fmt/[a-z]+\\.h>")
+allow(gemm/ "${standard}|${beside}|<fmt/[a-z]+\\.h>|\"gemm/[a-z_]+\\.hpp\"")
+allow(support/ "${support}")
+allow("samples/[^/]+/[^/]+$" "${standard}|\"lesson\\.hpp\"")
+allow(samples/ "${commands}")
+allow(tools/ "${commands}|\"(intercept|\\.\\./model)/[a-z_]+\\.hpp\"")
+allow("tools/check/(intercept|model)/" "<[a-z_]+>|${packaged}|${beside}|\"\\.\\./model/[a-z_]+\\.hpp\"")
+allow(tests/ "${commands}|\"tools/")

@@ -1,0 +1,103 @@
+// Which step, with which tile sizes.
+#include "gemm/steps.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "cltour/devices.hpp"
+#include "cltour/errors.hpp"
+
+namespace cltour::gemm {
+namespace {
+
+bool has_tensor_cores(const cl::Device& device) {
+  const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
+  return extensions.find("cl_nv_device_attribute_query") != std::string::npos &&
+         device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() >= 8;
+}
+
+// The high part must not round up to infinity, nor the low part lose bits to underflow.
+bool splits_well(std::span<const float> values) {
+  return std::ranges::all_of(values, [](float value) {
+    return value == 0 || (std::abs(value) >= 0x1p-102F && std::abs(value) < 0x1p127F);
+  });
+}
+
+}  // namespace
+
+const Step& step_named(std::string_view name) {
+  const auto found = std::ranges::find(steps(), name, &Step::name);
+  if (found != steps().end()) return *found;
+  throw Error(Failure::bad_input, fmt::format("there is no kernel named '{}'", name));
+}
+
+std::vector<Parameters> fitting_parameters(const Step& step, const cl::Device& device) {
+  const std::vector<std::size_t> most = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
+  std::vector<Parameters> all = step.candidates(device);
+  std::erase_if(all, [&](const Parameters& parameters) {
+    const Layout layout = step.layout(parameters);
+    const auto& local = layout.grid.local;
+    return local[0] > most[0] || local[1] > most[1] ||
+           local[0] * local[1] > device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>() ||
+           layout.local_bytes > device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
+  });
+  return all;
+}
+
+std::string reason_against(const Step& step, const cl::Device& device, std::span<const float> a,
+                           std::span<const float> b) {
+  if (step.made_for == DeviceKind::cpu && device_kind(device) == "GPU") {
+    return "for CPUs: groups of one item would leave a GPU idle";
+  }
+  if (step.made_for == DeviceKind::tensor_cores && !has_tensor_cores(device)) {
+    return "needs an NVIDIA GPU of compute capability 8.0 or later";
+  }
+  if (step.made_for == DeviceKind::tensor_cores && !(splits_well(a) && splits_well(b))) {
+    return "the inputs hold an infinity, a NaN, or a number too large or too small to split";
+  }
+  if (fitting_parameters(step, device).empty()) {
+    return "needs larger work-groups or more local memory than this device has";
+  }
+  return {};
+}
+
+const Step& best_step(const cl::Device& device, std::size_t k, std::span<const float> a,
+                      std::span<const float> b) {
+  const Step* best = &steps().front();
+  for (const Step& step : steps()) {
+    if (!reason_against(step, device, a, b).empty()) continue;
+    if (step.made_for == DeviceKind::cpu && device_kind(device) == "accelerator") continue;
+    // Splitting a float costs a few roundings, which only a long sum wins back.
+    if (step.made_for == DeviceKind::tensor_cores && k < 256) continue;
+    best = &step;
+  }
+  return *best;
+}
+
+Variant choose(const Step& step, const cl::Device& device, const Tuning& tuning) {
+  if (const std::string reason = reason_against(step, device); !reason.empty()) {
+    throw Error(Failure::unsupported,
+                fmt::format("{} cannot run {} ({})", device_name(device), step.name, reason));
+  }
+  const auto tuned = tuning.find(step.name);
+  return {&step, tuned != tuning.end() ? tuned->second : fitting_parameters(step, device).front()};
+}
+
+void check_tuning(const Tuning& tuning, const cl::Device& device) {
+  for (const auto& [name, parameters] : tuning) {
+    if (std::ranges::count(fitting_parameters(step_named(name), device), parameters) > 0) continue;
+    throw Error(Failure::bad_input, fmt::format("its parameters for {} are not valid", name));
+  }
+}
+
+std::string format_parameters(const Parameters& parameters, std::string_view prefix) {
+  std::vector<std::string> parts;
+  for (const auto& [name, value] : parameters) {
+    parts.push_back(fmt::format("{}{}={}", prefix, name, value));
+  }
+  return fmt::format("{}", fmt::join(parts, " "));
+}
+
+}  // namespace cltour::gemm

@@ -1,0 +1,58 @@
+// Lesson 1: which devices there are, and what each can do.
+// The cl:: classes are the C++ face of OpenCL. A call that fails throws a cl::Error.
+#include "lesson.hpp"
+
+// Each installed driver is a platform, and each platform offers its own devices.
+std::vector<cl::Device> find_devices() {
+  std::vector<cl::Platform> platforms;
+  try {
+    cl::Platform::get(&platforms);
+  } catch (const cl::Error&) {
+    return {};  // No driver is installed.
+  }
+
+  std::vector<cl::Device> all;
+  for (const cl::Platform& platform : platforms) {
+    try {
+      std::vector<cl::Device> devices;
+      platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+      all.insert(all.end(), devices.begin(), devices.end());
+    } catch (const cl::Error&) {
+      continue;  // One broken driver must not hide the others.
+    }
+  }
+  return all;
+}
+
+// Every fact is one call of getInfo. The constant names the fact, and decides the type it has.
+std::vector<std::vector<std::string>> facts_about(const cl::Device& device) {
+  const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
+
+  // A compute unit is a CPU's core, or its counterpart in a GPU.
+  const cl_uint compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
+
+  // Work is dealt to the compute units in groups of work-items. This is the largest group.
+  const std::size_t group_size = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>();
+
+  // Global memory holds the data, in allocations called buffers. Local memory is a small, fast
+  // store for one group. All three sizes are in bytes.
+  const cl_ulong global_memory = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>();
+  const cl_ulong largest_buffer = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
+  const cl_ulong local_memory = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
+
+  // Some facts are sets of bits. This bit says whether the device can do what lesson 7 needs.
+  const bool out_of_order =
+      device.getInfo<CL_DEVICE_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+
+  return {
+      {"platform", platform.getInfo<CL_PLATFORM_NAME>()},
+      {"version", device.getInfo<CL_DEVICE_VERSION>()},
+      {"kernel language", device.getInfo<CL_DEVICE_OPENCL_C_VERSION>()},
+      {"compute units", std::to_string(compute_units)},
+      {"largest work-group", std::to_string(group_size) + " items"},
+      {"global memory", std::to_string(global_memory / 1024 / 1024) + " MiB"},
+      {"largest buffer", std::to_string(largest_buffer / 1024 / 1024) + " MiB"},
+      {"local memory", std::to_string(local_memory / 1024) + " KiB"},
+      {"out-of-order queues", out_of_order ? "yes" : "no"},
+  };
+}

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <CL/opencl.hpp>
+
+#include <string>
+#include <vector>
+
+std::vector<cl::Device> find_devices();
+
+/// A row for each fact: its name, then its value.
+std::vector<std::vector<std::string>> facts_about(const cl::Device& device);

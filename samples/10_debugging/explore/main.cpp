@@ -1,0 +1,140 @@
+#include "explanations.hpp"
+#include "lesson.hpp"
+#include "support/os/process.hpp"
+#include "support/support.hpp"
+
+using namespace cltour;
+
+namespace {
+
+struct Options : CommonOptions {
+  std::string name;
+  bool fixed = false;
+  bool in_this_process = false;
+};
+
+// An OpenCL error is a symptom like any other.
+Verdict observe(Mistake mistake, bool fixed, const cl::Device& device, const Options& options) try {
+  if (is_simulator(device) && mistake.rows > 100) mistake.rows = mistake.cols = 4;
+  const Result result = run_mistake(mistake, fixed, device, options.kernel("debugging.cl"));
+  Verdict verdict = compare(result.output, result.expected, 1);
+  if (verdict.correct && result.true_ms > 0) {
+    // The two clocks need not tick at exactly the same rate.
+    return {result.measured_ms > 0.9 * result.true_ms,
+            fmt::format("the host measured {:.3f} ms for a kernel that ran for {:.3f} ms",
+                        result.measured_ms, result.true_ms)};
+  }
+  if (mistake.name != "swapped-axes" || mistake.rows == mistake.cols) return verdict;
+  mistake.rows = mistake.cols = 8;
+  const bool square = observe(mistake, fixed, device, options).correct;
+  return {square && verdict.correct,
+          fmt::format("8x8 is {}, and at 6x10 {}", square ? "right" : "wrong", verdict.text)};
+} catch (const cl::Error& error) {
+  return {false, describe(error)};
+}
+
+// On a CPU device a kernel shares our memory, so one that leaves its buffer can take us with it.
+Verdict observe_in_child(const Options& options) {
+  const ProcessResult child =
+      run_process({executable_path(), options.name, "--in-this-process", "--json", "--device",
+                   options.device, "--kernel-dir", options.kernel_dir},
+                  {.time_limit_s = 30});
+  if (child.timed_out) return {false, "the program hung"};
+  if (!child.signal.empty()) return {false, "the program crashed: " + child.signal};
+  // The kernel's printf may come before the report.
+  const Json report = Json::parse(child.out.substr(child.out.rfind("\n{\n") + 1), nullptr, false);
+  if (report.contains("error")) throw Error(static_cast<Failure>(child.exit_code), report["error"]);
+  if (!report.contains("verdict")) return {false, "the program was stopped:\n" + child.err};
+  return {child.exit_code == 0, report["verdict"]};
+}
+
+// The output of each mistake that leaves a pattern in it, a cell for each element.
+void draw_patterns(const std::vector<Mistake>& mistakes, const cl::Device& device,
+                   const Options& options) {
+  Svg svg;
+  svg.text({0, 6}, "Green is right, red is wrong, and white was never written.", faint_text);
+  std::size_t drawn = 0;
+  for (const Mistake& mistake : mistakes) {
+    if (!explanations.at(mistake.name).leaves_pattern) continue;
+    const Result result =
+        run_mistake(mistake, options.fixed, device, options.kernel("debugging.cl"));
+    const std::size_t shelf = drawn / 4;
+    const Point origin{190.0 * static_cast<double>(drawn++ % 4),
+                       50 + 140.0 * static_cast<double>(shelf)};
+    svg.text({origin.x, origin.y - 14}, mistake.name, {.bold = true});
+    for (cl_uint i = 0; i < result.output.size(); ++i) {
+      const cl_uint row = i / mistake.cols;
+      const float value = result.output[i];
+      svg.box({origin.x + 15.0 * (i % mistake.cols), origin.y + 15.0 * row}, 15, 15,
+              value == result.expected[i] ? fill_colour(2)
+              : std::isnan(value)         ? "#ffffff"
+                                          : "#f08c8c");
+    }
+  }
+  if (drawn == 0)
+    svg.text({0, 30}, "This mistake leaves no pattern: it shows as " +
+                          explanations.at(options.name).symptom);
+  svg.save(options.svg);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  std::vector<Mistake> mistakes = all_mistakes();
+  std::vector<std::string> names(mistakes.size());
+  std::ranges::transform(mistakes, names.begin(), &Mistake::name);
+  Options options;
+  CommandLine command_line("cltour-debugging", "Makes a classic mistake, and shows its fix.",
+                           {"cltour-debugging", "cltour-debugging swapped-axes",
+                            "cltour-debugging swapped-axes --fixed"});
+  command_line.common(options, Draws::picture);
+  command_line.choice("MISTAKE", options.name, names, "The mistake to make");
+  command_line.flag("--fixed", options.fixed, "Run the fixed version");
+  command_line.flag("--in-this-process", options.in_this_process,
+                    "Use no child process, even if it may crash: for Oclgrind or a debugger");
+  command_line.parse(argc, argv);
+  if (options.fixed && options.name.empty()) {
+    throw bad_input("--fixed needs the name of a mistake. Run with no arguments for the list");
+  }
+  if (options.in_this_process && json_output()) become_expendable();
+
+  const cl::Device device = select_device(options.device);
+  say_device(device);
+  say("");
+  if (!options.name.empty())
+    std::erase_if(mistakes, [&](const Mistake& one) { return one.name != options.name; });
+  if (!options.svg.empty()) draw_patterns(mistakes, device, options);
+  if (options.name.empty()) {
+    for (const std::string& name : names) say("  {:19}  {}", name, explanations.at(name).symptom);
+    say("\n{} mistakes to try: cltour-debugging NAME [--fixed]", names.size());
+    print_json({{"device", device_name(device)}, {"mistakes", names}});
+    return 0;
+  }
+
+  // The fixed version always runs: it proves that the mistake is the only thing wrong.
+  const auto& [symptom, cause, wrong_code, right_code, leaves_pattern, may_crash] =
+      explanations.at(options.name);
+  Verdict verdict = observe(mistakes[0], true, device, options);
+  if (!verdict.correct) {
+    verdict.text = "even with the fix, " + verdict.text;
+  } else if (!options.fixed) {
+    const bool apart = may_crash && !options.in_this_process;
+    verdict = apart ? observe_in_child(options) : observe(mistakes[0], false, device, options);
+  }
+  if (!options.fixed) {
+    say_wrapped(verdict.correct ? "none on this device, this time. The code is wrong all the same."
+                                : verdict.text,
+                "Symptom: ");
+    say_wrapped(cause, "Cause:   ");
+  }
+  say("Fix:     {}\n         {}", paint("- " + wrong_code, Colour::red),
+      paint("+ " + right_code, Colour::green));
+  return conclude(device, verdict,
+                  {{"mistake", options.name},
+                   {"fixed", options.fixed},
+                   {"cause", cause},
+                   {"wrong_code", wrong_code},
+                   {"right_code", right_code}});
+} catch (...) {
+  return report_failure();
+}

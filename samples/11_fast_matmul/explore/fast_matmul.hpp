@@ -1,0 +1,41 @@
+#pragma once
+
+#include "gemm/steps.hpp"
+#include "lesson.hpp"
+#include "support/cli/operand_options.hpp"
+#include "support/matrix/tuning_file.hpp"
+#include "support/support.hpp"
+#include "support/verify/product_check.hpp"
+
+namespace gemm = cltour::gemm;
+
+struct Options : cltour::CommonOptions {
+  cltour::OperandOptions operands;
+  std::string kernel_name;  ///< A step, "best" or "all".
+  std::size_t repeats = 3;
+  bool tune = false;
+  std::size_t tune_seconds = 30;
+};
+
+/// The matrices on the host and on the device.
+struct Problem {
+  cl::Device device;
+  cltour::Operands operands;
+  Product product;
+  cltour::Matrix c;  ///< The latest result.
+};
+
+struct Result {
+  gemm::Variant variant;
+  double ms = 0;
+  cltour::ProductCheck check;
+};
+
+/// Builds, times and verifies one step.
+Result measure(const gemm::Variant& variant, Problem& problem, const Options& options);
+
+/// Tries other parameters for the steps, and stores the fastest that are right.
+void tune(const std::vector<const gemm::Step*>& steps, Problem& problem, const Options& options,
+          gemm::Tuning& tuning);
+
+int report(const Problem& problem, const std::vector<Result>& results, const Options& options);

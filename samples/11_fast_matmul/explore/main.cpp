@@ -1,0 +1,105 @@
+#include "fast_matmul.hpp"
+#include "gemm/multiplier.hpp"
+
+using namespace cltour;
+
+namespace {
+
+Options parse_options(int argc, char** argv) {
+  std::vector<std::string> names = {"all", "best"};
+  for (const gemm::Step& step : gemm::steps()) names.push_back(step.name);
+
+  Options options;
+  CommandLine command_line(
+      "cltour-fast-matmul", "Multiplies matrices with ever faster kernels.",
+      {"cltour-fast-matmul --svg ladder.svg",
+       "cltour-fast-matmul --kernel best -m 2000 -k 3000 -n 1000",
+       "cltour-fast-matmul --a a.npy --b b.npy --out c.npy", "cltour-fast-matmul --tune"});
+  command_line.common(options, Draws::picture);
+  options.operands.add_shape_to(command_line);
+  command_line.choice("--kernel", options.kernel_name, names,
+                      "Default all, or best with files or --tune");
+  command_line.count("--repeat", options.repeats, "Timed runs of each kernel", 10000);
+  command_line.flag("--tune", options.tune, "Search for the best tile sizes, and keep them");
+  command_line.count("--budget", options.tune_seconds,
+                     "Seconds after which --tune starts no new candidate");
+  options.operands.add_files_to(command_line);
+  command_line.parse(argc, argv);
+
+  const bool wants_an_answer = options.tune || !options.operands.a_file.empty();
+  if (options.kernel_name.empty()) options.kernel_name = wants_an_answer ? "best" : "all";
+  return options;
+}
+
+Shape default_shape(const cl::Device& device, const Options& options) {
+  std::size_t side = options.kernel_name == "best" ? 1024 : 500;
+  if (device_kind(device) == "GPU")
+    side = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() >= 100 ? 4096 : 1024;
+  if (is_simulator(device)) side = 20;
+  return {side, side, side};
+}
+
+std::vector<const gemm::Step*> steps_to_run(const cl::Device& device, const Operands& operands,
+                                            const Options& options) {
+  if (options.kernel_name == "best")
+    return {&gemm::best_step(device, operands.k(), operands.a.values, operands.b.values)};
+  if (options.kernel_name != "all") return {&gemm::step_named(options.kernel_name)};
+  std::vector<const gemm::Step*> steps;
+  for (const gemm::Step& step : gemm::steps()) {
+    if (gemm::reason_against(step, device, operands.a.values, operands.b.values).empty())
+      steps.push_back(&step);
+  }
+  return steps;
+}
+
+// Padding can make a thin matrix a hundred times larger. The library then packs a block at a time.
+double time_in_blocks(const gemm::Variant& variant, const Product& p, const Options& options) {
+  gemm::Multiplier multiplier(p.queue, variant, options.kernel("gemm"));
+  return warm_median(options.repeats, [&] {
+    p.queue.enqueueFillBuffer(p.c, poison_bits, 0, sizeof(float) * p.m * p.n);
+    const std::vector<cl::Event> events = multiplier.enqueue({p.a, p.b, p.c}, {p.m, p.k, p.n});
+    p.queue.finish();
+    return ms_between(event_times(events.front()).started, event_times(events.back()).ended);
+  });
+}
+
+}  // namespace
+
+Result measure(const gemm::Variant& variant, Problem& problem, const Options& options) {
+  const Progress progress(variant.step->name);
+  const Product& p = problem.product;
+  const std::optional<gemm::Packing> packing = variant.step->layout(variant.parameters).packing;
+  double ms = 0;
+  if (packing && gemm::block_for(*packing, {p.m, p.k, p.n}, problem.device)) {
+    ms = time_in_blocks(variant, p, options);
+  } else {
+    Job job = build_step(p, options.kernel("gemm"), variant.step->name, variant.parameters);
+    ms = warm_median(options.repeats, [&] { return multiply(job); });
+  }
+  problem.c = {p.m, p.n, download(p)};
+  return {variant, ms, check_product(problem.operands, problem.c)};
+}
+
+int main(int argc, char** argv) try {
+  const Options options = parse_options(argc, argv);
+  pin_pocl_threads();
+  const cl::Device device = select_device(options.device);
+  say_device(device);
+  Problem problem{device, options.operands.load(device, default_shape(device, options))};
+  const Operands& operands = problem.operands;
+  problem.product =
+      upload(device, operands.a.values, operands.b.values, static_cast<cl_uint>(operands.m()),
+             static_cast<cl_uint>(operands.k()), static_cast<cl_uint>(operands.n()));
+
+  const std::vector<const gemm::Step*> steps = steps_to_run(device, operands, options);
+  Tuning tuning = load_tuning(device, gemm::check_tuning);
+  if (options.tune) tune(steps, problem, options, tuning);
+
+  std::vector<Result> results(steps.size());
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    results[i] = measure(gemm::choose(*steps[i], device, tuning), problem, options);
+  }
+  return report(problem, results, options);
+} catch (...) {
+  return report_failure();
+}

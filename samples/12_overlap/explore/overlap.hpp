@@ -1,0 +1,17 @@
+#pragma once
+
+#include "lesson.hpp"
+#include "support/support.hpp"
+
+struct Run {
+  std::vector<Chunk> chunks;  ///< With the events of the latest run.
+  double ms = 0;
+  cltour::Verdict verdict;
+};
+
+/// Times three ways to move as many bytes as `pinned` has. Returns the JSON member `rates`.
+cltour::Json say_rates(const cl::CommandQueue& queue, const Pinned& pinned);
+
+/// Returns the other JSON members.
+cltour::Json say_gain(const cl::Device& device, std::size_t work, const Run& whole,
+                      const Run& pipelined, const cltour::CommonOptions& options);

@@ -1,0 +1,102 @@
+#include <cstring>
+
+#include "overlap.hpp"
+
+using namespace cltour;
+
+namespace {
+
+Timeline timeline_of(const std::string& title, const Run& run) {
+  Timeline timeline(title);
+  for (std::size_t i = 0; i < run.chunks.size(); ++i) {
+    timeline.add("upload", fmt::format("upload {}", i + 1), run.chunks[i].uploaded);
+    timeline.add("compute", fmt::format("compute {}", i + 1), run.chunks[i].computed);
+    timeline.add("download", fmt::format("download {}", i + 1), run.chunks[i].downloaded);
+  }
+  return timeline;
+}
+
+}  // namespace
+
+Json say_gain(const cl::Device& device, std::size_t work, const Run& whole, const Run& pipelined,
+              const CommonOptions& options) {
+  const std::size_t chunks = pipelined.chunks.size();
+  const std::vector<Timeline> timelines = {
+      timeline_of("Whole", whole), timeline_of(fmt::format("In {} chunks", chunks), pipelined)};
+  say_timelines(timelines);
+
+  // At best, the slowest stage never waits, and the other two add one chunk each.
+  const Chunk& all = whole.chunks[0];
+  const std::vector<double> stages = {elapsed_ms(all.uploaded), elapsed_ms(all.computed),
+                                      elapsed_ms(all.downloaded)};
+  const double sum = stages[0] + stages[1] + stages[2];
+  const double slowest = std::ranges::max(stages);
+  const double ideal = sum / (slowest + (sum - slowest) / static_cast<double>(chunks));
+  say("\n{} of pinned memory, {} multiply-add(s) an element",
+      format_bytes(static_cast<double>(all.count * sizeof(cl_uint))), work);
+  say("  stages     {:.2f} ms up, {:.2f} ms computing, {:.2f} ms down", stages[0], stages[1],
+      stages[2]);
+  say("  whole      {:.2f} ms", whole.ms);
+  say("  in chunks  {:.2f} ms", pipelined.ms);
+  say("  gain       {:.2f}x; the ideal for these stages is {:.2f}x", whole.ms / pipelined.ms,
+      ideal);
+  if (device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() || device_kind(device) != "GPU") {
+    say("");
+    say_wrapped(
+        "This device has no bus to hide. A transfer is a copy within the same memory, by the same "
+        "cores that run the kernel, so overlap gains nothing. Any difference comes from caches, "
+        "and from cores that a single copy leaves idle.");
+  }
+  save_timelines(timelines, options.svg, options.trace);
+  return {{"chunks", chunks},
+          {"work", work},
+          {"stage_ms", stages},
+          {"serial_ms", whole.ms},
+          {"overlapped_ms", pipelined.ms},
+          {"gain", whole.ms / pipelined.ms},
+          {"ideal_gain", ideal}};
+}
+
+Json say_rates(const cl::CommandQueue& queue, const Pinned& pinned) {
+  const std::size_t bytes = pinned.values.size_bytes();
+  const cl::Buffer buffer(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, bytes);
+  const auto gb_s = [bytes](const auto& transfer) {
+    return static_cast<double>(bytes) / 1e6 / warm_median(3, [&] {
+             const Stopwatch stopwatch;
+             transfer();
+             return stopwatch.ms();
+           });
+  };
+  Table table = {{"host memory", "upload, GB/s", "download, GB/s"}};
+  Json entries;
+  const auto add = [&](const char* memory, double up, double down) {
+    table.push_back({memory, fmt::format("{:.1f}", up), fmt::format("{:.1f}", down)});
+    entries.push_back({{"memory", memory}, {"upload_gb_s", up}, {"download_gb_s", down}});
+  };
+  std::vector<cl_uint> pageable(pinned.values.size());
+  for (cl_uint* host : {pageable.data(), pinned.values.data()}) {
+    const double up = gb_s([&] {
+      queue.enqueueWriteBuffer(buffer, CL_FALSE, 0, bytes, host);
+      queue.finish();
+    });
+    add(host == pageable.data() ? "pageable" : "pinned", up,
+        gb_s([&] { queue.enqueueReadBuffer(buffer, CL_TRUE, 0, bytes, host); }));
+  }
+
+  // Mapping lends the buffer to the host, which then does the copy itself.
+  const auto by_mapping = [&](cl_map_flags flags) {
+    void* mapped = queue.enqueueMapBuffer(buffer, CL_TRUE, flags, 0, bytes);
+    if (flags == CL_MAP_READ) {
+      std::memcpy(pageable.data(), mapped, bytes);
+    } else {
+      std::memcpy(mapped, pageable.data(), bytes);
+    }
+    queue.enqueueUnmapMemObject(buffer, mapped);
+    queue.finish();
+  };
+  const double up = gb_s([&] { by_mapping(CL_MAP_WRITE_INVALIDATE_REGION); });
+  add("mapped", up, gb_s([&] { by_mapping(CL_MAP_READ); }));
+  say("");
+  say_table(table, "lrr");
+  return entries;
+}

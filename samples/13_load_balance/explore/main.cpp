@@ -1,0 +1,160 @@
+#include <cstring>
+
+#include "gemm/multiplier.hpp"
+#include "load_balance.hpp"
+#include "support/cli/device_pair.hpp"
+#include "support/cli/operand_options.hpp"
+#include "support/matrix/text_cells.hpp"
+#include "support/matrix/tuning_file.hpp"
+#include "support/verify/product_check.hpp"
+
+using namespace cltour;
+
+namespace {
+
+struct Options : CommonOptions {
+  std::string devices;
+  OperandOptions operands;
+  std::optional<double> share;
+  std::size_t repeats = 5;
+};
+
+Options parse_options(int argc, char** argv) {
+  Options options;
+  CommandLine command_line("cltour-load-balance", "Shares one matrix multiply between two devices.",
+                           {"cltour-load-balance -m 2048 -k 2048 -n 2048",
+                            "cltour-load-balance --devices gpu,cpu --share 0.9"});
+  command_line.common(options, Draws::timeline);
+  command_line.text("--devices", "A,B", options.devices,
+                    "The two devices, each as --device takes it");
+  options.operands.add_shape_to(command_line);
+  const auto read_share = [&options](const std::string& text) {
+    options.share = parse_cell(text, contains(text, ",") ? ',' : '.');
+    if (options.share && *options.share >= 0 && *options.share <= 1) return;
+    throw bad_input("'{}' is not a number from 0 to 1", text);
+  };
+  command_line.custom("--share", "F", read_share,
+                      "The first device's part, 0 to 1, instead of balancing");
+  command_line.count("--repeat", options.repeats, "Timed runs of each split", 10000);
+  command_line.parse(argc, argv);
+  return options;
+}
+
+// Returns the kernel's name.
+std::string use_best_kernel(Worker& worker, const Operands& operands,
+                            const std::filesystem::path& kernel_folder) {
+  const cl::Device device = worker.queue.getInfo<CL_QUEUE_DEVICE>();
+  const gemm::Step& step = gemm::best_step(device, operands.k());
+  gemm::Multiplier multiplier(worker.queue,
+                              gemm::choose(step, device, load_tuning(device, gemm::check_tuning)),
+                              kernel_folder);
+  worker.enqueue_multiply = [=, &operands](std::size_t rows) mutable {
+    multiplier.enqueue({worker.a, worker.b, worker.c}, {rows, operands.k(), operands.n()});
+  };
+  return step.name;
+}
+
+// A copy in pinned memory, as in lesson 12. From ordinary memory, a GPU's transfers are copies by
+// the host, which would compete for the cores that the other device computes on.
+std::shared_ptr<float> pinned_copy(const cl::CommandQueue& queue,
+                                   const std::vector<float>& values) {
+  const cl::Buffer buffer(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_ALLOC_HOST_PTR,
+                          bytes_of(values));
+  void* pointer =
+      queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes_of(values));
+  std::memcpy(pointer, values.data(), bytes_of(values));
+  return {static_cast<float*>(pointer),
+          [=](float* mapped) {  // The C calls, since this must not throw.
+            clEnqueueUnmapMemObject(queue(), buffer(), mapped, 0, nullptr, nullptr);
+            clFinish(queue());
+          }};
+}
+
+// Every run starts from poison, and is checked unless it gives the same bits as the one before.
+Trial measure(const std::string& name, const Scheduler& scheduler,
+              const std::array<Worker, 2>& workers, const Matrices& host, const Operands& operands,
+              std::size_t repeats) {
+  const Progress progress("timing: " + name);
+  Matrix checked{host.m, host.n};
+  Verdict verdict{true};
+  const auto run_once = [&] {
+    std::fill_n(host.c, host.m * host.n, std::bit_cast<float>(poison_bits));
+    for (const Worker& worker : workers) {
+      for (const cl::Buffer& buffer : {worker.a, worker.b, worker.c}) {
+        worker.queue.enqueueFillBuffer(buffer, poison_bits, 0, buffer.getInfo<CL_MEM_SIZE>());
+      }
+      worker.queue.finish();
+    }
+    Run run = share(workers, host, scheduler);
+    const bool same = !checked.values.empty() &&
+                      std::memcmp(checked.values.data(), host.c, bytes_of(checked.values)) == 0;
+    if (verdict.correct && !same) {
+      checked.values.assign(host.c, host.c + host.m * host.n);
+      verdict = check_product(operands, checked).verdict;
+    }
+    return run;
+  };
+  const Run median = median_run(repeats, run_once, &Run::ms);
+  return {
+      median, name, {verdict.correct, verdict.correct ? verdict.text : name + ": " + verdict.text}};
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const Options options = parse_options(argc, argv);
+  pin_pocl_threads();
+  const DevicePair pair = pair_devices(options.devices, options.device, split_in_two);
+  const auto& [first, second] = pair.devices;
+  const std::size_t side = is_simulator(first) || is_simulator(second) ? 16 : 1024;
+  const Operands operands = options.operands.load(first, {side, side, side});
+  const std::size_t m = operands.m(), k = operands.k(), n = operands.n();
+  check_product_fits({m, k, n}, second);
+
+  const bool two_in_one =
+      pair.pairing == Pairing::shared_context || pair.pairing == Pairing::sub_devices;
+  const cl::Context context(two_in_one ? std::vector{first, second} : std::vector{first});
+  std::array<Worker, 2> workers = {
+      make_worker(context, first, m, k, n),
+      make_worker(pair.pairing == Pairing::cross_platform ? cl::Context(second) : context, second,
+                  m, k, n)};
+  const std::string heading =
+      fmt::format("{}x{} times {}x{}, with the kernels {} and {}; transfers included", m, k, k, n,
+                  use_best_kernel(workers[0], operands, options.kernel("gemm")),
+                  use_best_kernel(workers[1], operands, options.kernel("gemm")));
+
+  // Memory is pinned for one driver, so prefer a GPU's.
+  const cl::CommandQueue& queue = workers[device_kind(second) == "GPU" ? 1 : 0].queue;
+  const auto a = pinned_copy(queue, operands.a.values), b = pinned_copy(queue, operands.b.values),
+             c = pinned_copy(queue, poisoned(m * n));
+  const Matrices host{m, k, n, a.get(), b.get(), c.get()};
+  const auto trial = [&](const std::string& name, const Scheduler& scheduler) {
+    return measure(name, scheduler, workers, host, operands, options.repeats);
+  };
+
+  std::vector<Trial> trials = {trial("first alone", fixed_split(m, 0)),
+                               trial("second alone", fixed_split(0, m)),
+                               trial("even split", fixed_split(m - m / 2, m / 2))};
+  if (options.share) {
+    const auto rows =
+        static_cast<std::size_t>(std::llround(*options.share * static_cast<double>(m)));
+    trials.push_back(trial("given split", fixed_split(rows, m - rows)));
+  } else {
+    std::array<Cost, 2> costs;
+    for (const std::size_t i : {0, 1}) {
+      const double one_row_ms = warm_median(
+          options.repeats, [&] { return share(workers, host, fixed_split(1 - i, i)).ms; });
+      costs[i] = cost_from(one_row_ms, trials[i].ms, m);
+    }
+    trials.push_back(trial("balanced split", balanced_split(m, costs)));
+  }
+
+  Json members = say_pair(pair);
+  members.update(say_trials(trials, heading, options));
+  if (options.share) members["share"] = *options.share;
+  return conclude(
+      first_wrong({trials[0].verdict, trials[1].verdict, trials[2].verdict, trials[3].verdict}),
+      members);
+} catch (...) {
+  return report_failure();
+}

@@ -1,0 +1,121 @@
+#include "support/cli/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <cstdlib>
+
+#include "support/cli/sizes.hpp"
+#include "support/os/system.hpp"
+#include "support/report/console.hpp"
+#include "support/report/text.hpp"
+
+namespace cltour {
+
+std::filesystem::path CommonOptions::kernel(const std::string& name) const {
+  const char* from_environment = std::getenv("CLTOUR_KERNEL_DIR");
+  std::filesystem::path folder = kernel_dir;
+  if (folder.empty() && from_environment) folder = from_environment;
+  if (folder.empty()) folder = data_folder("kernels");
+  if (!std::filesystem::exists(folder / name)) {
+    throw bad_input(
+        "there is no {} in {}. Point --kernel-dir or CLTOUR_KERNEL_DIR at a copy of the tour's "
+        "kernels folder",
+        name, folder.string());
+  }
+  return folder / name;
+}
+
+CommandLine::CommandLine(const std::string& program, const std::string& summary,
+                         const std::vector<std::string>& examples)
+    : app_(std::make_unique<CLI::App>(summary, program)) {
+  app_->set_version_flag("--version", program + " " CLTOUR_VERSION);
+  app_->footer("Examples:\n  " + join(examples, "\n  "));
+  app_->get_formatter()->column_width(28);
+  app_->option_defaults()->take_last();
+  app_->add_flag("--json")->description("Print one JSON document, and nothing else");
+}
+
+CommandLine::~CommandLine() = default;
+
+void CommandLine::common(CommonOptions& options, Draws draws) {
+  text("--device", "SEL", options.device,
+       "An index from cltour-devices, cpu, gpu, or part of a name");
+  text("--kernel-dir", "DIR", options.kernel_dir, "Load the kernels from this folder");
+  if (draws != Draws::nothing) text("--svg", "FILE", options.svg, "Save the picture");
+  if (draws == Draws::timeline) {
+    text("--trace", "FILE", options.trace, "Save the commands in Chrome's trace format");
+  }
+}
+
+void CommandLine::flag(const std::string& names, bool& value, const std::string& help) {
+  app_->add_flag(names, value, help);
+}
+
+void CommandLine::text(const std::string& names, const std::string& placeholder, std::string& value,
+                       const std::string& help) {
+  custom(
+      names, placeholder, [&value](const std::string& given) { value = given; }, help);
+}
+
+void CommandLine::list(const std::string& names, std::vector<std::string>& values,
+                       const std::string& help) {
+  app_->add_option(names, values, help)->type_name("")->take_all();
+}
+
+void CommandLine::choice(const std::string& names, std::string& value,
+                         const std::vector<std::string>& choices, const std::string& help) {
+  const auto read = [&value, choices](const std::string& given) {
+    if (std::find(choices.begin(), choices.end(), given) == choices.end()) {
+      throw bad_input("'{}' is not one of: {}", given, join(choices, ", "));
+    }
+    value = given;
+  };
+  custom(names, "NAME", read, fmt::format("{}: {}", help, join(choices, ", ")));
+}
+
+void CommandLine::count(const std::string& names, std::size_t& value, const std::string& help,
+                        std::size_t most) {
+  const auto read = [&value, most](const std::string& given) {
+    value = parse_number(given, 1, most);
+  };
+  custom(names, "N", read, value == 0 ? help : fmt::format("{} (default {})", help, value));
+}
+
+void CommandLine::size(const std::string& names, Size& value, const std::string& help) {
+  custom(
+      names, "SIZE", [&value](const std::string& given) { value = parse_size(given); }, help);
+}
+
+void CommandLine::position(const std::string& names, Size& value, const std::string& help) {
+  custom(
+      names, "ID", [&value](const std::string& given) { value = parse_position(given); }, help);
+}
+
+void CommandLine::custom(const std::string& names, const std::string& placeholder,
+                         const std::function<void(const std::string&)>& read,
+                         const std::string& help) {
+  const auto read_or_explain = [names, read](const std::string& given) {
+    try {
+      read(given);
+    } catch (const Error& error) {
+      throw Error(error.failure(), fmt::format("{}: {}", names, error.what()));
+    }
+  };
+  app_->add_option_function<std::string>(names, read_or_explain, help)->type_name(placeholder);
+}
+
+void CommandLine::parse(int argc, const char* const* argv) {
+  // Looked for first, so that a bad option is reported in JSON too.
+  for (int i = 1; i < argc && std::string_view(argv[i]) != "--"; ++i) {
+    if (std::string_view(argv[i]) == "--json") use_json_output();
+  }
+  try {
+    app_->parse(argc, argv);
+  } catch (const CLI::Success& help_or_version) {
+    std::exit(app_->exit(help_or_version));
+  } catch (const CLI::ParseError& error) {
+    throw bad_input("{}. See {} --help", error.what(), app_->get_name());
+  }
+}
+
+}  // namespace cltour

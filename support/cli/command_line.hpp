@@ -1,0 +1,64 @@
+// A program's options: the flags that all of them share, and its own.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "support/cli/sizes.hpp"
+
+namespace CLI {
+class App;
+}
+
+namespace cltour {
+
+struct CommonOptions {
+  std::string device;
+  std::string kernel_dir;
+  std::string svg;
+  std::string trace;
+
+  /// The path of a file under the kernel folder.
+  std::filesystem::path kernel(const std::string& name) const;
+};
+
+/// What a program can draw, which decides whether it has --svg and --trace.
+enum class Draws { nothing, picture, timeline };
+
+/// Each `names` is a list such as "-m,--rows"; a name with no dash is a positional argument.
+class CommandLine {
+ public:
+  CommandLine(const std::string& program, const std::string& summary,
+              const std::vector<std::string>& examples);
+  ~CommandLine();
+
+  /// Adds --device, --kernel-dir and, as `draws` says, --svg and --trace.
+  void common(CommonOptions& options, Draws draws = Draws::nothing);
+
+  void flag(const std::string& names, bool& value, const std::string& help);
+  void text(const std::string& names, const std::string& placeholder, std::string& value,
+            const std::string& help);
+  void list(const std::string& names, std::vector<std::string>& values, const std::string& help);
+  void choice(const std::string& names, std::string& value, const std::vector<std::string>& choices,
+              const std::string& help);
+  /// A whole number from 1 to `most`. A `value` of 0 stands for "not given".
+  void count(const std::string& names, std::size_t& value, const std::string& help,
+             std::size_t most = max_extent);
+  void size(const std::string& names, Size& value, const std::string& help);
+  void position(const std::string& names, Size& value, const std::string& help);
+  /// Calls `read` with the option's text. An Error from it is reported under the option's name.
+  void custom(const std::string& names, const std::string& placeholder,
+              const std::function<void(const std::string&)>& read, const std::string& help);
+
+  /// Throws an Error for a bad option. --help and --version end the program.
+  void parse(int argc, const char* const* argv);
+
+ private:
+  std::unique_ptr<CLI::App> app_;
+};
+
+}  // namespace cltour

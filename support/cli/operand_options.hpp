@@ -1,0 +1,41 @@
+// The options that say which matrices to multiply.
+#pragma once
+
+#include <CL/opencl.hpp>
+
+#include <cstddef>
+#include <string>
+
+#include "support/cli/command_line.hpp"
+#include "support/matrix/matrix_file.hpp"
+
+namespace cltour {
+
+struct Shape {
+  std::size_t m = 0;
+  std::size_t k = 0;
+  std::size_t n = 0;
+};
+
+struct OperandOptions {
+  Shape shape;  ///< 0 where the user gave none.
+  std::string a_file;
+  std::string b_file;
+  std::string out_file;
+  ReadOptions reading;
+
+  void add_shape_to(CommandLine& command_line);
+  void add_files_to(CommandLine& command_line);
+
+  /// Reads the two files, or makes random matrices. Throws an Error if the product is impossible
+  /// or does not fit on the device.
+  Operands load(const cl::Device& device, const Shape& defaults) const;
+
+  /// Writes C to --out if that was given, but never a wrong result.
+  void save(const Matrix& c, const Verdict& verdict) const;
+};
+
+/// Throws an Error, with the limit, unless A, B and C fit on the device.
+void check_product_fits(const Shape& shape, const cl::Device& device);
+
+}  // namespace cltour

@@ -1,0 +1,68 @@
+// When each command ran, with every device's clock aligned to the host's.
+#pragma once
+
+#include <CL/opencl.hpp>
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "support/report/outcome.hpp"
+
+namespace cltour {
+
+/// Times are on the clock of host_ms().
+struct Span {
+  std::string lane;
+  std::string label;  ///< Its first word chooses the colour.
+  double queued = 0;
+  double start = 0;
+  double end = 0;
+};
+
+/// What made the command in one lane wait for the command in another.
+struct Wait {
+  std::string from, to;
+  std::string label;  ///< "barrier" is drawn as a wall across the lanes, any other as an arrow.
+};
+
+class Timeline {
+ public:
+  explicit Timeline(std::string title = {}) : title_(std::move(title)) {}
+
+  /// A finished command of a queue with profiling.
+  void add(const std::string& lane, const std::string& label, const cl::Event& event);
+  /// Something that the host did.
+  void add(const std::string& lane, const std::string& label, double start_ms, double end_ms);
+
+  std::vector<Wait> waits;
+
+  const std::string& title() const { return title_; }
+  const std::vector<Span>& spans() const { return spans_; }
+  std::vector<std::string> lanes() const;
+  double origin() const;  ///< The earliest time in it.
+  double length() const;
+
+ private:
+  /// One moment, as the two clocks show it.
+  struct ClockPair {
+    cl_ulong device_ns = 0;
+    double host_ms = 0;
+  };
+  const ClockPair& clocks_of(const cl::CommandQueue& queue);
+
+  std::string title_;
+  std::vector<Span> spans_;
+  std::map<cl_device_id, ClockPair> clocks_;
+};
+
+/// Draws the timelines in the terminal, to one scale.
+void say_timelines(const std::vector<Timeline>& timelines);
+
+/// Writes the picture and the Chrome trace, each unless its name is empty.
+void save_timelines(const std::vector<Timeline>& timelines, const std::string& svg_file,
+                    const std::string& trace_file);
+
+Json to_json(const Timeline& timeline);
+
+}  // namespace cltour

@@ -1,0 +1,81 @@
+#include "support/matrix/matrix_file.hpp"
+
+#include <fstream>
+#include <iterator>
+#include <sstream>
+
+#include "cltour/files.hpp"
+#include "support/os/system.hpp"
+#include "support/report/console.hpp"
+#include "support/report/text.hpp"
+
+namespace cltour {
+namespace {
+
+constexpr std::string_view npy_magic = "\x93NUMPY";
+
+template <typename Parse>
+MatrixFile naming_the_file(const std::filesystem::path& file, Parse parse) {
+  try {
+    return parse();
+  } catch (const Error& error) {
+    throw Error(error.failure(), fmt::format("{}: {}", file.string(), error.what()));
+  }
+}
+
+std::string format_text(const Matrix& matrix, char delimiter) {
+  std::string text;
+  for (std::size_t i = 0; i < matrix.values.size(); ++i) {
+    // The shortest digits that read back as the same float.
+    const std::string number = fmt::format("{}", matrix.values[i]);
+    // "0.0", not "0": a first row of 0,1,2 could be taken for column numbers.
+    const bool is_whole = number.find_first_of(".en") == std::string::npos;
+    text.append(number).append(is_whole ? ".0" : "");
+    text += (i + 1) % matrix.cols == 0 ? '\n' : delimiter;
+  }
+  return text;
+}
+
+}  // namespace
+
+void check_shape(std::size_t rows, std::size_t cols, const ReadOptions& options) {
+  if (rows == 0 || cols == 0) throw bad_input("it holds no numbers");
+  if (product({rows, cols}) <= options.max_elements) return;
+  throw bad_input("{} by {} is past the device's memory limit of {} for one matrix", rows, cols,
+                  format_bytes(4.0 * static_cast<double>(options.max_elements)));
+}
+
+MatrixFile read_matrix(const std::filesystem::path& file, const ReadOptions& options) {
+  // An array on disk is streamed, so that its header is judged before anything large is read.
+  if (std::error_code ignored; std::filesystem::is_regular_file(file, ignored)) {
+    std::ifstream stream(file, std::ios::binary);
+    std::string start(npy_magic.size(), '\0');
+    if (stream.read(start.data(), static_cast<std::streamsize>(start.size())) &&
+        start == npy_magic) {
+      return naming_the_file(file, [&] { return parse_npy(stream.seekg(0), options); });
+    }
+  }
+  std::string bytes = read_bytes(file, max_text_matrix_mib);
+  return naming_the_file(file, [&] {
+    if (bytes.starts_with(npy_magic)) {
+      std::istringstream stream(std::move(bytes));
+      return parse_npy(stream, options);
+    }
+    if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\x1F\x8B")) {
+      throw bad_input(
+          "it is compressed, as .xlsx, .npz and .gz are: save one matrix as CSV or .npy");
+    }
+    if (lower_case(file.extension().string()) == ".npy") {
+      throw bad_input("it is truncated or not a NumPy array: its signature is missing");
+    }
+    return parse_text_matrix(decode_text(std::move(bytes), "it"), options);
+  });
+}
+
+void write_matrix(const std::filesystem::path& file, const Matrix& matrix) {
+  const std::string extension = lower_case(file.extension().string());
+  const char delimiter = extension == ".csv" ? ',' : extension == ".tsv" ? '\t' : ' ';
+  replace_file(file, extension == ".npy" ? format_npy(matrix) : format_text(matrix, delimiter));
+}
+
+}  // namespace cltour

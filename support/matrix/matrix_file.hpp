@@ -1,0 +1,44 @@
+// Matrices in NumPy's .npy files and in text. docs/matrix-files.md has the rules.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <istream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/cli/sizes.hpp"
+#include "support/matrix/matrix.hpp"
+
+namespace cltour {
+
+constexpr std::size_t max_text_matrix_mib = 2048;
+
+struct ReadOptions {
+  std::string decimal;  ///< "point" or "comma" settles a file that could be either.
+  std::string header;   ///< "yes" or "no" settles a first row of 0, 1, 2 and so on.
+  std::size_t max_elements = max_extent;
+};
+
+struct MatrixFile {
+  Matrix matrix;
+  bool is_vector = false;          ///< A 1-D array, read as one column.
+  std::vector<std::string> notes;  ///< What was skipped or assumed.
+};
+
+/// Tells .npy from text by the contents. Throws an Error with the file, the row and the cause.
+MatrixFile read_matrix(const std::filesystem::path& file, const ReadOptions& options);
+
+/// Chooses the format by the extension, and replaces the file whole or not at all.
+void write_matrix(const std::filesystem::path& file, const Matrix& matrix);
+
+// The two formats. The messages of their Errors leave out the file's name.
+MatrixFile parse_npy(std::istream& stream, const ReadOptions& options);
+MatrixFile parse_text_matrix(std::string_view text, const ReadOptions& options);
+std::string format_npy(const Matrix& matrix);
+
+/// Throws an Error for a shape that is empty or past the limit.
+void check_shape(std::size_t rows, std::size_t cols, const ReadOptions& options);
+
+}  // namespace cltour

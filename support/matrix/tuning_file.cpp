@@ -1,0 +1,68 @@
+#include "support/matrix/tuning_file.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "cltour/devices.hpp"
+#include "cltour/files.hpp"
+#include "support/os/system.hpp"
+#include "support/report/console.hpp"
+#include "support/report/outcome.hpp"
+#include "support/report/text.hpp"
+
+namespace cltour {
+
+constexpr int format_version = 1;
+
+std::filesystem::path tuning_path(const cl::Device& device) {
+  std::string name = lower_case(platform_name(device) + " " + device_name(device)).substr(0, 200);
+  std::ranges::replace_if(
+      name, [](unsigned char c) { return !std::isalnum(c); }, '-');
+  return user_folder("XDG_CACHE_HOME", ".cache") / fmt::format("tuning-{}.json", name);
+}
+
+Tuning parse_tuning(std::string_view text, const cl::Device& device) try {
+  const auto refuse_nesting_and_fractions = [](int depth, Json::parse_event_t /*event*/,
+                                               Json& value) {
+    if (depth > 32 || (depth == 3 && value.is_number_float())) {
+      throw bad_input("it is damaged");
+    }
+    return true;
+  };
+  const Json file = Json::parse(text, refuse_nesting_and_fractions);
+  if (file.at("format_version") != format_version) {
+    throw bad_input("its format version is unknown");
+  }
+  if (file.at("device") != device_name(device) ||
+      file.at("driver") != device.getInfo<CL_DRIVER_VERSION>()) {
+    throw bad_input("it was tuned for another device or driver");
+  }
+  return file.at("kernels").get<Tuning>();
+} catch (const Json::exception&) {
+  throw bad_input("it is damaged");
+}
+
+Tuning load_tuning(const cl::Device& device, TuningCheck check) {
+  const std::filesystem::path file = tuning_path(device);
+  if (std::error_code ignored; !std::filesystem::exists(file, ignored)) return {};
+  try {
+    Tuning tuning = parse_tuning(decode_text(read_bytes(file, 1), "it"), device);
+    check(tuning, device);
+    return tuning;
+  } catch (const Error& error) {
+    note(fmt::format("ignoring {}: {}. --tune writes it again", file.string(), error.what()));
+    return {};
+  }
+}
+
+void save_tuning(const Tuning& tuning, const cl::Device& device) {
+  const Json file = {{"format_version", format_version},
+                     {"device", device_name(device)},
+                     {"driver", device.getInfo<CL_DRIVER_VERSION>()},
+                     {"kernels", tuning}};
+  std::error_code reported_by_the_write;
+  std::filesystem::create_directories(tuning_path(device).parent_path(), reported_by_the_write);
+  replace_file(tuning_path(device), json_text(file));
+}
+
+}  // namespace cltour

@@ -1,0 +1,92 @@
+#include "support/report/console.hpp"
+
+#include <algorithm>
+#include <condition_variable>
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+
+#include "cltour/devices.hpp"
+#include "support/os/stopwatch.hpp"
+#include "support/os/system.hpp"
+#include "support/report/text.hpp"
+
+namespace cltour {
+namespace {
+
+bool output_is_json = false;
+const Stopwatch since_start;
+
+}  // namespace
+
+void use_json_output() {
+  output_is_json = true;
+}
+
+bool json_output() {
+  return output_is_json;
+}
+
+void write_text(std::string_view text) {
+  if (!output_is_json) write_standard_output(text);
+}
+
+void say_wrapped(std::string_view prose, std::string_view label) {
+  write_text(wrap(prose, label));
+}
+
+void say_device(const cl::Device& device) {
+  say("Device: {} ({})", device_name(device), device_kind(device));
+}
+
+void note(std::string_view text) {
+  fmt::print(stderr, "note: {}\n", text);
+}
+
+void say_table(const Table& rows, std::string_view alignment) {
+  std::vector<std::size_t> widths(alignment.size());
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      widths.at(i) = std::max(widths.at(i), display_width(row[i]));
+    }
+  }
+  for (const auto& row : rows) {
+    std::string line;
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const std::string padding(widths[i] - display_width(row[i]), ' ');
+      line += "  " + (alignment[i] == 'r' ? padding + row[i] : row[i] + padding);
+    }
+    say("{}", line.substr(0, line.find_last_not_of(' ') + 1));
+  }
+}
+
+std::string paint(std::string_view text, Colour colour) {
+  const char* no_colour = std::getenv("NO_COLOR");
+  if (!is_terminal(stdout) || (no_colour && *no_colour)) return std::string(text);
+  return fmt::format("\033[{}m{}\033[0m", static_cast<int>(colour), text);
+}
+
+std::string format_bytes(double bytes) {
+  for (const char* unit : {"bytes", "KiB", "MiB", "GiB", "TiB"}) {
+    if (bytes < 1024) return fmt::format("{:.4g} {}", bytes, unit);
+    bytes /= 1024;
+  }
+  return fmt::format("{:.4g} PiB", bytes);
+}
+
+Progress::Progress(const std::string& what) {
+  if (!is_terminal(stderr)) return;
+  ticker_ = std::jthread([what](const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any until_stopped;
+    while (!stop.stop_requested()) {
+      const double seconds = since_start.ms() / 1000;
+      if (seconds > 1) fmt::print(stderr, "\r\033[K{}: {:.0f} s", shortened(what, 66), seconds);
+      until_stopped.wait_for(lock, stop, std::chrono::seconds(1), [] { return false; });
+    }
+    if (since_start.ms() > 1000) std::fputs("\r\033[K", stderr);
+  });
+}
+
+}  // namespace cltour

@@ -1,0 +1,58 @@
+// Inputs and checks that a wrong kernel cannot pass by luck.
+#pragma once
+
+#include <CL/opencl.hpp>
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace cltour {
+
+struct Verdict {
+  bool correct = false;
+  std::string text;  ///< What was checked, or what is wrong.
+};
+
+/// The largest relative error of one rounding to float.
+constexpr double unit_roundoff = 0x1p-24;
+
+/// Fractions from -1 to 1, the same for the same seed everywhere.
+std::vector<float> random_floats(std::size_t count, std::uint32_t seed);
+
+/// A NaN that no arithmetic produces. It fills outputs before a run, so that an element that was
+/// never written cannot pass, and it is the sentinel that shows a write past the end.
+constexpr std::uint32_t poison_bits = 0x7FC0DEAD;
+
+inline bool is_poison(float value) {
+  return std::bit_cast<std::uint32_t>(value) == poison_bits;
+}
+
+inline std::vector<float> poisoned(std::size_t count) {
+  return std::vector<float>(count, std::bit_cast<float>(poison_bits));
+}
+
+template <typename T>
+std::size_t bytes_of(const std::vector<T>& values) {
+  return values.size() * sizeof(T);
+}
+
+/// A buffer that starts as a copy of the values.
+template <typename T>
+cl::Buffer buffer_from(const cl::Context& context, const std::vector<T>& values,
+                       cl_mem_flags access = CL_MEM_READ_WRITE) {
+  // OpenCL only reads through this pointer, though its type does not say so.
+  return {context, access | CL_MEM_COPY_HOST_PTR, bytes_of(values), const_cast<T*>(values.data())};
+}
+
+/// Compares every element. Each may be off by `roundings` roundings of a number of its own size,
+/// or of 1 if that is larger. NaN never passes.
+Verdict compare(std::span<const float> actual, std::span<const float> expected, double roundings);
+
+/// The first of the verdicts that is wrong; if none is, the last.
+Verdict first_wrong(const std::vector<Verdict>& verdicts);
+
+}  // namespace cltour

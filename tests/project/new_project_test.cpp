@@ -1,0 +1,75 @@
+// What ./tour new writes.
+#include "sandbox.hpp"
+
+namespace {
+
+using Starter = Sandbox;
+
+TEST_F(Starter, BuildsRunsAndExplainsItsFailures) {
+  expect("\"$SOURCE/tour\" new 'my project'", 0);
+  expect(
+      "cd 'my project' && cmake -S . -B build && cmake --build build --verbose && build/starter && "
+      "cd build && ctest",
+      0, {"-O2 -g", "Device: ", "Kernel time: ", "Verified", "100% tests passed"});
+  expect("cd 'my project' && sed -i 's/+ y/- y/' kernel.cl && build/starter", 1, {"WRONG"});
+  write("my project/kernel.cl", "kernel void other() {}");
+  expect("'my project/build/starter'", 3, {"CL_INVALID_KERNEL_NAME (-46)"});
+  write("my project/kernel.cl", "\n  oops");
+  expect("'my project/build/starter'", 1,
+         {path("my project/kernel.cl").string() + ":2:3: ", "oops"});
+  expect("\"$SOURCE/tour\" new 'my project'", 2, {"not an empty folder"});
+  EXPECT_EQ(read("my project/kernel.cl"), "\n  oops");
+}
+
+TEST_F(Starter, KnowsALessonByAnyOfItsNames) {
+  for (const std::string name :
+       {"--from 7", "--from=07", "--from cltour-queue-sync", "--from samples/07_queue_sync/"}) {
+    expect("rm -rf mine; \"$SOURCE/tour\" new " + name + " mine", 0);
+    EXPECT_EQ(read("mine/lesson.cpp"), read_source("samples/07_queue_sync/lesson.cpp"));
+    EXPECT_EQ(sh("ls mine/kernels").out, "add_multiply.cl\n");
+  }
+}
+
+// For each lesson, an edit to one of its kernels that its test must notice.
+const std::map<std::string, std::string> kernel_faults = {
+    {"hello", "s/i < n/i < n - 1/"},
+    {"ndrange", "s/get_local_id(d)/0/"},
+    {"matmul", "s/uint i = 0/uint i = 1/"},
+    {"profiling", "s/0.5f/0.4999f/"},
+    {"build_log", "s/= squared/= -squared/"},
+    {"queue_sync", "s/a\\[i\\] \\* b/a[i] + b/"},
+    {"dual_device", "s/a\\[i\\] + b/a[i] - b/"},
+    {"work_groups", "s/partner < left/partner < left - 1/"},
+    {"debugging", "s/factor \\*/factor +/"},
+    {"fast_matmul", "s/start + x < k/start + x < k - 1/"},
+    {"overlap", "s/i >= count/i >= count - 1/"},
+    {"load_balance", "s/uint i = 0/uint i = 1/"}};
+
+class TakenAway : public Sandbox, public testing::WithParamInterface<std::string> {};
+
+INSTANTIATE_TEST_SUITE_P(Lesson, TakenAway, testing::ValuesIn(sample_names()), as_test_name);
+
+TEST_P(TakenAway, BuildsAndPassesWithTheCheckoutGone) {
+  expect(
+      "mkdir checkout && cp -r \"$SOURCE\"/{tour,LICENSE,cmake,common,kernels,samples,starter} "
+      "checkout && "
+      "checkout/tour new 'my lesson' --from " +
+          GetParam() + " && rm -r checkout",
+      0);
+  // To save time, only one of them is built with the defaults.
+  const bool defaults = GetParam() == "ndrange";
+  const std::string quickly = defaults ? "" : " -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON";
+  const std::string log =
+      expect("cd 'my lesson' && cmake -S . -B build" + quickly +
+                 " && cmake --build build --verbose && cd build && ctest --output-on-failure",
+             0, {"100% tests passed", "Passed", defaults ? "-O2 -g" : ""});
+  EXPECT_FALSE(contains(log, SOURCE_DIR "/common"));
+
+  if (GetParam() == "devices")
+    return void(expect(with_drivers({}) + "'my lesson/build/lesson'", 3));
+  expect("cd 'my lesson' && find kernels -name '*.cl' -exec sed -i '" +
+             kernel_faults.at(GetParam()) + "' {} + && build/lesson",
+         1, {"WRONG"});
+}
+
+}  // namespace

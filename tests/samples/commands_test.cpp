@@ -1,0 +1,69 @@
+// What every sample promises.
+#include "sandbox.hpp"
+
+namespace {
+
+class EverySample : public Sandbox, public testing::WithParamInterface<std::string> {
+ protected:
+  static std::string command() {
+    std::string name = GetParam();
+    std::ranges::replace(name, '_', '-');
+    return "cltour-" + name;
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(Contract, EverySample, testing::ValuesIn(sample_names()), as_test_name);
+
+TEST_P(EverySample, RunsWithNoArgumentsNamesItsDeviceAndDraws) {
+  const std::string output =
+      expect(command() + " --svg picture.svg", 0, {device_name(select_device())});
+  EXPECT_FALSE(contains(output, "\033")) << "colour, but not on a terminal";
+  // The ground is one box, and is there even if nothing was drawn.
+  EXPECT_GE(std::stoi(sh("grep -c '<rect' picture.svg").out), 4);
+  EXPECT_TRUE(read("picture.svg").ends_with("</svg>\n"));
+}
+
+TEST_P(EverySample, OrdersAllItsCommands) {
+  const std::string name = command().substr(std::strlen("cltour-"));
+  for (const std::string& program : {"cltour-" + name, "lesson-" + name}) {
+    expect("cltour-check --report report.json -- " + program, 0);
+    const auto report = nlohmann::json::parse(read("report.json"));
+    EXPECT_EQ(report["findings"], nlohmann::json::array());
+    EXPECT_EQ(report["not_modelled"], nlohmann::json::array());
+    // No finding means nothing unless the checker saw commands. These two only list things.
+    EXPECT_EQ(report["commands"] == 0, name == "devices" || program == "cltour-debugging")
+        << program;
+  }
+}
+
+TEST_P(EverySample, ExplainsItselfAndRefusesBadOptions) {
+  expect(command() + " --help", 0, {"Examples:", "--device", "--kernel-dir"});
+  expect(command() + " --version", 0, {command() + " 0."});
+  expect(command() + " --no-such-flag", 2, {"--no-such-flag"});
+  EXPECT_EQ(json(command() + " --no-such-flag", 2)["correct"], false);
+  expect(command() + " --device abacus", 2, {"no device matches 'abacus'"});
+  expect(with_drivers({}) + command(), 3, {"no OpenCL device", "pocl-opencl-icd"});
+}
+
+using Commands = Sandbox;
+
+TEST_F(Commands, FindKernelsByOptionThenByEnvironment) {
+  broken_kernel("vector_add.cl", "a[i] + b[i]", "a[i] - b[i]");
+  expect("CLTOUR_KERNEL_DIR=broken cltour-hello", 1);
+  expect("CLTOUR_KERNEL_DIR=broken cltour-hello --kernel-dir \"$SOURCE/kernels\"", 0);
+  expect("cltour-hello --kernel-dir nowhere", 2, {"there is no vector_add.cl in nowhere"});
+}
+
+TEST_F(Commands, ReportWhatTheyCannotWrite) {
+  expect("cltour-hello --svg no/such/folder.svg", 3, {"cannot write no/such/folder.svg"});
+  expect("cltour-hello > /dev/full", 3, {"cannot write standard output"});
+}
+
+TEST_F(Commands, KeepUsersTextAsTextInSvgAndJson) {
+  write("a<b>&\"c.cl", "kernel void k() {}");
+  EXPECT_EQ(json("cltour-build-log 'a<b>&\"c.cl' --svg p.svg")["files"][0]["file"], "a<b>&\"c.cl");
+  EXPECT_TRUE(contains(read("p.svg"), "c.cl"));
+  EXPECT_FALSE(contains(read("p.svg"), "<b>") || contains(read("p.svg"), "&\""));
+}
+
+}  // namespace

@@ -1,0 +1,67 @@
+#include "gemm/steps.hpp"
+#include "sandbox.hpp"
+
+namespace {
+
+using FastMatmul = Sandbox;
+
+TEST_F(FastMatmul, ReportsEveryStepOrWhyNot) {
+  const auto report = json("cltour-fast-matmul -m 33 -k 17 -n 65 --repeat 1");
+  EXPECT_EQ(report["results"].size() + report["skipped"].size(), gemm::steps().size());
+  for (const auto& result : report["results"]) {
+    EXPECT_EQ(result["correct"], true);
+    EXPECT_LT(result["max_error"], 2e-6);
+    EXPECT_NEAR(result["gflops"].get<double>() * result["ms"].get<double>(), 2e-6 * 33 * 17 * 65,
+                1e-6);
+  }
+  expect(on_pocl() + "cltour-fast-matmul --kernel tensor-cores", 77, {"NVIDIA"});
+  expect("cltour-fast-matmul --kernel quick", 2, {"naive"});
+}
+
+TEST_F(FastMatmul, MultipliesFilesWithInfinitiesToo) {
+  write("a.csv", "1.0,2.0\ninf,1.0\n");
+  write("b.csv", "3.0,-1.0\n0.5,2.0\n");
+  expect("cltour-fast-matmul --a a.csv --b b.csv --out c.csv --kernel all", 0);
+  EXPECT_EQ(read("c.csv"), "4.0,3.0\ninf,-inf\n");
+}
+
+TEST_F(FastMatmul, IsCleanUnderOclgrind) {
+  NEEDS_OCLGRIND();
+  EXPECT_EQ(oclgrind_log("cltour-fast-matmul -m 13 -k 19 -n 67 --repeat 1"), "");
+}
+
+TEST_F(FastMatmul, StoresItsTuningAndIgnoresABadFile) {
+  const std::string command = "cltour-fast-matmul -m 40 -k 40 -n 40 --kernel coalesced";
+  expect(command + " --tune" + broken_kernel("gemm/coalesced.cl", "= sum;", "= 0;"), 1,
+         {"nothing was stored"});
+  expect(command + " --tune", 0, {"The winner"});
+  const std::string name = fs::relative(*fs::directory_iterator(path("cache/cltour")), path(""));
+  auto file = nlohmann::json::parse(read(name));
+  EXPECT_EQ(file["format_version"], 1);
+
+  const nlohmann::json stored = {{"GROUP_X", 8}, {"GROUP_Y", 8}};
+  file["kernels"]["coalesced"] = stored;
+  write(name, file.dump());
+  EXPECT_EQ(json(command)["results"][0]["parameters"], stored);
+
+  const auto changed = [&](const char* where, const nlohmann::json& value) {
+    auto copy = file;
+    copy[nlohmann::json::json_pointer(where)] = value;
+    return copy.dump();
+  };
+  for (const std::string& bad :
+       {file.dump().substr(0, 30), std::string(), std::string(100000, '['),
+        changed("/driver", "0.1"), changed("/format_version", 99),
+        changed("/kernels/coalesced/GROUP_X", 0), changed("/kernels", 3)}) {
+    write(name, bad);
+    expect(command, 0, {"note: ignoring"});
+  }
+}
+
+TEST_F(FastMatmul, TheBenchmarkVerifiesItsContenders) {
+  const std::string command = "cltour-bench -m 70 -k 50 -n 30 --rounds 1 --no-clblast";
+  EXPECT_GT(json(command)["shapes"][0]["results"][0]["gflops"], 0);
+  expect(command + broken_kernel("gemm/block.h", ": value;", ": -value;"), 1, {"WRONG"});
+}
+
+}  // namespace

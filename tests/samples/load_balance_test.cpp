@@ -1,0 +1,37 @@
+#include "sandbox.hpp"
+
+namespace {
+
+class LoadBalance : public Sandbox, public testing::WithParamInterface<std::string> {};
+
+INSTANTIATE_TEST_SUITE_P(Pairing, LoadBalance, testing::ValuesIn(pairings), as_test_name);
+
+TEST_P(LoadBalance, SharesEveryRowOnceAndInOrder) {
+  std::string command =
+      paired_as(GetParam()) + "cltour-check -- cltour-load-balance -m 37 -k 9 -n 21 --repeat 1";
+  if (GetParam() == "cross-platform") {
+    NEEDS_OCLGRIND();
+    command += " --devices pocl,oclgrind";
+  }
+  const auto report = json(command);
+  EXPECT_EQ(report["pairing"], GetParam());
+  EXPECT_EQ(report["correct"], true);
+  EXPECT_EQ(report["alone_ms"].size(), 2U);
+  EXPECT_EQ(report["rows"][0].get<int>() + report["rows"][1].get<int>(), 37);
+}
+
+using Shares = Sandbox;
+
+TEST_F(Shares, MayBeNoneOrAllOrOneRow) {
+  const std::string command = "cltour-load-balance -k 300 -n 70 --repeat 1 ";
+  EXPECT_EQ(json(command + "-m 1")["correct"], true);
+  EXPECT_EQ(json(command + "-m 40 --share 0")["rows"], nlohmann::json({0, 40}));
+  EXPECT_EQ(json(command + "-m 40 --share 1")["rows"], nlohmann::json({40, 0}));
+  EXPECT_EQ(json(command + "-m 40 --share 0.25")["share"], 0.25);
+  for (const std::string bad : {"1.5", "-0.1", "nan", "half"})
+    expect(command + "--share=" + bad, 2, {"from 0 to 1"});
+  expect("cltour-load-balance -m 2000000 -k 2000000", 2, {"memory limit of"});
+  expect(command + "-m 5" + broken_kernel("gemm/block.h", ": value;", ": -value;"), 1, {"WRONG"});
+}
+
+}  // namespace

@@ -1,0 +1,43 @@
+#include "sandbox.hpp"
+
+namespace {
+
+using Matmul = Sandbox;
+
+TEST_F(Matmul, RunsThreeLocalSizes) {
+  const auto runs = json("cltour-matmul")["runs"];
+  ASSERT_EQ(runs.size(), 3U);
+  EXPECT_EQ(runs[2]["global"], nlohmann::json({8, 4}));
+  EXPECT_EQ(runs[2]["padding_items"], 14);
+}
+
+TEST_F(Matmul, MultipliesAnyShape) {
+  for (const std::string shape :
+       {"-m 1 -k 1 -n 1", "-m 67 -k 31 -n 13 --local 5x7", "-m 1 -k 9000 -n 2"}) {
+    EXPECT_EQ(json("cltour-matmul " + shape)["correct"], true);
+  }
+}
+
+TEST_F(Matmul, ExplainsAnItemAndTheGuard) {
+  expect("cltour-matmul --item 4,1", 0, {"row 1, column 4", "= 10", "lets it pass"});
+  expect("cltour-matmul --item 6,1", 0, {"stops it from overwriting row 2, column 0"});
+  EXPECT_EQ(json("cltour-matmul --no-guard", 1)["runs"][0]["overwritten_sentinels"], 8);
+  expect("cltour-matmul --no-guard --local 3x3", 0);
+  expect("cltour-matmul --no-guard -m 1 -k 300 -n 1 --local 16x16", 1, {"sentinels"});
+}
+
+TEST_F(Matmul, RefusesBadSizes) {
+  expect("cltour-matmul --item 8,0", 2, {"no item (8,0)"});
+  expect("cltour-matmul --local 4", 2, {"two dimensions"});
+  expect("cltour-matmul --local 1024x1024", 2, {"limit"});
+  expect("cltour-matmul -m 2000000 -k 2000000", 2, {"memory limit"});
+}
+
+TEST_F(Matmul, FailsOnABrokenKernelAndWritesNothing) {
+  expect("cltour-matmul --out c.npy" + broken_kernel("matmul.cl", "uint i = 0", "uint i = 1"), 1,
+         {"WRONG"});
+  EXPECT_FALSE(fs::exists(path("c.npy")));
+  expect("cltour-matmul" + broken_kernel("matmul.cl", "row >= m", "row > m"), 1, {"sentinels"});
+}
+
+}  // namespace

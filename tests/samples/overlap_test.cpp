@@ -1,0 +1,33 @@
+#include "sandbox.hpp"
+
+namespace {
+
+using Overlap = Sandbox;
+
+TEST_F(Overlap, VerifiesOneChunkAndUnevenChunks) {
+  for (const std::string options :
+       {"--chunks 1 --work 1", "--chunks 7 --work 33", "--chunks 999 --work 2"}) {
+    const auto report = json("cltour-overlap --size 1 --trace trace.json " + options);
+    EXPECT_EQ(report["correct"], true);
+    EXPECT_GT(report["serial_ms"], 0);
+    EXPECT_GT(report["overlapped_ms"], 0);
+    EXPECT_EQ(report["rates"].size(), 3U);
+    EXPECT_TRUE(
+        contains(read("trace.json"), fmt::format("\"download {}\"", report["chunks"].get<int>())));
+  }
+  expect(on_pocl() + "cltour-overlap --size 1", 0, {"no bus to hide", "the ideal"});
+}
+
+TEST_F(Overlap, RefusesTooMuchAndFailsOnABrokenKernel) {
+  expect("cltour-overlap --size 9000000", 2, {"memory limit of"});
+  expect("cltour-overlap --chunks 0", 2, {"--chunks"});
+  expect("cltour-overlap --size 1" + broken_kernel("scramble.cl", "i >= count", "i >= count - 1"),
+         1, {"WRONG"});
+}
+
+TEST_F(Overlap, IsCleanUnderOclgrind) {
+  NEEDS_OCLGRIND();
+  EXPECT_EQ(oclgrind_log("cltour-overlap --work 1 --chunks 3"), "");
+}
+
+}  // namespace

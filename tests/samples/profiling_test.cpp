@@ -1,0 +1,30 @@
+#include "sandbox.hpp"
+
+namespace {
+
+using Profiling = Sandbox;
+
+TEST_F(Profiling, ReportsOrderedTimestampsAndBothErrors) {
+  const auto report = json("cltour-profiling --trace trace.json");
+  ASSERT_EQ(report["commands"].size(), 3U);
+  for (const auto& command : report["commands"]) {
+    EXPECT_LE(command["queued_ms"], command["submitted_ms"]);
+    EXPECT_LE(command["submitted_ms"], command["started_ms"]);
+    EXPECT_LT(command["started_ms"], command["ended_ms"]);
+  }
+  EXPECT_EQ(report["plain_loop"].size(), 8U);
+  for (const auto& duel : report["plain_loop"])
+    EXPECT_GT(duel["loop_ms"].get<double>() * duel["kernel_ms"].get<double>(), 0);
+  EXPECT_EQ(report["local_sizes"].back()["name"], "runtime's choice");
+  EXPECT_TRUE(contains(report["errors"][0].get<std::string>(), "CL_QUEUE_PROFILING_ENABLE"));
+  EXPECT_TRUE(contains(report["errors"][1].get<std::string>(), "has not finished"));
+  const auto events = nlohmann::json::parse(read("trace.json"))["traceEvents"];
+  EXPECT_EQ(std::ranges::count_if(events, [](const auto& event) { return event["ph"] == "X"; }), 7);
+}
+
+TEST_F(Profiling, FailsOnABrokenKernel) {
+  expect("cltour-profiling --size 101" + broken_kernel("polynomial.cl", "0.5f", "0.4f"), 1,
+         {"WRONG"});
+}
+
+}  // namespace

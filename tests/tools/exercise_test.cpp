@@ -1,0 +1,200 @@
+#include "sandbox.hpp"
+
+namespace {
+
+// A typical mistake, as a change to the solution, and a part of its explanation.
+struct Slip {
+  std::string from, to, explanation;
+};
+
+const std::string fence = "barrier(CLK_LOCAL_MEM_FENCE);";
+const std::map<std::string, std::vector<Slip>> slips = {
+    {"vector_add",
+     {{"if (i >= n) return;", "", "no guard"},
+      {"get_global_id", "get_local_id", "local id"},
+      {"i >= n", "i >= n - 1", "turn away too many"},
+      {"c[i] = a[i] + b[i];",
+       "for (uint j = 0; j < n && j < 200; ++j) c[j] = a[j] + b[j];\nc[i] = a[i] + b[i];",
+       "whole job"},
+      {"c[i] =", "c[i] +=", "does not start at zero"},
+      {"if (i >= n) return;\n  c[i] = a[i] + b[i];",
+       "const float sum = a[i] + b[i];\nif (i < n) c[i] = sum;", "out of bounds"}}},
+    {"transpose",
+     {{"if (row >= rows || col >= cols) return;", "", "no guard"},
+      {"col * rows + row", "col * cols + row", "swapped axes"},
+      {"(0);\n  const uint row = get_global_id(1)", "(1);\n  const uint row = get_global_id(0)",
+       "swapped axes"},
+      {"col * rows + row", "row * cols + col", "plain copy"}}},
+    {"matmul",
+     {{"row >= m || col >= n", "row >= m", "no guard"},
+      {"i < k;", "i < k - 1;", "one term early"},
+      {"float sum", "int sum", "whole number"},
+      {"b[i * n + col]", "b[col * k + i]", "rows and columns swapped"},
+      {"sum +=", "sum =", "replaces the sum"}}},
+    {"copy_window",
+     {{"in[i]", "in[place]", "offset is left out"},
+      {"place >= count", "i >= count", "turn away too many"},
+      {"if (place >= count) return;", "", "no guard"},
+      {"i - get_global_offset(0)", "get_local_id(0)", "local id"}}},
+    {"reverse",
+     {{fence, "", "missing barrier"},
+      {"if (i < n) block", "if (i >= n) return;\nblock", "divergent barrier"},
+      {"block[item] =", "block[i] =", "out of bounds in local memory"},
+      {"if (i < n) out[i]", "if (i < n) out[item]", "local id"}}},
+    {"reduce",
+     {{fence, "", "missing barrier"},
+      {"i < n ? in[i] : 0.0f", "in[i]", "out of bounds"},
+      {"left = (left + 1) / 2", "left /= 2", "powers of two"},
+      {"sums[get_group_id(0)]", "sums[item]", "local id"},
+      {fence, "if (item < left) " + fence, "divergent barrier"}}},
+    {"histogram",
+     {{"atomic_inc(&counts[values[i]])", "++counts[values[i]]", "use an atomic"},
+      {"atomic_inc(&counts[values[i]])", "counts[values[i]] = 1", "set to 1"},
+      {"if (i >= n) return;", "", "no guard"},
+      {"get_global_id", "get_local_id", "local id"}}},
+    {"blur",
+     {{"clamp(row + dy, 0, (int)rows - 1)", "row + dy", "out of bounds"},
+      {"sum += in", "if (y == row + dy && x == col + dx) sum += in", "count as 0"},
+      {"clamp(col + dx, 0, (int)cols - 1)", "min((uint)col + dx, cols - 1)", "wraps round"},
+      {"sum / 9.0f", "sum * (1 / 9)", "integer division"},
+      {"in[y * cols + x]", "in[y * rows + x]", "swapped axes"}}},
+    {"prefix_sum",
+     {{fence + "  // All have read.", "", "missing barrier"},
+      {"= shared[item];", "= shared[item] - in[i];", "own element"},
+      {"if (i < n) out", "out", "no guard"},
+      {"item >= step ? shared[item - step] : 0.0f", "shared[(int)item - (int)step]",
+       "out of bounds in local memory"}}},
+    {"tiled_matmul",
+     {{fence + "  // All have read.", "", "missing barrier"},
+      {"float sum = 0.0f;", "if (row >= m || col >= n) return;\nfloat sum = 0.0f;",
+       "divergent barrier"},
+      {"tile_b[y][x] = col < n && down < k ? b[down * n + col] : 0.0f",
+       "if (col < n && down < k) tile_b[y][x] = b[down * n + col]", "never set"},
+      {"row < m && across < k", "row < m", "out of bounds"},
+      {"if (row < m && col < n) c", "c", "no guard"}}}};
+
+Texts exercise_names() {
+  Texts names;
+  for (const auto& file : fs::directory_iterator(SOURCE_DIR "/kernels/exercises/start"))
+    names.push_back(file.path().stem());
+  std::ranges::sort(names);
+  return names;
+}
+
+// Undoes the wrapping of prose.
+std::string in_one_line(const std::string& text) {
+  std::string line;
+  for (const char c : text) {
+    if (!std::isspace(static_cast<unsigned char>(c)))
+      line += c;
+    else if (!line.ends_with(' '))
+      line += ' ';
+  }
+  return line;
+}
+
+class EachExercise : public Sandbox, public testing::WithParamInterface<std::string> {
+ protected:
+  std::string check(const std::string& folder) const {
+    return fmt::format("cltour-exercise check {0} \"$SOURCE/{1}/{0}.cl\"", GetParam(), folder);
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(Exercise, EachExercise, testing::ValuesIn(exercise_names()), as_test_name);
+
+TEST_P(EachExercise, PassesRightAnswersButNotTheStartingFile) {
+  expect(check("kernels/exercises/start"), 1, {"writes nothing", "it belongs to"});
+  for (const std::string folder : {"kernels/exercises/solutions", "tests/tools/answers"}) {
+    const auto verdict = json(check(folder));
+    EXPECT_EQ(verdict["not_checked"].get<std::string>().empty(), is_installed("oclgrind"))
+        << verdict;
+  }
+}
+
+TEST_P(EachExercise, ExplainsTypicalMistakes) {
+  NEEDS_OCLGRIND();
+  for (const Slip& slip : slips.at(GetParam())) {
+    std::string source = read_source("kernels/exercises/solutions/" + GetParam() + ".cl");
+    write("mine.cl", source.replace(source.find(slip.from, source.find("kernel void")),
+                                    slip.from.size(), slip.to));
+    const auto verdict = json(on_pocl() + "cltour-exercise check " + GetParam() + " mine.cl", 1);
+    EXPECT_TRUE(contains(verdict["cause"].get<std::string>(), slip.explanation))
+        << slip.from << " -> " << slip.to << '\n'
+        << verdict.dump(1);
+  }
+}
+
+class Exercises : public Sandbox {
+ protected:
+  std::string check_add(const std::string& body, int status, const Texts& texts,
+                        const std::string& last = "uint n") const {
+    write("mine.cl",
+          "kernel void vector_add(global const float* a, global const float* b, global float* c, " +
+              last + ") {\nconst size_t i = get_global_id(0);\n" + body + "\n}\n");
+    return expect(on_pocl() + "cltour-exercise check vector_add \"$PWD/mine.cl\"", status, texts);
+  }
+};
+
+TEST_F(Exercises, RefuseWhatCannotBeLaunched) {
+  check_add("", 1, {"signature is wrong", "parameter 4 is 'float n'"}, "float n");
+  check_add("", 1, {"signature is wrong", "5 parameters"}, "uint n, uint m");
+  check_add("oops", 1, {"mine.cl:3:1: error", "does not compile"});
+  expect("cltour-exercise check matmul \"$SOURCE/kernels/vector_add.cl\"", 1,
+         {"no kernel named 'matmul'"});
+  expect("cltour-exercise check juggling mine.cl", 2, {"vector_add, transpose"});
+  expect("cltour-exercise check matmul absent.cl", 2, {"absent.cl"});
+  expect(with_drivers({}) + "cltour-exercise check vector_add mine.cl", 3, {"no OpenCL device"});
+  expect(
+      "sed 's/void matmul/void tiled_matmul/' \"$SOURCE/kernels/matmul.cl\" > plain.cl; "
+      "cltour-exercise check tiled_matmul plain.cl",
+      1, {"no local memory"});
+}
+
+TEST_F(Exercises, SurviveACrashAndAnEndlessLoop) {
+  check_add("c[i + ((size_t)n << 40)] = 1;", 1, {"it crashed"});
+  check_add("for (volatile uint j = n; j >= 0; --j) c[0] = j;", 1, {"time limit of 10 seconds"});
+  EXPECT_EQ(sh("grep -l \"$PWD/[m]ine.cl\" /proc/[0-9]*/cmdline").out, "");
+}
+
+TEST_F(Exercises, ShowPrintfAndSayWhatWasNotChecked) {
+  check_add("if (i == 0 && n == 97) printf(\"seen\\n\");\nif (i < n) c[i] = a[i] + b[i];", 0,
+            {"seen"});
+  const std::string output = expect(
+      "mkdir bare; ln -s $(type -P ld) bare; PATH=$PWD/bare \"$BUILD/bin/cltour-exercise\" check "
+      "vector_add mine.cl",
+      0);
+  EXPECT_TRUE(contains(in_one_line(output), "Oclgrind is not installed")) << output;
+}
+
+TEST_F(Exercises, KeepTheReadersWorkAndProgress) {
+  write("work/transpose.cl", "mine");
+  expect("cltour-exercise init work", 0, {"kept 1"});
+  EXPECT_EQ(read("work/transpose.cl"), "mine");
+  EXPECT_EQ(json("cltour-exercise list")["exercises"].size(), exercise_names().size());
+
+  const auto solved = [&] {
+    return json("cltour-exercise list --dir work")["exercises"][0]["solved"];
+  };
+  expect(
+      "cd work; cp \"$SOURCE/tests/tools/answers/vector_add.cl\" .; cltour-exercise check "
+      "vector_add",
+      0);
+  EXPECT_EQ(solved(), true);
+  write("work/vector_add.cl", "broken since");
+  EXPECT_EQ(solved(), false);
+
+  for (const std::string shown :
+       {"Hint 1 of 3", "Hint 2 of 3", "Hint 3 of 3", "solutions/blur.cl"}) {
+    expect("cd work; cltour-exercise hint blur", 0, {shown});
+  }
+}
+
+TEST_F(Exercises, WatchChecksAtEachSaveAndMovesOn) {
+  expect(R"(cltour-exercise init work; cd work; cltour-exercise watch > log &
+            seen() { for i in $(seq 600); do grep -q "$1" log && return; sleep 0.1; done; }
+            seen 'Edit vector_add.cl'; cp "$SOURCE/tests/tools/answers/vector_add.cl" new; mv new vector_add.cl
+            seen 'Edit transpose.cl'; kill $!; cat log)",
+         0, {"WRONG", "vector_add is right", "Edit transpose.cl"});
+}
+
+}  // namespace

@@ -1,0 +1,146 @@
+// Work-items that cooperate.
+#include "exercise.hpp"
+
+namespace cltour::exercise {
+namespace {
+
+Case reverse_case(const Size& size) {
+  const std::size_t n = size[0];
+  const std::size_t local = size[1];
+  const std::vector<float> in = random_floats(n, 1);
+  std::vector<Expected> out(n);
+  for (std::size_t i = 0; i < n; ++i) {
+    const std::size_t start = i / local * local;
+    out[i] = exactly(in[std::min(start + local, n) - 1 - (i - start)]);
+  }
+  return {.name = fmt::format("n = {} in groups of {}", n, local),
+          .arguments = {Input(in), Output{}, as_uint(n), LocalFloats{}},
+          .items = {n},
+          .local = {local},
+          .expected = out};
+}
+
+const Registration reverse_exercise({
+    .number = 5,
+    .name = "reverse",
+    .goal = "reverse blocks in local memory",
+    .lesson = "09_work_groups",
+    .parameters = {"global const float* in", "global float* out", "uint n", "local float* block"},
+    // n, and the local size.
+    .sizes = {{16, 16}, {48, 16}, {1, 16}, {37, 16}, {7, 7}, {53, 7}, {101, 48}, {5003, 16}},
+    .make_case = reverse_case,
+    .hints = {"Each item copies its element into `block`, then takes out the one opposite.",
+              "Another item wrote that one, so a barrier must come between. Padding items must "
+              "reach it too.",
+              "The last block has min(local size, n - its start) elements."},
+    .uses_local_memory = true,
+});
+
+Case reduce_case(const Size& size) {
+  const std::size_t n = size[0];
+  const std::size_t local = size[1];
+  const std::vector<float> in = random_floats(n, 1);
+  std::vector<Expected> sums(divide_up(n, local));
+  for (std::size_t i = 0; i < n; ++i) sums[i / local].add(in[i]);
+  const auto owner = [](std::size_t at) { return fmt::format("work-group {}", at); };
+  return {.name = fmt::format("n = {} in groups of {}", n, local),
+          .arguments = {Input(in), Output{}, as_uint(n), LocalFloats{}},
+          .items = {n},
+          .local = {local},
+          .expected = sums,
+          .owner = owner};
+}
+
+const Registration reduce_exercise({
+    .number = 6,
+    .name = "reduce",
+    .goal = "sum each group's elements",
+    .lesson = "09_work_groups",
+    .parameters = {"global const float* in", "global float* sums", "uint n", "local float* shared"},
+    // n, and the local size.
+    .sizes = {{16, 16}, {48, 16}, {1, 16}, {37, 16}, {7, 7}, {53, 7}, {101, 48}, {5003, 16}},
+    .make_case = reduce_case,
+    .hints = {"Each item puts its element into `shared`. A padding item puts 0.",
+              "In each round, the lower half adds the upper half to itself. A barrier goes before "
+              "every round.",
+              "With 7 left, the upper \"half\" is 3 and the lower is 4: round the half up."},
+    .uses_local_memory = true,
+});
+
+Case histogram_case(const Size& size) {
+  const std::size_t n = size[0];
+  std::vector<cl_uchar> values;
+  std::vector<Expected> counts(256), once(256);
+  for (const float random : random_floats(n, 1)) {
+    // Bunched round one value, so that items often want the same counter.
+    values.push_back(static_cast<cl_uchar>(128 + 127.99F * random * random * random));
+    counts[values.back()].value += 1;
+    once[values.back()].value = 1;
+  }
+  return {
+      .name = fmt::format("n = {}", n),
+      .arguments = {Input(values), Output{.counters = true}, as_uint(n)},
+      .items = {n},
+      .local = {64},
+      .expected = counts,
+      .owner = [](std::size_t at) { return fmt::format("every work-item whose value is {}", at); },
+      .wrong_answers = {{once, "each counter is set to 1 instead of being increased."},
+                        {std::vector<Expected>(256), "the kernel writes nothing to its output."}}};
+}
+
+const Registration histogram_exercise({
+    .number = 7,
+    .name = "histogram",
+    .goal = "count values with atomics",
+    .lesson = "09_work_groups",
+    .parameters = {"global const uchar* values", "global uint* counts", "uint n"},
+    .sizes = {{64}, {320}, {1}, {97}, {300007}},
+    .make_case = histogram_case,
+    .hints = {"Each item adds 1 to the counter of its value.",
+              "++ is a read and then a write. Two items can read the same count, and one increase "
+              "is lost.",
+              "atomic_inc takes a pointer to the counter."},
+});
+
+Case prefix_sum_case(const Size& size) {
+  const std::size_t n = size[0];
+  const std::size_t local = size[1];
+  const std::vector<float> in = random_floats(n, 1);
+  std::vector<Expected> out(n), exclusive(n);
+  for (std::size_t i = 0; i < n; ++i) {
+    if (i % local != 0) exclusive[i] = out[i] = out[i - 1];
+    out[i].add(in[i]);
+  }
+  // An answer may add and later subtract, so any element of the group can leave its rounding.
+  for (std::size_t i = 0; i < n; ++i) {
+    const Expected& last = out[std::min(i / local * local + local, n) - 1];
+    exclusive[i] = {exclusive[i].value, last.magnitude, last.terms};
+    out[i] = {out[i].value, last.magnitude, last.terms};
+  }
+  return {.name = fmt::format("n = {} in groups of {}", n, local),
+          .arguments = {Input(in), Output{}, as_uint(n), LocalFloats{}},
+          .items = {n},
+          .local = {local},
+          .expected = out,
+          .wrong_answers = {{exclusive, "each total leaves out the item's own element."}}};
+}
+
+const Registration prefix_sum_exercise({
+    .number = 9,
+    .name = "prefix_sum",
+    .goal = "running totals within each group",
+    .lesson = "09_work_groups",
+    .parameters = {"global const float* in", "global float* out", "uint n", "local float* shared"},
+    // n, and the local size.
+    .sizes = {{16, 16}, {48, 16}, {1, 16}, {37, 16}, {7, 7}, {53, 7}, {101, 48}, {5003, 16}},
+    .make_case = prefix_sum_case,
+    .hints = {"Start with each element in `shared`. In a round, each item adds the number `step` "
+              "places to its left.",
+              "The step is 1, then 2, then 4, while it is below the local size.",
+              "Each round needs two barriers: all read before any writes, and all write before any "
+              "reads again."},
+    .uses_local_memory = true,
+});
+
+}  // namespace
+}  // namespace cltour::exercise
