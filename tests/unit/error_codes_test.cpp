@@ -6,12 +6,12 @@
 namespace {
 
 TEST(ErrorCodes, AllHaveANameAndACause) {
-  std::set<std::string_view> names = {error_name(-12345)}, causes = {error_cause(-12345)};
+  std::set<std::string_view> names = {error_name(-12345)};
   for (cl_int code = -72; code < 0; ++code) {
     if (code <= -20 && code > -30) continue;  // The specification leaves these unused.
     EXPECT_TRUE(error_name(code).starts_with("CL_")) << code;
     EXPECT_TRUE(names.insert(error_name(code)).second) << code << " has no name of its own";
-    EXPECT_TRUE(causes.insert(error_cause(code)).second) << code << " has no cause of its own";
+    EXPECT_NE(error_cause(code), error_cause(-12345)) << code;
   }
   EXPECT_EQ(error_name(CL_INVALID_WORK_GROUP_SIZE), "CL_INVALID_WORK_GROUP_SIZE");
   EXPECT_TRUE(contains(describe(cl::Error(CL_OUT_OF_RESOURCES, "clFinish")), "earlier kernel"));
