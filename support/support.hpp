@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
+#include <optional>
 
 #include "cltour/devices.hpp"
 #include "cltour/errors.hpp"

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <optional>
 
+#include "odd_characters.hpp"
 #include "strings.hpp"
 
 namespace cltour {
@@ -56,7 +57,7 @@ std::optional<RawDiagnostic> parse_log_line(std::string_view text) {
 
 // The text that we handed over, as opposed to the runtime's own headers and command line.
 bool is_our_text(std::string_view file) {
-  if (file.starts_with('<')) return file == "<kernel>" || file == "<source>" || file == "<stdin>";
+  if (file.starts_with('<')) return contains("<kernel> <source> <stdin> <text>", file);
   return !file.ends_with(".h");
 }
 
@@ -84,47 +85,62 @@ std::string excerpt(std::string_view line, std::size_t offset) {
   return fmt::format("{}\n{}^\n", line.substr(begin, end - begin), fmt::join(gaps, "\t"));
 }
 
-void add_diagnostic(const RawDiagnostic& raw, const ExpandedSource& source, MappedLog& log) {
-  const LineOrigin& origin = source.origins[std::min(raw.line, source.origins.size()) - 1];
-  const SourceFile& file = source.files[origin.file];
-  const std::string& line = file.lines[origin.line];
-  const bool ours = !origin.error.empty();
-  const std::size_t offset =
-      std::min(ours ? origin.error_offset : std::max<std::size_t>(raw.column, 1) - 1, line.size());
-  const std::string_view before = std::string_view(line).substr(0, offset);
-  const auto extra_bytes = std::count_if(before.begin(), before.end(), is_continuation_byte);
+void add_diagnostic(const RawDiagnostic& raw, const SourceFile& file, Build& build) {
+  const std::size_t number = std::clamp<std::size_t>(raw.line, 1, file.lines.size());
+  std::string line = file.lines[number - 1];
+  if (!is_utf8(line))
+    std::ranges::replace_if(
+        line, [](char c) { return (c & 0x80) != 0; }, '?');
 
-  Diagnostic diagnostic{.severity = std::string(raw.severity),
-                        .file = file.name,
-                        .line = origin.line + 1,
-                        .column = offset - static_cast<std::size_t>(extra_bytes) + 1,
-                        .message = ours ? origin.error : std::string(raw.message),
-                        .source_line = line};
-  log.text +=
-      fmt::format("{}:{}:{}: {}: {}\n{}", diagnostic.file, diagnostic.line, diagnostic.column,
-                  diagnostic.severity, diagnostic.message, excerpt(line, offset));
-  log.diagnostics.push_back(std::move(diagnostic));
+  // One pasted character causes several errors, none of which names it.
+  const LookAlike odd =
+      raw.severity == "note" || trim(line).starts_with('#') ? LookAlike{} : find_look_alike(line);
+  const std::size_t offset = std::min(
+      odd.message.empty() ? std::max<std::size_t>(raw.column, 1) - 1 : odd.offset, line.size());
+  const std::string_view before = std::string_view(line).substr(0, offset);
+  const Diagnostic found{.severity = std::string(raw.severity),
+                         .file = file.name,
+                         .line = number,
+                         .column = offset - std::ranges::count_if(before, is_continuation_byte) + 1,
+                         .message = odd.message.empty() ? std::string(raw.message) : odd.message,
+                         .source_line = line};
+  const std::string text = fmt::format("{}:{}:{}: {}: {}\n{}", found.file, found.line, found.column,
+                                       found.severity, found.message, excerpt(line, offset));
+  if (build.log.ends_with(text)) return;
+  build.log += text;
+  build.diagnostics.push_back(found);
+}
+
+void tell_conversion(const SourceFile& file, Build& build) {
+  if (file.conversion.empty()) return;
+  const std::string message =
+      "this file was converted for the driver. To build it in your own program, " + file.conversion;
+  add_diagnostic({"warning", "", file.converted_line + 1, 1, message}, file, build);
 }
 
 }  // namespace
 
-MappedLog map_build_log(std::string_view raw_log, const ExpandedSource& source) {
-  MappedLog log;
-  const std::vector<std::string_view> lines = split(raw_log, '\n');
+void map_build_log(const Source& source, bool has_prelude, Build& build) {
+  const std::vector<std::string_view> lines = split(build.raw_log, '\n');
   for (std::size_t i = 0; i < lines.size(); ++i) {
-    const std::optional<RawDiagnostic> raw = parse_log_line(lines[i]);
-    if (!raw || !is_our_text(raw->file) || raw->line == 0 || source.origins.empty()) {
-      if (!trim(lines[i]).empty()) log.text.append(lines[i]).push_back('\n');
+    std::optional<RawDiagnostic> raw = parse_log_line(lines[i]);
+    const SourceFile* header = raw ? source.header_named(std::string(raw->file)) : nullptr;
+    if (!raw || (!header && !is_our_text(raw->file))) {
+      if (!trim(lines[i]).empty() && !lines[i].starts_with("In file included from "))
+        build.log.append(lines[i]) += '\n';
       continue;
     }
-    add_diagnostic(*raw, source, log);
+    if (!header && has_prelude && raw->file != "<text>")
+      raw->line -= std::min<std::size_t>(raw->line, 2);
+    add_diagnostic(*raw, header ? *header : source.main, build);
     // Ours replaces the runtime's own excerpt: the source, a caret, and perhaps a suggestion.
     if (i + 2 < lines.size() && is_caret_line(lines[i + 2])) {
       i += 2;
       if (i + 1 < lines.size() && lines[i + 1].starts_with(' ')) ++i;
     }
   }
-  return log;
+  tell_conversion(source.main, build);
+  for (const auto& [path, header] : source.headers) tell_conversion(header, build);
 }
 
 }  // namespace cltour

@@ -1,21 +1,17 @@
 // Step 4 of building a program: the runtime's log, mapped back to the author's files.
 #pragma once
 
-#include <string>
-#include <string_view>
-#include <vector>
-
 #include "cltour/program.hpp"
-#include "includes.hpp"
+#include "source.hpp"
 
 namespace cltour {
 
-struct MappedLog {
-  std::string text;
-  std::vector<Diagnostic> diagnostics;
-};
+/// Turns on the usual warnings, which PoCL has no option for. Not every log honours the #line.
+constexpr std::string_view warnings_prelude =
+    "#pragma clang diagnostic warning \"-Wall\"\n#line 1 \"<text>\"\n";
 
-/// Lines in no form that we know pass through, so nothing that the runtime said is lost.
-MappedLog map_build_log(std::string_view raw_log, const ExpandedSource& source);
+/// Fills in the log and the diagnostics from the raw log. Lines in no form that we know pass
+/// through, so nothing that the runtime said is lost.
+void map_build_log(const Source& source, bool has_prelude, Build& build);
 
 }  // namespace cltour

@@ -5,7 +5,6 @@
 
 #include "build_log.hpp"
 #include "cltour/errors.hpp"
-#include "includes.hpp"
 #include "strings.hpp"
 
 namespace cltour {
@@ -21,30 +20,36 @@ std::string whole_log(const cl::Program& program) {
   return all;
 }
 
-}  // namespace
-
-Build try_build(const cl::Context& context, const std::filesystem::path& file,
-                const std::string& options) {
-  const BuildOptions parts = split_build_options(options);
-  const ExpandedSource source = expand_includes(file, parts.include_folders);
-
+Build compile(const cl::Context& context, const Source& source, std::string_view prelude) {
   Build build;
-  build.program = cl::Program(context, source.text);
+  build.program = cl::Program(context, std::string(prelude) + source.text);
   try {
-    build.program.build(parts.for_compiler.c_str());
+    build.program.build(source.options.c_str());
     build.succeeded = true;
   } catch (const cl::Error& error) {
     if (error.err() == CL_INVALID_BUILD_OPTIONS) {
       throw Error(Failure::bad_input,
-                  fmt::format("{}. The options were: {}", describe(error), parts.for_compiler));
+                  fmt::format("{}. The options were: {}", describe(error), source.options));
     }
     if (error.err() != CL_BUILD_PROGRAM_FAILURE) throw;
   }
   build.raw_log = whole_log(build.program);
-  MappedLog log = map_build_log(build.raw_log, source);
-  build.log = std::move(log.text);
-  build.diagnostics = std::move(log.diagnostics);
+  map_build_log(source, !prelude.empty(), build);
   return build;
+}
+
+}  // namespace
+
+Build try_build(const cl::Context& context, const std::filesystem::path& file,
+                const std::string& options) {
+  return compile(context, prepare_source(file, options), "");
+}
+
+Build try_build_with_warnings(const cl::Context& context, const std::filesystem::path& file,
+                              const std::string& options) {
+  // The pragma would turn -Werror's errors back into warnings.
+  return compile(context, prepare_source(file, options),
+                 contains(options, "-Werror") ? "" : warnings_prelude);
 }
 
 cl::Program build_program(const cl::Context& context, const std::filesystem::path& file,

@@ -105,10 +105,6 @@ void Multiplier::reserve(cl::Buffer& scratch, std::size_t floats) const {
       cl::Buffer(queue_.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, floats * sizeof(float));
 }
 
-std::size_t Multiplier::scratch_bytes() const {
-  return panels_a_() ? panels_a_.getInfo<CL_MEM_SIZE>() + panels_b_.getInfo<CL_MEM_SIZE>() : 0;
-}
-
 void Multiplier::launch_over_c(std::size_t rows, std::size_t cols) {
   launch(multiply_, layout_.grid, layout_.rows_first ? rows : cols,
          layout_.rows_first ? cols : rows);

@@ -107,7 +107,7 @@ void CommandLine::custom(const std::string& names, const std::string& placeholde
 void CommandLine::parse(int argc, const char* const* argv) {
   // Looked for first, so that a bad option is reported in JSON too.
   for (int i = 1; i < argc && std::string_view(argv[i]) != "--"; ++i) {
-    if (std::string_view(argv[i]) == "--json") use_json_output();
+    if (std::string_view(argv[i]) == "--json") json_output = true;
   }
   try {
     app_->parse(argc, argv);

@@ -1,27 +1,18 @@
 // The options that say which matrices to multiply.
 #pragma once
 
-#include <CL/opencl.hpp>
-
-#include <cstddef>
-#include <string>
-
 #include "support/cli/command_line.hpp"
 #include "support/matrix/matrix_file.hpp"
 
 namespace cltour {
 
 struct Shape {
-  std::size_t m = 0;
-  std::size_t k = 0;
-  std::size_t n = 0;
+  std::size_t m = 0, k = 0, n = 0;
 };
 
 struct OperandOptions {
   Shape shape;  ///< 0 where the user gave none.
-  std::string a_file;
-  std::string b_file;
-  std::string out_file;
+  std::string a_file, b_file, out_file;
   ReadOptions reading;
 
   void add_shape_to(CommandLine& command_line);

@@ -16,13 +16,13 @@ void Timeline::add(const std::string& lane, const std::string& label, const cl::
   };
   // A marker or a barrier does no work, and some runtimes give it no start.
   const cl_ulong started = std::max(times.started, times.queued);
-  spans_.push_back({lane, label, on_host(times.queued), on_host(started),
-                    on_host(std::max(times.ended, started))});
+  spans.push_back({lane, label, on_host(times.queued), on_host(started),
+                   on_host(std::max(times.ended, started))});
 }
 
 void Timeline::add(const std::string& lane, const std::string& label, double start_ms,
                    double end_ms) {
-  spans_.push_back({lane, label, start_ms, start_ms, end_ms});
+  spans.push_back({lane, label, start_ms, start_ms, end_ms});
 }
 
 // OpenCL 1.2 cannot read a device's clock. But QUEUED is stamped during the enqueue call, so a
@@ -49,7 +49,7 @@ const Timeline::ClockPair& Timeline::clocks_of(const cl::CommandQueue& queue) {
 
 std::vector<std::string> Timeline::lanes() const {
   std::vector<std::string> names;
-  for (const Span& span : spans_) {
+  for (const Span& span : spans) {
     if (std::count(names.begin(), names.end(), span.lane) == 0) names.push_back(span.lane);
   }
   return names;
@@ -57,21 +57,21 @@ std::vector<std::string> Timeline::lanes() const {
 
 double Timeline::origin() const {
   double earliest = std::numeric_limits<double>::infinity();
-  for (const Span& span : spans_) earliest = std::min(earliest, span.queued);
+  for (const Span& span : spans) earliest = std::min(earliest, span.queued);
   return earliest;
 }
 
 double Timeline::length() const {
   const double zero = origin();
   double longest = 1e-6;
-  for (const Span& span : spans_) longest = std::max(longest, span.end - zero);
+  for (const Span& span : spans) longest = std::max(longest, span.end - zero);
   return longest;
 }
 
 Json to_json(const Timeline& timeline) {
   const double zero = timeline.origin();
   Json spans = Json::array();
-  for (const Span& span : timeline.spans()) {
+  for (const Span& span : timeline.spans) {
     spans.push_back({{"lane", span.lane},
                      {"name", span.label},
                      {"queued_ms", span.queued - zero},

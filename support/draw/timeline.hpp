@@ -28,17 +28,17 @@ struct Wait {
 
 class Timeline {
  public:
-  explicit Timeline(std::string title = {}) : title_(std::move(title)) {}
+  explicit Timeline(std::string heading = {}) : title(std::move(heading)) {}
+
+  std::string title;
+  std::vector<Span> spans;
+  std::vector<Wait> waits;
 
   /// A finished command of a queue with profiling.
   void add(const std::string& lane, const std::string& label, const cl::Event& event);
   /// Something that the host did.
   void add(const std::string& lane, const std::string& label, double start_ms, double end_ms);
 
-  std::vector<Wait> waits;
-
-  const std::string& title() const { return title_; }
-  const std::vector<Span>& spans() const { return spans_; }
   std::vector<std::string> lanes() const;
   double origin() const;  ///< The earliest time in it.
   double length() const;
@@ -51,8 +51,6 @@ class Timeline {
   };
   const ClockPair& clocks_of(const cl::CommandQueue& queue);
 
-  std::string title_;
-  std::vector<Span> spans_;
   std::map<cl_device_id, ClockPair> clocks_;
 };
 

@@ -19,7 +19,7 @@ double longest_ms(const std::vector<Timeline>& timelines) {
 std::size_t longest_lane_name(const std::vector<Timeline>& timelines) {
   std::size_t longest = 0;
   for (const Timeline& timeline : timelines) {
-    for (const Span& span : timeline.spans()) longest = std::max(longest, span.lane.size());
+    for (const Span& span : timeline.spans) longest = std::max(longest, span.lane.size());
   }
   return longest;
 }
@@ -27,7 +27,7 @@ std::size_t longest_lane_name(const std::vector<Timeline>& timelines) {
 std::vector<Span> spans_in(const Timeline& timeline, const std::string& lane) {
   const double zero = timeline.origin();
   std::vector<Span> spans;
-  for (const Span& span : timeline.spans()) {
+  for (const Span& span : timeline.spans) {
     if (span.lane != lane) continue;
     spans.push_back({lane, span.label, span.queued - zero, span.start - zero, span.end - zero});
   }
@@ -78,7 +78,7 @@ class TimelinePicture {
   double x(double ms) const { return left_ + ms / scale_ms_ * 680; }
 
   void draw(const Timeline& timeline) {
-    svg_.text({0, y_}, timeline.title(), title_text);
+    svg_.text({0, y_}, timeline.title, title_text);
     y_ += 20;
     const double bottom = y_ + row * static_cast<double>(timeline.lanes().size());
     const double step = tick_step(scale_ms_);
@@ -146,7 +146,7 @@ Json chrome_trace(const std::vector<Timeline>& timelines) {
   };
   for (const Timeline& timeline : timelines) {
     ++process;
-    name("process_name", timeline.title());
+    name("process_name", timeline.title);
     for (const std::string& lane : timeline.lanes()) {
       ++thread;
       name("thread_name", lane);
@@ -170,7 +170,7 @@ void say_timelines(const std::vector<Timeline>& timelines) {
   const std::size_t width = longest_lane_name(timelines);
   bool any_queued = false;
   for (const Timeline& timeline : timelines) {
-    say("\n{}", timeline.title());
+    say("\n{}", timeline.title);
     for (const std::string& lane : timeline.lanes()) {
       const std::vector<Span> spans = spans_in(timeline, lane);
       any_queued = any_queued || spans[0].queued < spans[0].start;

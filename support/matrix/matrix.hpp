@@ -21,10 +21,6 @@ inline Matrix random_matrix(std::size_t rows, std::size_t cols, std::uint32_t se
   return {rows, cols, random_floats(rows * cols, seed)};
 }
 
-inline Matrix poisoned_matrix(std::size_t rows, std::size_t cols) {
-  return {rows, cols, poisoned(rows * cols)};
-}
-
 /// The inputs of C = A B, where A is m by k and B is k by n.
 struct Operands {
   Matrix a;
@@ -34,6 +30,7 @@ struct Operands {
   std::size_t m() const { return a.rows; }
   std::size_t k() const { return a.cols; }
   std::size_t n() const { return b.cols; }
+  std::vector<std::size_t> shape() const { return {m(), k(), n()}; }
 };
 
 inline Operands random_operands(std::size_t m, std::size_t k, std::size_t n,

@@ -51,10 +51,6 @@ void pin_pocl_threads() {
   setenv("POCL_AFFINITY", "1", 0);
 }
 
-bool is_terminal(std::FILE* stream) {
-  return isatty(fileno(stream)) == 1;
-}
-
 void write_standard_output(std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stdout);
   if (std::fflush(stdout) != 0 || std::ferror(stdout)) throw cannot_write("standard output", errno);

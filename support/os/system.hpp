@@ -1,7 +1,6 @@
-// Files and terminals: the part of the support library that depends on the operating system.
+// Files and folders, as the operating system has them.
 #pragma once
 
-#include <cstdio>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -19,8 +18,6 @@ std::filesystem::path user_folder(const char* variable, const char* default_in_h
 /// Call it before OpenCL. Left to itself, Linux often runs all of PoCL's threads on one core for
 /// the whole of a short job, which spoils timings. POCL_AFFINITY=0 in the environment overrides it.
 void pin_pocl_threads();
-
-bool is_terminal(std::FILE* stream);
 
 /// Throws an Error if the text cannot be written, as on a full disk.
 void write_standard_output(std::string_view text);

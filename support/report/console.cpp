@@ -1,5 +1,7 @@
 #include "support/report/console.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <condition_variable>
 #include <cstdio>
@@ -12,23 +14,11 @@
 #include "support/report/text.hpp"
 
 namespace cltour {
-namespace {
 
-bool output_is_json = false;
-const Stopwatch since_start;
-
-}  // namespace
-
-void use_json_output() {
-  output_is_json = true;
-}
-
-bool json_output() {
-  return output_is_json;
-}
+static const Stopwatch since_start;
 
 void write_text(std::string_view text) {
-  if (!output_is_json) write_standard_output(text);
+  if (!json_output) write_standard_output(text);
 }
 
 void say_wrapped(std::string_view prose, std::string_view label) {
@@ -62,7 +52,7 @@ void say_table(const Table& rows, std::string_view alignment) {
 
 std::string paint(std::string_view text, Colour colour) {
   const char* no_colour = std::getenv("NO_COLOR");
-  if (!is_terminal(stdout) || (no_colour && *no_colour)) return std::string(text);
+  if (!isatty(STDOUT_FILENO) || (no_colour && *no_colour)) return std::string(text);
   return fmt::format("\033[{}m{}\033[0m", static_cast<int>(colour), text);
 }
 
@@ -75,7 +65,7 @@ std::string format_bytes(double bytes) {
 }
 
 Progress::Progress(const std::string& what) {
-  if (!is_terminal(stderr)) return;
+  if (!isatty(STDERR_FILENO)) return;
   ticker_ = std::jthread([what](const std::stop_token& stop) {
     std::mutex mutex;
     std::unique_lock lock(mutex);

@@ -14,9 +14,8 @@
 
 namespace cltour {
 
-/// From here on, standard output is kept for one JSON document.
-void use_json_output();
-bool json_output();
+/// Whether standard output is kept for one JSON document.
+inline bool json_output = false;
 
 /// Writes to standard output, unless that is kept for JSON.
 void write_text(std::string_view text);

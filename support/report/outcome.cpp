@@ -47,13 +47,13 @@ int conclude(const cl::Device& device, const Verdict& verdict, const Json& membe
 }
 
 void print_json(const Json& document) {
-  if (json_output()) write_standard_output(json_text(document));
+  if (json_output) write_standard_output(json_text(document));
 }
 
 int report_failure() {
   const Error error = current_error();
   std::fprintf(stderr, "error: %s\n", error.what());
-  if (json_output()) {
+  if (json_output) {
     std::fputs(json_text({{"correct", false}, {"error", error.what()}}).c_str(), stdout);
   }
   return static_cast<int>(error.failure());

@@ -1,15 +1,7 @@
 // Turning a race that is seldom lost into one that is lost every time.
 #pragma once
 
-#include <CL/opencl.hpp>
-
-#include <chrono>
-#include <thread>
-
-#include "cltour/devices.hpp"
-#include "support/os/stopwatch.hpp"
-#include "support/report/console.hpp"
-#include "support/verify/verify.hpp"
+#include "support/support.hpp"
 
 namespace cltour {
 

@@ -10,8 +10,16 @@
 namespace cltour {
 namespace {
 
+constexpr double full_check_limit = 1 << 27;  // Multiplications.
 constexpr std::size_t suspect_rows = 16;
 constexpr double infinity = std::numeric_limits<double>::infinity();
+
+double product_tolerance(const Operands& operands) {
+  // A sum of k products takes k roundings, in any order. Random errors grow as the square root.
+  // The 16 more are for a product made of several parts, as on tensor cores.
+  const auto k = static_cast<double>(operands.k());
+  return ((operands.random ? std::min(k, 4 * std::sqrt(k)) : k) + 16) * unit_roundoff;
+}
 
 // `magnitude` is the sum of |a| |b|, which is what rounding errors scale with.
 double element_error(float actual, double exact, double magnitude, std::size_t k) {
@@ -98,13 +106,6 @@ std::vector<double> row_suspicion(const Operands& operands, const Matrix& c) {
 }
 
 }  // namespace
-
-double product_tolerance(const Operands& operands) {
-  // A sum of k products takes k roundings, in any order. Random errors grow as the square root.
-  // The 16 more are for a product made of several parts, as on tensor cores.
-  const auto k = static_cast<double>(operands.k());
-  return ((operands.random ? std::min(k, 4 * std::sqrt(k)) : k) + 16) * unit_roundoff;
-}
 
 ProductCheck check_product(const Operands& operands, const Matrix& c) {
   std::vector<std::size_t> rows(c.rows);

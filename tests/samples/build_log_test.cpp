@@ -11,8 +11,11 @@ class BuildLog : public Sandbox, public testing::WithParamInterface<std::string>
     }
   }
   std::string build(const std::string& arguments, int status, const Texts& texts = {}) const {
-    const std::string launcher = GetParam() == "oclgrind" ? "CLTOUR_DEVICE= oclgrind " : "";
-    return expect(launcher + "cltour-build-log " + arguments, status, texts);
+    return expect(command() + arguments, status, texts);
+  }
+  static std::string command() {
+    return GetParam() == "oclgrind" ? "CLTOUR_DEVICE= oclgrind cltour-build-log "
+                                    : "cltour-build-log ";
   }
 };
 
@@ -79,15 +82,92 @@ TEST_P(BuildLog, ReadsFilesAsEditorsSaveThem) {
   write("shift_jis.cl", "// \x8C\x76\x8E\x5A\x89\xC2\x94\x5C\r\n" + code);
   write("gbk.cl", "// \xBC\xC6\xCB\xE3\xD5\x5C\r\n" + code);
   for (const std::string file : {"bom", "little", "big", "shift_jis", "gbk"}) {
-    build(file + ".cl", 0, {"kernel void k(global int* p)"});
+    const std::string output = build(file + ".cl", 0, {"kernel void k(global int* p)"});
+    EXPECT_EQ(contains(output, "converted for the driver"), file != "bom") << output;
+    write("user.cl", "#include \"sub dir/outer.h\"\n");
+    write("sub dir/outer.h", "#include \"../" + file + ".cl\"\n");
+    build("user.cl", 0, {"kernel void k(global int* p)"});
   }
+}
+
+TEST_P(BuildLog, PassesOverAnUnknownEncoding) {
+  const std::string kernel = "kernel void k(global int* p) { *p = 1; }\n";
+  for (const std::string harmless : {"// caf\xE9\n", "/* \x95\x5C */", "// \x95\x5C and more\n"}) {
+    write("a.cl", harmless + kernel);
+    EXPECT_FALSE(contains(build("a.cl", 0, {"kernel void k("}), "warning")) << harmless;
+  }
+  // A one-byte character first; a string; a string that has a real escape; a name; a Windows path;
+  // and in UTF-8, a backslash that is one.
+  write("sub/h.h", "");
+  for (const std::string text : {"// \xB1\x95\x5C \n", "void f(void) { printf(\"\x95\x5C\"); }\n",
+                                 "void f(void) { printf(\"\xBD\xE1\\\"\"); }\n",
+                                 "constant int gr\xF6\xDF"
+                                 "e = 1;\n",
+                                 "#include \"sub\\h.h\"\n", "// 路径\\\n still the comment\n"}) {
+    write("a.cl", text + kernel);
+    build("a.cl", 0, {"kernel void k("});
+  }
+}
+
+TEST_P(BuildLog, PreprocessesAsTheDriverDoes) {
+  write("k/w.h", "#define W 1\n");
+  write("k/beside.h", "#define W 2\n");
+  write("first/w.h", "#include_next <w.h>\n");
+  write("second one/w.h", "#define W 2\n");
+  write("first/twice.h", "#if 0\n#pragma once\n#endif\n+ 1\n");
+  write("first/open.h", "#if 1\n#define W 2\n");
+  write("beside.h", "#error the current folder's\n");
+  const auto expect_status = [&](const std::string& top, int status) {
+    write(
+        "k/a.cl",
+        top +
+            "kernel void k(global int* p) { int check[W == 2 ? 1 : -1] = {0}; *p = check[0]; }\n");
+    build("k/a.cl --options '-I first -I \"second one\"'", status);
+  };
+  for (const std::string top :
+       {"#define NAME \"w.h\"\n#include NAME\n",
+        "#if __has_include(<w.h>)\n#include <w.h>\n#endif\n",
+        "#include \"w.h\"\n#if __LINE__ != 2\n#error\n#endif\n",
+        "#include \"beside.h\" /* a\ncomment */\n", "#warning slow — fix\n#define W 2\n",
+        "enum { W = 0\n#include \"twice.h\"\n#include \"twice.h\"\n};\n"}) {
+    SCOPED_TRACE(top);
+    expect_status(top, 0);
+  }
+  expect_status("#include \"open.h\"\n#endif\n", 1);
+}
+
+TEST_P(BuildLog, SeesAChangedHeaderAndLeavesNothingBehind) {
+  write("my kernels/a.cl", "#define NAME \"h.h\"\n#include NAME\n");
+  for (const std::string name : {"before", "after"}) {
+    write("my kernels/h.h", "kernel void " + name + "(int n) {}\n");
+    expect("mkdir -p tmp; TMPDIR=$PWD/tmp CUDA_CACHE_DISABLE=0 " + command() + "'my kernels/a.cl'",
+           0, {name + "(int n)"});
+  }
+  EXPECT_EQ(sh("ls tmp | grep cltour").out, "");
+}
+
+TEST_P(BuildLog, WarnsOfAnUnsetVariableAtItsLine) {
+  write(
+      "a.cl",
+      "#line 70\nkernel void k(global int* p, int n) {\n  for (int i; i < n; ++i) p[i] = 0;\n}\n");
+  build("a.cl", 0, {"a.cl:3:15: warning", "uninitialized"});
+}
+
+TEST_P(BuildLog, RefusesIncludesThatWouldNeverEnd) {
+  for (int i = 0; i < 40; ++i)
+    write(fmt::format("{}.h", i), fmt::format("#include \"{0}.h\"\n#include \"{0}.h\"\n", i + 1));
+  build("0.h", 2, {"past the limit of 16 MiB"});
+  write("zero.cl", "#include \"/dev/zero\"\n");
+  build("zero.cl", 2, {"/dev/zero is a device"});
 }
 
 TEST_P(BuildLog, NamesAPastedCharacter) {
   write("comma.cl", "// ， is fine here\nkernel void k(int a， int b) {}\n");
   build("comma.cl", 1, {"comma.cl:2:20: error", "U+FF0C"});
   write("space.cl", "kernel void k(global int* p) { *p =\u00A01; }\n");
-  build("space.cl", 1, {"space.cl:1:36: error", "U+00A0"});
+  // Only some drivers refuse this one.
+  const std::string output = sh(command() + "space.cl").out;
+  EXPECT_TRUE(contains(output, "space.cl:1:36: ") && contains(output, "U+00A0")) << output;
 }
 
 TEST_P(BuildLog, ReportsEveryFileAndBadOnes) {

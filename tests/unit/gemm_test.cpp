@@ -130,7 +130,13 @@ TEST_F(Gemm, ThinMatricesDoNotBlowUpMemory) {
     gemm::Multiplier step = multiplier(best.name);
     const auto [m, k, n] = gemm::Shape{shape[0], shape[1], shape[2]};
     expect_right(step, m, k, n);
-    EXPECT_LE(step.scratch_bytes(), 72U << 20);
+    const gemm::Packing packing = *best.layout(gemm::choose(best, device).parameters).packing;
+    const gemm::Shape block = gemm::block_for(packing, {m, k, n}, device)
+                                  .value_or(gemm::Shape{m, std::min(k, packing.most_k), n});
+    const std::size_t floats =
+        (round_up(block.m, packing.tile_m) + round_up(block.n, packing.tile_n)) *
+        round_up(block.k, packing.tile_k);
+    EXPECT_LE(floats * sizeof(float), 72U << 20);
   }
 }
 

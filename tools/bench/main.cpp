@@ -1,6 +1,5 @@
 // Our matrix multiply beside OpenBLAS, CLBlast and cuBLAS, whichever are installed.
 #include <cstdlib>
-#include <thread>
 
 #include "peers.hpp"
 #include "support/cli/operand_options.hpp"
@@ -75,7 +74,7 @@ Json compare_on(const Operands& operands, const cl::CommandQueue& queue, const O
                 std::vector<Verdict>& verdicts) {
   const std::vector<Contender> contenders = contenders_for(operands, queue, options);
   const std::vector<double> times = median_times(contenders, options.rounds);
-  const Size shape = {operands.m(), operands.k(), operands.n()};
+  const Size shape = operands.shape();
 
   Table table = {
       {format_size(shape), "ms", "GFLOP/s", contenders[0].name + " is", "max error", ""}};

@@ -3,8 +3,6 @@
 #include <dlfcn.h>
 #include <sched.h>
 
-#include <memory>
-
 #include "support/support.hpp"
 
 using namespace cltour;
@@ -37,6 +35,10 @@ void checked_call(void* library, const char* name, Args... args) {
   }
 }
 
+Matrix poisoned_product(const Operands& operands) {
+  return {operands.m(), operands.n(), poisoned(operands.m() * operands.n())};
+}
+
 std::array<int, 3> int_shape(const Operands& operands) {
   return {static_cast<int>(operands.m()), static_cast<int>(operands.k()),
           static_cast<int>(operands.n())};
@@ -53,7 +55,7 @@ gemm::Buffers upload(const Operands& operands, const cl::CommandQueue& queue) {
 std::function<Matrix()> reader_of(const cl::Buffer& c, const Operands& operands,
                                   const cl::CommandQueue& queue) {
   return [c, queue, &operands] {
-    Matrix result = poisoned_matrix(operands.m(), operands.n());
+    Matrix result = poisoned_product(operands);
     queue.enqueueReadBuffer(c, CL_TRUE, 0, bytes_of(result.values), result.values.data());
     return result;
   };
@@ -72,7 +74,7 @@ std::optional<Contender> load_openblas(const Operands& operands, int threads, bo
   if (pin && !pinned)
     note("OpenBLAS's threads could not be pinned: --no-pin is the fair comparison");
 
-  const auto c = std::make_shared<Matrix>(poisoned_matrix(operands.m(), operands.n()));
+  const auto c = std::make_shared<Matrix>(poisoned_product(operands));
   const auto multiply = [library, c, &operands] {
     const auto [m, k, n] = int_shape(operands);
     call<void>(library, "cblas_sgemm", row_major, no_transpose, no_transpose, m, n, k, 1.0F,
@@ -136,7 +138,7 @@ std::optional<Contender> load_cublas(const Operands& operands) {
     checked_call(cuda, "cudaDeviceSynchronize");
   };
   const auto result = [=, &operands] {
-    Matrix matrix = poisoned_matrix(operands.m(), operands.n());
+    Matrix matrix = poisoned_product(operands);
     checked_call(cuda, "cudaMemcpy", matrix.values.data(), c.get(), bytes_of(matrix.values),
                  to_host);
     return matrix;

@@ -20,7 +20,7 @@ bool declares_local_memory(const cl::Program& program) {
   const std::string source = program.getInfo<CL_PROGRAM_SOURCE>();
   return std::ranges::any_of(split(source, '\n'), [](std::string_view line) {
     const std::string_view code = line.substr(0, line.find("//"));
-    return contains(code, "local ") || contains(code, "local\t");
+    return contains(code, "local ") || contains(code, "local\t") || contains(code, "#include");
   });
 }
 

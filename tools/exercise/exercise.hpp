@@ -1,8 +1,6 @@
 // What an exercise consists of. To add one, see CONTRIBUTING.md.
 #pragma once
 
-#include <cstring>
-#include <functional>
 #include <variant>
 
 #include "support/support.hpp"

@@ -1,8 +1,6 @@
 // Grading: two child processes run the kernel, and the parent puts their findings together.
 #pragma once
 
-#include <filesystem>
-
 #include "exercise.hpp"
 
 namespace cltour::exercise {

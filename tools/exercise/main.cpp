@@ -1,6 +1,4 @@
 // Exercises in writing kernels, and their grader. See docs/exercises.md.
-#include <thread>
-
 #include "grader.hpp"
 #include "workspace.hpp"
 
@@ -110,7 +108,7 @@ void wait_for_change(const std::filesystem::path& file, const std::string& old) 
 }
 
 int watch(const Workspace& workspace, const Options& options) {
-  if (json_output()) throw bad_input("watch has no --json: use check");
+  if (json_output) throw bad_input("watch has no --json: use check");
   for (const Exercise& exercise : all_exercises()) {
     const std::filesystem::path file = workspace.file_of(exercise);
     while (!std::filesystem::exists(file) || !workspace.is_solved(exercise)) {

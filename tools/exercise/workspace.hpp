@@ -1,8 +1,6 @@
 // The reader's folder of exercises, and how far they have got.
 #pragma once
 
-#include <filesystem>
-
 #include "exercise.hpp"
 
 namespace cltour::exercise {

@@ -28,9 +28,13 @@ struct Build {
 };
 
 /// Builds the file for every device of the context. Source that does not compile is a result, not
-/// an exception. Includes are looked up beside the including file, then in the options' -I folders.
+/// an exception. The driver looks for includes in the options' -I folders, then beside the file.
 Build try_build(const cl::Context& context, const std::filesystem::path& file,
                 const std::string& options = {});
+
+/// As try_build, with the warnings that -Wall gives a C compiler, such as for an unset variable.
+Build try_build_with_warnings(const cl::Context& context, const std::filesystem::path& file,
+                              const std::string& options = {});
 
 /// As try_build, but throws an Error with the log if the source does not compile.
 cl::Program build_program(const cl::Context& context, const std::filesystem::path& file,

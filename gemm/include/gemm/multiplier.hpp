@@ -35,9 +35,6 @@ class Multiplier {
   /// Enqueues C = A B. Returns the events of its commands, in order.
   std::vector<cl::Event> enqueue(const Buffers& buffers, const Shape& shape);
 
-  /// The memory taken by packed copies.
-  std::size_t scratch_bytes() const;
-
   std::size_t scratch_allowance = usual_allowance;
 
  private:

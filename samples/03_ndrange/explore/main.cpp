@@ -53,10 +53,8 @@ Options parse_options(int argc, char** argv) {
 void check_launch(const Launch& launch) {
   const Size padded = round_up(launch.global, launch.local);
   if (product(padded) > most_items) {
-    throw bad_input(
-        "a launch of {} is past the limit of {} work-items that this sample draws: use a smaller "
-        "global size",
-        format_size(padded), most_items);
+    throw bad_input("a launch of {} is past the limit of {} work-items that can be drawn",
+                    format_size(padded), most_items);
   }
   for (std::size_t d = 0; d < padded.size(); ++d) {
     const std::size_t first = launch.offset.empty() ? 0 : launch.offset[d];

@@ -19,6 +19,5 @@ struct Run {
   std::vector<float> sentinels;  ///< The memory just past C, as the kernel left it.
 };
 
-void draw_runs(const std::vector<Run>& runs, const Options& options);
 int report(const cl::Device& device, const cltour::Operands& operands, const std::vector<Run>& runs,
            const Options& options);

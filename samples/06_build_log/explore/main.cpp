@@ -8,9 +8,11 @@ namespace {
 
 Build build_with_signatures(const cl::Context& context, const std::string& file,
                             const std::string& options) {
-  const Build build = try_build(context, file, options + " " + keep_signatures);
+  const Build build = try_build_with_warnings(context, file, options + " " + keep_signatures);
   // NVIDIA's compiler fails under that option if a kernel has no parameters, and blames no line.
-  return build.succeeded || !build.diagnostics.empty() ? build : try_build(context, file, options);
+  return build.succeeded || !build.diagnostics.empty()
+             ? build
+             : try_build_with_warnings(context, file, options);
 }
 
 // Returns its entry in the JSON report.

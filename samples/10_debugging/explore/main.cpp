@@ -96,7 +96,7 @@ int main(int argc, char** argv) try {
   if (options.fixed && options.name.empty()) {
     throw bad_input("--fixed needs the name of a mistake. Run with no arguments for the list");
   }
-  if (options.in_this_process && json_output()) become_expendable();
+  if (options.in_this_process && json_output) become_expendable();
 
   const cl::Device device = select_device(options.device);
   say_device(device);

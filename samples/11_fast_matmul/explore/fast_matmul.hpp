@@ -3,7 +3,6 @@
 #include "gemm/steps.hpp"
 #include "lesson.hpp"
 #include "support/cli/operand_options.hpp"
-#include "support/matrix/tuning_file.hpp"
 #include "support/support.hpp"
 #include "support/verify/product_check.hpp"
 
@@ -30,12 +29,5 @@ struct Result {
   double ms = 0;
   cltour::ProductCheck check;
 };
-
-/// Builds, times and verifies one step.
-Result measure(const gemm::Variant& variant, Problem& problem, const Options& options);
-
-/// Tries other parameters for the steps, and stores the fastest that are right.
-void tune(const std::vector<const gemm::Step*>& steps, Problem& problem, const Options& options,
-          gemm::Tuning& tuning);
 
 int report(const Problem& problem, const std::vector<Result>& results, const Options& options);

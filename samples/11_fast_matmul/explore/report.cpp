@@ -4,12 +4,8 @@ using namespace cltour;
 
 namespace {
 
-Size shape_of(const Operands& operands) {
-  return {operands.m(), operands.k(), operands.n()};
-}
-
 double gflops(const Operands& operands, const Result& result) {
-  return 2e-6 * static_cast<double>(product(shape_of(operands))) / std::max(result.ms, 1e-6);
+  return 2e-6 * static_cast<double>(product(operands.shape())) / std::max(result.ms, 1e-6);
 }
 
 void draw_chart(const cl::Device& device, const Operands& operands,
@@ -18,7 +14,7 @@ void draw_chart(const cl::Device& device, const Operands& operands,
   for (const Result& result : results) fastest = std::max(fastest, gflops(operands, result));
   Svg svg;
   svg.text({0, 6},
-           fmt::format("GFLOP/s on {}, {}", device_name(device), format_size(shape_of(operands))),
+           fmt::format("GFLOP/s on {}, {}", device_name(device), format_size(operands.shape())),
            title_text);
   double y = 28;
   for (const Result& result : results) {

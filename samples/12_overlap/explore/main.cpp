@@ -1,5 +1,3 @@
-#include <cstring>
-
 #include "overlap.hpp"
 
 using namespace cltour;

@@ -1,0 +1,216 @@
+#include "source.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <fstream>
+#include <random>
+
+#include "cltour/errors.hpp"
+#include "cltour/files.hpp"
+#include "odd_characters.hpp"
+#include "strings.hpp"
+
+namespace cltour {
+namespace {
+
+namespace fs = std::filesystem;
+using Folders = std::vector<fs::path>;
+
+constexpr std::size_t max_mib = 16;
+constexpr std::size_t max_depth = 200;  // As in the drivers' compilers.
+
+// Splits at spaces outside quotes, and keeps the quotes.
+std::vector<std::string> option_words(const std::string& options) {
+  std::vector<std::string> words(1);
+  char quote = '\0';
+  for (const char c : options) {
+    if (c == quote) {
+      quote = '\0';
+    } else if (!quote && (c == '"' || c == '\'')) {
+      quote = c;
+    }
+    if (quote || (c != ' ' && c != '\t' && c != '\n')) {
+      words.back() += c;
+    } else {
+      words.emplace_back();
+    }
+  }
+  std::erase(words, "");
+  return words;
+}
+
+// What follows the # of a directive, or nothing.
+std::string_view directive_in(std::string_view line) {
+  return trim(line).starts_with('#') ? trim(trim(line).substr(1)) : "";
+}
+
+// The name in quotes or angle brackets, or else in parentheses or after =, where a macro may hold
+// it.
+std::string name_in(std::string_view text) {
+  std::size_t start = text.find_first_of("\"<");
+  if (start == std::string_view::npos) start = text.find_last_of("(= \t");
+  const std::string_view rest = text.substr(start + 1);
+  return std::string(
+      rest.substr(0, rest.find_first_of(start < text.size() && text[start] == '(' ? ")" : "\">")));
+}
+
+SourceFile load(const fs::path& path) {
+  const std::string bytes = read_bytes(path, max_mib);
+  const std::string text = decode_text(bytes, path.string());
+  SourceFile file{.name = path.string(), .lines = {}};
+  const std::string readable = is_utf8(text) ? text : pass_over_unknown_bytes(text);
+  for (const std::string_view view : split(readable, '\n')) {
+    std::string& line = file.lines.emplace_back(view);
+    const auto name_end = static_cast<std::ptrdiff_t>(line.find_last_of("\">") + 1);
+    if (directive_in(line).starts_with("include"))
+      std::replace(line.begin(), line.begin() + name_end, '\\', '/');
+  }
+  file.text = fmt::format("{}", fmt::join(file.lines, "\n"));
+  if (file.text != text) {
+    file.converted_line =
+        std::count(text.begin(), std::ranges::mismatch(text, file.text).in1, '\n');
+    file.conversion = is_utf8(text) ? "write / for \\ in an #include" : "save it as UTF-8";
+  }
+  if (bytes.find('\0') != std::string::npos || bytes.ends_with('\x1A'))
+    file.conversion = "save it as UTF-8";
+  return file;
+}
+
+// Loads every file that a directive may name. Returns how large the text is sure to grow.
+std::size_t load_headers(const SourceFile& file, const Folders& folders, Source& source,
+                         std::size_t depth) {
+  std::size_t size = file.text.size();
+  for (const std::string_view line : file.lines) {
+    const std::string name = name_in(directive_in(line));
+    const bool includes = directive_in(line).starts_with("include");
+    for (std::size_t i = 0; !name.empty() && depth <= max_depth && i <= folders.size(); ++i) {
+      const fs::path path =
+          (i < folders.size() ? folders[i] : fs::path(file.name).parent_path()) / name;
+      std::error_code absent;
+      if (includes && fs::is_other(fs::status(path, absent)))
+        throw Error(Failure::bad_input, path.string() + " is a device or a pipe, not a header");
+      if (!fs::is_regular_file(path, absent)) continue;
+      const auto [entry, is_new] = source.headers.try_emplace(fs::canonical(path));
+      SourceFile& header = entry->second;
+      try {
+        if (is_new) header = load(path);
+      } catch (const Error&) {
+        continue;  // It may never be included. If it is, the driver will complain.
+      }
+      if (is_new) header.expanded_size = load_headers(header, folders, source, depth + 1);
+      const bool guarded = contains(header.text, "#if") || contains(header.text, "once");
+      if (includes && (is_new || !guarded)) size += header.expanded_size;
+    }
+    if (size > max_mib << 20) {
+      throw Error(Failure::bad_input,
+                  fmt::format("{} with its includes is past the limit of {} MiB", source.main.name,
+                              max_mib));
+    }
+  }
+  return size;
+}
+
+const fs::path& scratch_of(Source& source) {
+  while (!source.scratch) {
+    const fs::path path =
+        fs::temp_directory_path() / fmt::format("cltour-{}", std::random_device()());
+    if (!fs::create_directory(path)) continue;
+    source.scratch.reset(new fs::path(fs::canonical(path)), [](const fs::path* folder) {
+      std::error_code ignored;
+      fs::remove_all(*std::unique_ptr<const fs::path>(folder), ignored);
+    });
+  }
+  return *source.scratch;
+}
+
+// If one header was converted, all are copied, so that each finds the others where it expects them.
+void use_converted_headers(Source& source, Folders& folders) {
+  const auto copy_of = [&](const fs::path& path) {
+    return scratch_of(source) / fs::weakly_canonical(fs::absolute(path)).relative_path();
+  };
+  if (std::ranges::all_of(source.headers,
+                          [](const auto& one) { return one.second.conversion.empty(); }))
+    return;
+  for (const auto& [path, header] : source.headers) {
+    fs::create_directories(copy_of(path).parent_path());
+    std::ofstream(copy_of(path), std::ios::binary) << header.text;
+  }
+  for (fs::path& folder : folders) fs::create_directories(folder = copy_of(folder));
+}
+
+}  // namespace
+
+const SourceFile* Source::header_named(const std::string& name) const {
+  std::error_code absent;
+  std::string path = fs::canonical(name, absent).string();
+  if (scratch && path.starts_with(scratch->string())) path.erase(0, scratch->string().size());
+  return headers.contains(path) ? &headers.at(path) : nullptr;
+}
+
+Source prepare_source(const fs::path& file, const std::string& options) {
+  Source source{.main = load(file)};
+  Folders folders;
+  SourceFile macros{file.string()};  // A -D option may name a header too.
+  const std::vector<std::string> words = option_words(options);
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const bool needs_value = words[i] == "-I" || words[i] == "-D";
+    if (needs_value && ++i == words.size())
+      throw Error(Failure::bad_input,
+                  fmt::format("the build option {} needs a value", words.back()));
+    const std::string word = (needs_value ? words[i - 1] : "") + words[i];
+    if (word.starts_with("-I")) {
+      const bool quoted = word[2] == '"' || word[2] == '\'';
+      folders.emplace_back(quoted ? word.substr(3, word.size() - 4) : word.substr(2));
+    } else {
+      source.options += word + ' ';
+      macros.lines.push_back("#define " + word);
+    }
+  }
+  folders.push_back(file.has_parent_path() ? file.parent_path() : ".");
+  for (const SourceFile* one : {&source.main, &macros}) load_headers(*one, folders, source, 0);
+  use_converted_headers(source, folders);
+
+  // The driver gets text, not a file, so it does not look beside the file. A header that is found
+  // only there is named in full: PoCL would otherwise prefer one in the current folder.
+  bool searches_beside = false;
+  const bool uses_line = contains(source.main.text, "__LINE__");
+  for (const std::string_view line : source.main.lines) {
+    const std::string_view directive = directive_in(line);
+    const std::string name = name_in(directive);
+    std::error_code absent;
+    const auto holds_it = [&](const fs::path& folder) {
+      return fs::is_regular_file(folder / name, absent);
+    };
+    const bool is_plain =
+        directive.starts_with("include") &&
+        directive.substr(7).find_first_not_of(" \t") + 7 == directive.find_first_of("\"<") &&
+        directive.size() > directive.find(name) + name.size();
+    if (is_plain && std::ranges::find_if(folders, holds_it) == folders.end() - 1) {
+      source.text +=
+          fmt::format("#include \"{}\"{}\n", fs::absolute(folders.back() / name).generic_string(),
+                      directive.substr(directive.find(name) + name.size() + 1));
+      continue;
+    }
+    searches_beside = searches_beside || contains(directive, "include");
+    // On PoCL, a #line would move the log off the lines of the file.
+    source.text.append(directive.starts_with("line ") && !uses_line ? "" : line) += '\n';
+  }
+  if (!searches_beside && folders.size() == 1) folders.clear();
+
+  for (std::size_t i = 0; i < folders.size(); ++i) {
+    if (folders[i].string().find_first_of(" \t\"'") !=
+        std::string::npos) {  // No spelling works on PoCL.
+      fs::create_directory_symlink(fs::absolute(folders[i]),
+                                   scratch_of(source) / std::to_string(i));
+      folders[i] = scratch_of(source) / std::to_string(i);
+    }
+    source.options += "-I " + folders[i].string() + ' ';
+  }
+  // NVIDIA's cache goes by the text alone, and would miss a change in a header.
+  for (const auto& [path, header] : source.headers)
+    source.text += fmt::format("// {}\n", std::hash<std::string>()(header.text));
+  return source;
+}
+
+}  // namespace cltour
