@@ -43,13 +43,20 @@ void size_in_elements(Job& job) {
   launch(job, kernel_named(job, "twice"), job.n);
 }
 
-// This kernel does out[i] += in[i]. Fresh memory often happens to be zero, so the first round may
-// be right. A later one gets memory that has been used.
+// This kernel does out[i] += in[i]. Fresh memory is often zero, which hides the mistake, so first
+// use some and give half of it back, as a real program would have.
 void not_zeroed(Job& job) {
-  for (int round = 0; round < 8; ++round) {
+  Floats junk(4 * job.n, 7);
+  std::vector<cl::Buffer> used(128);
+  for (cl::Buffer& one : used)
+    one = cl::Buffer(job.context, CL_MEM_COPY_HOST_PTR, 4 * job.bytes, junk.data());
+  for (std::size_t i = 0; i < used.size(); i += 2) used[i] = cl::Buffer();
+
+  for (int round = 0; round < 8; ++round) {  // Each round's output is the next one's input.
     job.out = cl::Buffer(job.context, CL_MEM_READ_WRITE, job.bytes);
     if (job.fixed) job.queue.enqueueFillBuffer(job.out, 0.0F, 0, job.bytes);
     launch(job, kernel_named(job, "accumulate"), job.n);
+    job.in = job.out;
   }
 }
 
@@ -172,7 +179,7 @@ void clock_stopped_early(Job& job) {
 // Each has a name, a function, the input's rows and columns, and the number to multiply by.
 std::vector<Mistake> all_mistakes() {
   return {{"size-in-elements", size_in_elements, 1024, 1024, 2},
-          {"not-zeroed", not_zeroed, 6, 10, 1},
+          {"not-zeroed", not_zeroed, 10, 10, 1},
           {"nested-vectors", nested_vectors, 3, 5, 2},
           {"float3-layout", float3_layout, 6, 10, 1},
           {"host-memory-reused", host_memory_reused, 6, 10, 2},

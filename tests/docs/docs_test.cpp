@@ -1,5 +1,7 @@
-// The README, the lessons and the docs: their commands run, their code is real, their links lead
-// somewhere.
+// The README, the lessons and the docs: their commands print what is quoted, their code is real,
+// and their links lead somewhere.
+#include <fnmatch.h>
+
 #include <regex>
 
 #include "sandbox.hpp"
@@ -70,20 +72,78 @@ bool has_heading(const fs::path& page, const std::string& anchor) {
   });
 }
 
+// Takes out what differs from one machine or run to the next. In a paragraph that is about times,
+// every fraction is one.
+Texts without_timings(const std::string& output, bool numbers_vary) {
+  const std::string text = std::regex_replace(output, std::regex(SOURCE_DIR "/"), "");
+  Texts lines;
+  bool about_times = false;
+  for (const std::string_view view : split(text, '\n')) {
+    std::string line(view);
+    about_times =
+        !line.empty() && (about_times || std::regex_search(line, std::regex(R"(\bms\b|GB/s)")));
+    for (const char* varies :
+         {R"((pthread|cpu)-.*?(?= \(CPU|$))", R"(\|[ .#=]{60}\|)", R"([\d.]+ ms\b)",
+          about_times ? R"(\d+\.\d+)" : "$^", numbers_vary ? R"(\d+)" : "$^"}) {
+      if (!line.empty()) line = std::regex_replace(line, std::regex(varies), "@");
+    }
+    lines.emplace_back(trim(std::regex_replace(line, std::regex(R"(\s+)"), " ")));
+  }
+  return lines;
+}
+
+// The first quoted line that the output lacks, in that order, or nothing. "..." stands for
+// anything.
+std::string first_missing(const std::string& quoted, const std::string& output,
+                          bool numbers_vary = false) {
+  const Texts actual = without_timings(output, numbers_vary);
+  auto next = actual.begin();
+  for (const std::string& line : without_timings(quoted, numbers_vary)) {
+    if (line.empty() || line == "...") continue;
+    const std::string escaped = std::regex_replace(line, std::regex(R"([\\*?\[])"), "\\$&");
+    const std::string pattern = std::regex_replace(escaped, std::regex(R"(\.\.\.)"), "*");
+    next = std::find_if(next, actual.end(), [&](const std::string& one) {
+      return fnmatch(pattern.c_str(), one.c_str(), 0) == 0;
+    });
+    if (next++ == actual.end()) return line;
+  }
+  return {};
+}
+
+TEST(QuotedOutput, MayDifferInNamesAndTimingsOnly) {
+  const std::string output =
+      "Device: cpu-zen (CPU)\nsum 1.5\n\nname  ms\nadd  0.25\nVerified: all 3\n";
+  EXPECT_EQ(first_missing("Device: pthread-x (CPU)\nsum 1.5\n\nname ms\nadd 12.50\nVerified: ...\n",
+                          output),
+            "");
+  EXPECT_EQ(first_missing("sum 1.6\n", output), "sum 1.6");
+  EXPECT_EQ(first_missing("Verified: all 4\n", output), "Verified: all 4");
+  EXPECT_EQ(first_missing("Verified: all 3\nsum 1.5\n", output), "sum 1.5");
+}
+
 class Page : public Sandbox, public testing::WithParamInterface<std::string> {
  protected:
   // A comment after the command says if it is not to be run here, or is meant to fail.
-  void run_as_written(const std::string& command) const {
+  void run_as_written(const std::string& command, const std::string& quoted) const {
     if (contains(command, "# interactive")) return;
     if (contains(command, "# GPU only") && device_kind(select_device()) != "GPU") return;
-    if (contains(lower_case(command), "oclgrind") && !is_installed("oclgrind")) {
+    if ((contains(lower_case(command), "oclgrind") || contains(quoted, "Oclgrind") ||
+         contains(command, "--kernels")) &&
+        !is_installed("oclgrind")) {
       GTEST_SKIP() << "Oclgrind is not installed: " << command;
     }
     std::smatch status;
     const bool fails = std::regex_search(command, status, std::regex("# exits (\\d+)"));
-    std::string setting = contains(command, "on PoCL") ? "export " + on_pocl() + "; " : "";
-    if (contains(command, "oclgrind ")) setting = "unset CLTOUR_DEVICE; ";
-    expect(setting + command, fails ? std::stoi(status[1]) : 0);
+    // The pages quote PoCL on two cores.
+    const bool as_quoted = testing_pocl() || contains(command, "on PoCL");
+    std::string script = as_quoted ? "export " + paired_as("sub-devices") + "; " : "";
+    if (contains(command, "oclgrind ")) script = "unset CLTOUR_DEVICE; ";
+    script += "exec 2>&1; " + std::regex_replace(command, std::regex("^./tour lesson "), "lesson-");
+    const std::string output = expect(script, fails ? std::stoi(status[1]) : 0);
+    if (!as_quoted) return;
+    EXPECT_EQ(first_missing(quoted, output, contains(command, "# numbers vary")), "")
+        << command << '\n'
+        << output;
   }
 };
 
@@ -97,10 +157,14 @@ TEST_P(Page, IsTrue) {
       EXPECT_TRUE(contains(code, without_spaces(block.text))) << "not in the source:\n"
                                                               << block.text;
     }
-    for (const std::string_view line : split(block.text, '\n')) {
-      if (block.language == "console" && line.starts_with("$ "))
-        run_as_written(std::string(line.substr(2)));
-      EXPECT_FALSE(block.language == "sh" && line.starts_with("cltour-")) << "untested: " << line;
+    EXPECT_FALSE(block.language == "sh" && contains('\n' + block.text, "\ncltour-"))
+        << "untested: " << block.text;
+    for (std::string rest = block.text; block.language == "console" && !rest.empty();) {
+      ASSERT_TRUE(rest.starts_with("$ ")) << rest;
+      const std::size_t line_end = rest.find('\n');
+      const std::size_t end = std::min(rest.find("\n$ "), rest.size() - 1);
+      run_as_written(rest.substr(2, line_end - 2), rest.substr(line_end, end - line_end));
+      rest.erase(0, end + 1);
     }
   }
 

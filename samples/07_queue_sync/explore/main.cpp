@@ -132,11 +132,12 @@ int main(int argc, char** argv) try {
                     " has no out-of-order queues. Try --sync in-order, or another --device");
   }
   if (n == 0) n = is_simulator(device) ? 1024 : 1 << 20;
-  check_vectors_fit(4, n, device);
+  check_vectors_fit(8, n, device);
   const cl::Context context(device);
   const cl::Program program = build_program(context, options.kernel("add_multiply.cl"));
 
-  run_variant(right_variants.back(), device, program, n);  // A kernel's first launch is slow.
+  Job warm_up = make_job(context, device, program, poisoned(n), poisoned(n), false);
+  in_order(warm_up, [] {});  // A kernel's first launch is slow.
   std::vector<Run> runs(variants.size());
   for (std::size_t i = 0; i < runs.size(); ++i)
     runs[i] = run_variant(variants[i], device, program, n);

@@ -111,12 +111,13 @@ std::size_t rows_done(const Trial& trial, std::size_t device) {
 }
 
 Timeline timeline_of(const Trial& trial) {
-  Timeline timeline(trial.name);
+  Timeline timeline(
+      fmt::format("{}: {} and {} rows", trial.name, rows_done(trial, 0), rows_done(trial, 1)));
   for (const std::size_t device : {0, 1}) {
-    const std::string name = device == 0 ? "first" : "second";
-    for (const Batch& batch : trial.batches[device]) {
-      timeline.add(name + " device", fmt::format("{} device: {} rows", name, batch.rows.count),
-                   batch.started, batch.ended);
+    for (const auto& [rows, started, ended] : trial.batches[device]) {
+      const std::string label =
+          fmt::format("rows {} to {}", rows.first, rows.first + rows.count - 1);
+      timeline.add(device == 0 ? "first device" : "second device", label, started, ended);
     }
   }
   return timeline;

@@ -1,0 +1,72 @@
+// What a lesson's text promises about its source.
+#include <regex>
+
+#include "sandbox.hpp"
+
+namespace {
+
+Texts matches_of(const std::string& text, const char* pattern) {
+  const std::regex regex(pattern);
+  return {std::sregex_token_iterator(text.begin(), text.end(), regex, 1),
+          std::sregex_token_iterator()};
+}
+
+std::string code_of(const fs::path& file) {
+  return std::regex_replace(read_source(file), std::regex("//.*"), "");
+}
+
+bool has_word(const std::string& code, const std::string& word) {
+  return std::regex_search(code, std::regex("\\b" + word + "\\b"));
+}
+
+class LessonText : public testing::TestWithParam<std::string> {
+ protected:
+  const fs::path folder = sample_folder(GetParam());
+  const std::string text = read_source(folder / "README.md");
+};
+
+INSTANTIATE_TEST_SUITE_P(Docs, LessonText, testing::ValuesIn(sample_names()), as_test_name);
+
+TEST_P(LessonText, ListsOnlyCallsThatItsSourceMakes) {
+  const std::string api = text.substr(text.find("\n## API\n"));
+  const std::string code = code_of(folder / "lesson.cpp");
+  std::size_t calls = 0;
+  for (const std::string& cell : matches_of(api, R"(\n\|[^|]*\|([^|]*)\|)")) {
+    for (const std::string& name : matches_of(cell, "`([^`]*)`")) {
+      EXPECT_TRUE(has_word(code, name)) << name << " is not in lesson.cpp";
+      ++calls;
+    }
+  }
+  EXPECT_GT(calls, 0U);
+
+  std::string kernels;
+  for (const std::string& name :
+       matches_of(read_source(folder / "main.cpp"), R"re(KERNEL_DIR "/([\w.]+))re")) {
+    const fs::path path = fs::path(SOURCE_DIR) / "kernels" / name;
+    if (!fs::is_directory(path)) kernels += code_of(path);
+    if (!fs::is_directory(path)) continue;
+    for (const auto& file : fs::directory_iterator(path)) kernels += code_of(file);
+  }
+  for (const std::string& line : matches_of(api, "In kernels:(.*)")) {
+    for (const std::string& name : matches_of(line, "`([^`]*)`")) {
+      EXPECT_TRUE(has_word(kernels, name)) << name << " is not in its kernels";
+    }
+  }
+}
+
+TEST_P(LessonText, IntroducesOnlyTermsThatTheGlossaryHas) {
+  const std::string glossary = lower_case(read_source("docs/glossary.md"));
+  for (const std::string& term : matches_of(text, R"(\s\*([A-Za-z][\w /-]*?)s?\*[\s.,:])")) {
+    EXPECT_TRUE(contains(glossary, "\n| " + lower_case(term))) << term;
+  }
+}
+
+TEST(Lessons, TheFirstTwoUseNoHelper) {
+  for (const std::string name : {"devices", "hello"}) {
+    for (const char* file : {"lesson.cpp", "lesson.hpp", "main.cpp"}) {
+      EXPECT_FALSE(contains(code_of(sample_folder(name) / file), "cltour")) << name << '/' << file;
+    }
+  }
+}
+
+}  // namespace
