@@ -2,19 +2,20 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
-find_path(UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
-find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
-find_path(UV_INCLUDE_DIR uv.h REQUIRED)
-find_library(UV_LIBRARY uv REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(cltour_support STATIC ${sources})
 cltour_target(cltour_support)
 target_include_directories(cltour_support PUBLIC "${PROJECT_SOURCE_DIR}")
-target_include_directories(cltour_support SYSTEM PRIVATE ${UTF8PROC_INCLUDE_DIR} ${UV_INCLUDE_DIR})
 target_link_libraries(cltour_support
   PUBLIC cltour::common fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
-  PRIVATE CLI11::CLI11 ${UTF8PROC_LIBRARY} ${UV_LIBRARY})
+  PRIVATE CLI11::CLI11)
+foreach(library csv utf8proc uv)
+  find_path(${library}_INCLUDE_DIR ${library}.h REQUIRED)
+  find_library(${library}_LIBRARY ${library} REQUIRED)
+  target_include_directories(cltour_support SYSTEM PRIVATE ${${library}_INCLUDE_DIR})
+  target_link_libraries(cltour_support PRIVATE ${${library}_LIBRARY})
+endforeach()
 # CLI11 is slow to compile, and slower to optimize, so one file includes it.
 set_source_files_properties(cli/command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS CLTOUR_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0)

@@ -48,7 +48,7 @@ void OperandOptions::add_files_to(CommandLine& command_line) {
   command_line.choice("--decimal", reading.decimal, {"point", "comma"},
                       "The decimal mark, where a file could have either");
   command_line.choice("--header", reading.header, {"yes", "no"},
-                      "Whether a first row of 0,1,2... is a header");
+                      "Whether the first row names the columns, if it has numbers");
 }
 
 Operands OperandOptions::load(const cl::Device& device, const Shape& defaults) const {

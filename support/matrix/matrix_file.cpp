@@ -1,8 +1,9 @@
 #include "support/matrix/matrix_file.hpp"
 
+#include <cmath>
 #include <fstream>
-#include <iterator>
 #include <sstream>
+#include <utility>
 
 #include "cltour/files.hpp"
 #include "support/os/system.hpp"
@@ -37,6 +38,21 @@ std::string format_text(const Matrix& matrix, char delimiter) {
 }
 
 }  // namespace
+
+float to_single(long double value, std::size_t row, std::size_t column, MatrixFile& file) {
+  const float single = std::isnan(value) ? std::nanf("") : static_cast<float>(value);
+  if (std::isfinite(value) && std::isinf(single)) {
+    throw bad_input("row {}, column {}: {:g} is too large for single precision, and would overflow",
+                    row, column, value);
+  }
+  if (value != 0 && std::abs(single) < std::numeric_limits<float>::min() && single != value &&
+      !std::exchange(file.underflowed, true)) {
+    file.notes.push_back(
+        fmt::format("single precision underflowed, first at row {}, column {}: {:g} became {}", row,
+                    column, value, single));
+  }
+  return single;
+}
 
 void check_shape(std::size_t rows, std::size_t cols, const ReadOptions& options) {
   if (rows == 0 || cols == 0) throw bad_input("it holds no numbers");

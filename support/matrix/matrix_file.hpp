@@ -17,7 +17,7 @@ constexpr std::size_t max_text_matrix_mib = 2048;
 
 struct ReadOptions {
   std::string decimal;  ///< "point" or "comma" settles a file that could be either.
-  std::string header;   ///< "yes" or "no" settles a first row of 0, 1, 2 and so on.
+  std::string header;   ///< "yes" or "no": whether a first row with numbers names the columns.
   std::size_t max_elements = max_extent;
 };
 
@@ -25,6 +25,7 @@ struct MatrixFile {
   Matrix matrix;
   bool is_vector = false;          ///< A 1-D array, read as one column.
   std::vector<std::string> notes;  ///< What was skipped or assumed.
+  bool underflowed = false;
 };
 
 /// Tells .npy from text by the contents. Throws an Error with the file, the row and the cause.
@@ -37,6 +38,9 @@ void write_matrix(const std::filesystem::path& file, const Matrix& matrix);
 MatrixFile parse_npy(std::istream& stream, const ReadOptions& options);
 MatrixFile parse_text_matrix(std::string_view text, const ReadOptions& options);
 std::string format_npy(const Matrix& matrix);
+
+/// Throws an Error if the value is too large for a float, and notes the first that is too small.
+float to_single(long double value, std::size_t row, std::size_t column, MatrixFile& file);
 
 /// Throws an Error for a shape that is empty or past the limit.
 void check_shape(std::size_t rows, std::size_t cols, const ReadOptions& options);

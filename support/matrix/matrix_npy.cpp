@@ -97,7 +97,9 @@ long double to_number(std::string_view bytes, const ElementType& type) {
   return std::bit_cast<double>(bits);
 }
 
-void read_elements(std::istream& stream, const ElementType& type, bool by_columns, Matrix& matrix) {
+void read_elements(std::istream& stream, const ElementType& type, bool by_columns,
+                   MatrixFile& file) {
+  Matrix& matrix = file.matrix;
   constexpr std::size_t batch = 1 << 14;
   const std::size_t count = matrix.values.size();
   std::string bytes;
@@ -107,11 +109,7 @@ void read_elements(std::istream& stream, const ElementType& type, bool by_column
     if (type.big_endian) std::reverse(element, element + type.bytes);
     const long double value = to_number({element, type.bytes}, type);
     const std::size_t at = by_columns ? i % matrix.rows * matrix.cols + i / matrix.rows : i;
-    matrix.values[at] = std::isnan(value) ? std::nanf("") : static_cast<float>(value);
-    if (std::isfinite(value) && std::isinf(matrix.values[at])) {
-      throw bad_input("row {}, column {}: {:g} is too large for single precision",
-                      at / matrix.cols + 1, at % matrix.cols + 1, value);
-    }
+    matrix.values[at] = to_single(value, at / matrix.cols + 1, at % matrix.cols + 1, file);
   }
 }
 
@@ -144,7 +142,7 @@ MatrixFile parse_npy(std::istream& stream, const ReadOptions& options) {
   }
   matrix.values.resize(matrix.rows * matrix.cols);
   read_elements(stream.seekg(start), type, value_of(header, "fortran_order").starts_with("True"),
-                matrix);
+                file);
   return file;
 }
 

@@ -1,4 +1,4 @@
-// Finds the table of numbers in a text file: its delimiter, its first row, its columns.
+// Finds the table of numbers in a text file, by the rules in docs/matrix-files.md.
 #include <algorithm>
 #include <cmath>
 
@@ -15,30 +15,35 @@ struct Row {
   std::string_view text;
 };
 
-[[noreturn]] void refuse_row(const Row& row, const std::string& cause) {
-  throw bad_input("row {}{}", row.number, cause);
+bool counts_from(std::size_t first, const Cells& cells) {
+  return std::ranges::all_of(
+      cells, [&](const std::string& cell) { return cell == std::to_string(first++); });
 }
 
-bool counts_from_zero(const Cells& cells) {
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (cells[i] != std::to_string(i)) return false;
-  }
-  return true;
+std::size_t filled(const Cells& cells) {
+  return cells.size() - std::ranges::count(cells, "");
+}
+
+Error one_number_or_more(const Row& row) {
+  return bad_input(
+      "row {} is ambiguous: '{}' may be one number or several. Add --decimal comma for one, or "
+      "--decimal point",
+      row.number, shortened(row.text));
 }
 
 class TextReader {
  public:
-  TextReader(std::string_view text, const ReadOptions& options)
-      : text_(with_plain_characters(text)), options_(options) {}
+  TextReader(std::string text, const ReadOptions& options)
+      : text_(std::move(text)), options_(options) {}
 
   MatrixFile read() {
     find_rows();
-    check_shape(rows_.size(), 1, {});
     if (!delimiter_) choose_delimiter();
+    skip_comments();
     skip_title_and_header();
     find_columns();
     skip_numbered_header();
-    skip_index_column();
+    skip_label_column();
     check_shape(rows_.size(), end_column_ - first_column_, options_);
     read_numbers(choose_decimal_mark());
     return std::move(file_);
@@ -55,115 +60,149 @@ class TextReader {
     return all;
   }
 
-  void find_rows() {
-    std::size_t comments = 0;
-    std::size_t empty_rows = 0;
-    std::string_view rest = text_;
-    for (std::size_t number = 1; !rest.empty(); ++number) {
-      const std::string_view line = rest.substr(0, rest.find('\n'));
-      rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-      const Row row{number, without_comment(line)};
-      if (row.text.size() < line.size()) {
-        ++comments;
-        read_octave_comment({number, trim(line)});
-      }
-      if (number == 1 && line.size() == 5 && line.starts_with("sep=")) {
-        delimiter_ = line[4];
-        file_.notes.emplace_back("skipped Excel's sep= line");
-      } else if (row.text.find_first_not_of(" \t,;\"") != std::string_view::npos) {
-        rows_.push_back(row);
-      } else if (row.text.size() == line.size()) {
-        ++empty_rows;
-      }
-    }
-    if (comments) file_.notes.push_back(fmt::format("skipped {} comment(s)", comments));
-    if (empty_rows) file_.notes.push_back(fmt::format("skipped {} empty row(s)", empty_rows));
+  static bool has_comment_mark(const Row& row) {
+    const std::string_view text = trim(row.text);
+    return text.starts_with('#') || text.starts_with('%') || text.starts_with("//");
   }
 
-  // Octave also saves things whose numbers are not the rows of one matrix.
-  void read_octave_comment(const Row& comment) {
-    const std::string_view text = comment.text;
-    if (text.starts_with("# name: ") && ++octave_variables_ > 1 && !rows_.empty()) {
-      refuse_row(comment, " starts a second Octave variable: save one matrix a file");
+  void find_rows() {
+    std::size_t number = 0, empty_rows = 0;
+    for (std::string_view line : split(text_, '\n')) {
+      if (++number == 1 && line.size() == 5 && line.starts_with("sep=")) {
+        delimiter_ = line[4];
+        file_.notes.emplace_back("skipped Excel's sep= line");
+        continue;
+      }
+      const std::size_t hash = std::min(line.find(" #"), line.find("\t#"));
+      if (hash < line.size() && !has_comment_mark({number, line})) {
+        const std::string_view word =
+            line.substr(hash + 1, line.find_first_of(" \t,;", hash + 1) - hash - 1);
+        comments_ += is_meant_as_number(word) ? 0 : 1;
+        if (!is_meant_as_number(word)) line = line.substr(0, hash);
+      }
+      const bool empty = line.find_first_not_of(" \t,;\"") == std::string_view::npos;
+      if (!empty) rows_.push_back({number, line});
+      if (empty && line.data() != text_.data() + text_.size()) ++empty_rows;
     }
-    const bool special_type =
-        text.starts_with("# type: ") && (contains(text, "diagonal") || contains(text, "sparse") ||
-                                         contains(text, "range") || contains(text, "permutation"));
-    if (special_type || text.starts_with("# ndims:") || text.starts_with("%%MatrixMarket")) {
-      refuse_row(comment, fmt::format(" ('{}') announces a layout that is not plain rows: in "
-                                      "Octave, use csvwrite(file, full(A))",
-                                      shortened(text)));
-    }
+    if (empty_rows) file_.notes.push_back(fmt::format("skipped {} empty row(s)", empty_rows));
   }
 
   // The delimiter that yields the most numbers, and the fewest other cells, in the last rows.
   void choose_delimiter() {
+    std::vector<Row*> last;
+    for (auto row = rows_.rbegin(); row != rows_.rend() && last.size() < 20; ++row) {
+      if (!has_comment_mark(*row)) last.push_back(&*row);
+    }
+    // A semicolon with nothing after it separates nothing: MATLAB ends its rows so.
+    const auto is_plain = [](const Row* row) {
+      return row->text.find(';') >= row->text.find_last_not_of("; \t");
+    };
+    if (std::ranges::all_of(last, is_plain)) {
+      for (Row& row : rows_) {
+        ends_in_semicolons_ =
+            ends_in_semicolons_ || (trim(row.text).ends_with(';') && !has_comment_mark(row));
+        row.text = row.text.substr(0, row.text.find_last_not_of("; ") + 1);
+      }
+    }
     std::ptrdiff_t best_score = 0;
     for (const char candidate : {'\t', ';', ',', ' '}) {
       std::ptrdiff_t score = 0;
       bool splits = false;
-      for (std::size_t i = rows_.size() - std::min<std::size_t>(rows_.size(), 20); i < rows_.size();
-           ++i) {
-        const Cells row = split_cells(rows_[i].text, candidate);
-        splits = splits || (row.size() > 1 && std::any_of(row.begin(), row.end(), is_number));
-        for (const std::string_view cell : row)
-          score += cell.empty() ? 0 : is_number(cell) ? 1 : -1;
+      for (const Row* row : last) {
+        const Cells all = split_cells(row->text, candidate);
+        const std::ptrdiff_t numbers = std::ranges::count_if(all, is_number);
+        splits = splits || (all.size() > 1 && numbers > 0);
+        score += 2 * numbers - static_cast<std::ptrdiff_t>(filled(all));
       }
-      const bool is_decimal_mark =
-          candidate == ',' && options_.decimal == "comma" && !contains(rows_.back().text, "\"");
-      if (!splits || is_decimal_mark || (delimiter_ && score <= best_score)) continue;
+      if (!splits || (delimiter_ && score <= best_score)) continue;
       // Commas beside another delimiter are inside the numbers, as in 1,5;2,5.
-      if (candidate == ',' && delimiter_ && best_score > 0) continue;
+      const bool is_decimal_mark = options_.decimal == "comma" && !contains(last[0]->text, "\"");
+      if (candidate == ',' && (is_decimal_mark || (delimiter_ && best_score > 0))) continue;
       delimiter_ = candidate;
       best_score = score;
     }
     if (!delimiter_) delimiter_ = '\n';  // One column.
   }
 
-  static std::size_t filled(const Cells& row) {
-    return row.size() - static_cast<std::size_t>(std::count(row.begin(), row.end(), ""));
+  // A mark and a space start a comment. Without the space, a full row with a number is data.
+  void skip_comments() {
+    const auto last = std::find_if_not(rows_.rbegin(), rows_.rend(), has_comment_mark);
+    width_ = last == rows_.rend() ? 0 : filled(cells(*last));
+    std::size_t octave_variables = 0;
+    comments_ += std::erase_if(rows_, [&](const Row& row) {
+      if (!has_comment_mark(row)) return false;
+      const std::string_view text = trim(row.text);
+      // These announce numbers that are not the rows of one matrix.
+      for (const char* start : {"# ndims:", "# type: diagonal", "# type: float diagonal",
+                                "# type: sparse", "# type: range", "# type: double_range",
+                                "# type: permutation", "%%MatrixMarket", "# name: "}) {
+        if (!text.starts_with(start) || (contains(start, "name") && ++octave_variables == 1))
+          continue;
+        throw bad_input(
+            "row {} ('{}') announces more than plain rows: in Octave, use csvwrite(file, full(A))",
+            row.number, shortened(text));
+      }
+      const std::size_t after_mark = text.find_first_not_of("#%/");
+      if (after_mark == std::string_view::npos || text[after_mark] == ' ') return true;
+      const Cells all = cells(row);
+      return filled(all) != width_ || std::ranges::none_of(all, is_meant_as_number);
+    });
+    if (comments_) file_.notes.push_back(fmt::format("skipped {} comment(s)", comments_));
+    check_shape(rows_.size(), 1, {});
   }
 
-  // A header has no number in it. A title may ("Run 7"), but it starts with a word, is mostly
-  // words, and is not as wide as the table.
-  bool is_heading(const Cells& row, std::size_t table_width) const {
-    const auto numbers =
-        static_cast<std::size_t>(std::count_if(row.begin(), row.end(), looks_like_value));
-    if (numbers == 0) return true;
-    return !row[0].empty() && !looks_like_value(row[0]) && filled(row) != table_width &&
-           2 * numbers <= filled(row);
+  // A row of text that is too narrow to name the columns.
+  bool is_title(const Row& row) const {
+    const std::size_t names = filled(cells(row));
+    const bool may_lack_one = names > 1 || has_quoted_label(rows_.back());
+    return is_text(row) && names + (may_lack_one ? 1 : 0) < width_;
+  }
+
+  // One cell of several words above a wider table is a title, even if it starts with a digit.
+  bool is_text(const Row& row) const {
+    const Cells all = cells(row);
+    const bool is_phrase = filled(all) == 1 && width_ > 1 && contains(all[0], " ") &&
+                           !is_meant_as_number(all[0].substr(all[0].find(' ') + 1));
+    return is_phrase || std::ranges::none_of(all, is_meant_as_number);
   }
 
   void skip_title_and_header() {
-    const std::size_t table_width = filled(cells(rows_.back()));
+    bool header_is_due = options_.header == "yes";
     std::size_t skipped = 0;
-    for (; skipped < rows_.size() && is_heading(cells(rows_[skipped]), table_width); ++skipped) {
+    for (; skipped < rows_.size() && (is_text(rows_[skipped]) || header_is_due); ++skipped) {
       header_ = rows_[skipped];
-      if (skipped >= 5) continue;
-      file_.notes.push_back(fmt::format("skipped row {}, a title or header: {}", header_.number,
-                                        shortened(header_.text)));
+      header_is_due = header_is_due && is_title(header_);
+      if (skipped < 5)
+        file_.notes.push_back(fmt::format("skipped row {}, a title or header: {}", header_.number,
+                                          shortened(header_.text)));
     }
     if (skipped > 5)
       file_.notes.push_back(fmt::format("skipped {} more rows of text", skipped - 5));
-    if (skipped == rows_.size()) refuse_row(rows_[0], " and all after it hold no numbers");
+    if (skipped == rows_.size())
+      throw bad_input("row {} and all after it hold no numbers", rows_[0].number);
     rows_.erase(rows_.begin(), rows_.begin() + static_cast<std::ptrdiff_t>(skipped));
+  }
+
+  std::string_view way_out(const Row& row) const {
+    return &row == &rows_[0] && options_.header != "yes"
+               ? ". If the first row is a title or header, add --header yes"
+               : "";
   }
 
   // Columns that are empty in every row, at either side, are a spreadsheet's margins.
   void find_columns() {
-    const auto is_filled = [](std::string_view cell) { return !cell.empty(); };
+    const auto is_filled = [](const std::string& cell) { return !cell.empty(); };
     first_column_ = max_extent;
     for (const Row& row : rows_) {
       const Cells all = cells(row);
-      const auto first = std::find_if(all.begin(), all.end(), is_filled) - all.begin();
-      const auto end = all.rend() - std::find_if(all.rbegin(), all.rend(), is_filled);
-      if (&row != &rows_[0] && static_cast<std::size_t>(end) != end_column_) {
-        refuse_row(
-            row, fmt::format(" has {} columns, but row {} has {}: a cell is missing or extra", end,
-                             rows_[0].number, end_column_));
+      const std::size_t end = all.rend() - std::find_if(all.rbegin(), all.rend(), is_filled);
+      if (&row != &rows_[0] && end != end_column_) {
+        throw bad_input("row {} has {} columns, but row {} has {}: a cell is missing or extra{}",
+                        row.number, end, rows_[0].number, end_column_, way_out(*(&row - 1)));
       }
-      first_column_ = std::min(first_column_, static_cast<std::size_t>(first));
-      end_column_ = static_cast<std::size_t>(end);
+      first_column_ =
+          std::min<std::size_t>(first_column_, std::ranges::find_if(all, is_filled) - all.begin());
+      end_column_ = end;
     }
     check_shape(rows_.size(), end_column_, {});
 
@@ -172,17 +211,8 @@ class TextReader {
     if (delimiter_ == ' ' || filled(names) < 2 || names.size() != cells(rows_[0]).size()) return;
     for (std::size_t i = 0; i < names.size(); ++i) {
       if (names[i].empty() || (i >= first_column_ && i < end_column_)) continue;
-      refuse_row(rows_[0], fmt::format(", column {}: the cell is empty", i + 1));
+      throw bad_input("row {}, column {}: the cell is empty", rows_[0].number, i + 1);
     }
-  }
-
-  bool rest_has_decimal_marks() const {
-    return std::all_of(rows_.begin() + 1, rows_.end(), [this](const Row& row) {
-      const Cells all = values(row);
-      return std::all_of(all.begin(), all.end(), [](std::string_view cell) {
-        return cell.find_first_of(".,en") != std::string_view::npos;
-      });
-    });
   }
 
   // pandas names unnamed columns 0, 1, 2 and so on, after an empty corner if it writes the index.
@@ -191,15 +221,18 @@ class TextReader {
     Cells first = values(rows_[0]);
     const bool has_corner = first.size() > 1 && first[0].empty();
     if (has_corner) first.erase(first.begin());
-    if (!counts_from_zero(first)) return;
-    if (!has_corner && options_.header != "yes") {
-      const bool over_fractions = rest_has_decimal_marks();
-      if (!over_fractions && (delimiter_ == ' ' || first.size() == 1)) return;
-      if (!over_fractions || first.size() == 1) {
-        refuse_row(rows_[0], fmt::format(" is ambiguous: '{}' may be data, or pandas' column "
-                                         "numbers. Add --header no or --header yes",
-                                         shortened(rows_[0].text)));
-      }
+    if (!counts_from(0, first)) return;
+    const bool over_fractions = std::all_of(rows_.begin() + 1, rows_.end(), [this](const Row& row) {
+      return std::ranges::all_of(values(row), [](const std::string& cell) {
+        return cell.find_first_of(".,en") != std::string::npos;
+      });
+    });
+    if (!has_corner && !over_fractions && (delimiter_ == ' ' || first.size() == 1)) return;
+    if (!has_corner && (!over_fractions || first.size() == 1)) {
+      throw bad_input(
+          "row {} is ambiguous: '{}' may be data, or pandas' column numbers. Add --header no or "
+          "--header yes",
+          rows_[0].number, shortened(rows_[0].text));
     }
     header_ = rows_[0];
     rows_.erase(rows_.begin());
@@ -207,92 +240,101 @@ class TextReader {
         "skipped row {}, pandas' column numbers (--header no keeps it)", header_.number));
   }
 
-  void skip_index_column() {
+  static bool has_quoted_label(const Row& row) {
+    return trim(row.text).starts_with('"') && !trim(row.text).ends_with('"');
+  }
+
+  // pandas leaves the name of its labels empty, and R leaves it out.
+  void skip_label_column() {
     const Cells names = cells(header_);
     const std::size_t width = end_column_ - first_column_;
     if (header_.number == 0 || width < 2 || names.size() <= first_column_) return;
+    Cells column;
+    for (const Row& row : rows_) column.push_back(values(row)[0]);
+    const bool counts = column.size() > 1 && (counts_from(0, column) || counts_from(1, column));
     const std::string corner = lower_case(names[first_column_]);
-    const bool names_the_rest = names.size() >= end_column_ && !names[end_column_ - 1].empty();
-    if (names_the_rest && (corner.empty() || corner == "index" || corner == "unnamed: 0")) {
-      ++first_column_;
-      file_.notes.emplace_back("skipped the first column, an index");
-      return;
-    }
-    Cells first_column;
-    for (const Row& row : rows_) first_column.push_back(values(row)[0]);
-    if (rows_.size() < 2 || !counts_from_zero(first_column)) return;
-    if (filled(names) == width - 1 && width > 2) {
-      refuse_row(header_,
-                 " is ambiguous: it names one column too few, so the first may be an index. Remove "
-                 "that column, or this row");
-    }
-    file_.notes.emplace_back(
-        "kept the first column as data, though it counts 0, 1, 2 like an index");
-  }
-
-  // 1,05 over 2,50 is more likely one column of fractions than two of whole numbers.
-  void refuse_split_fractions() const {
-    if (delimiter_ != ',' || end_column_ != 2 || !options_.decimal.empty()) return;
-    for (const Row& row : rows_) {
-      const std::string_view second = cells(row)[1];
-      if (second.size() > 1 && second[0] == '0' &&
-          std::all_of(second.begin(), second.end(), is_digit)) {
-        refuse_row(row, fmt::format(" is ambiguous: '{}' may be one number or two. Add --decimal "
-                                    "comma or --decimal point",
-                                    shortened(row.text)));
+    bool labels = names.size() >= end_column_ && !names[end_column_ - 1].empty() &&
+                  (corner.empty() || corner == "index" || corner == "unnamed: 0");
+    if (!labels && names.size() + 1 == end_column_ && filled(names) + 1 == width) {
+      labels = has_quoted_label(rows_[0]) ||
+               (width > 2 &&
+                (options_.header == "yes" || std::ranges::none_of(column, is_meant_as_number)));
+      if (!labels && counts && width > 2 && options_.header != "no") {
+        throw bad_input(
+            "row {} is ambiguous: it may be a title, or name all columns but a first one of "
+            "labels. Add --header no or --header yes",
+            header_.number);
       }
     }
+    first_column_ += labels ? 1 : 0;
+    if (labels) file_.notes.emplace_back("skipped the first column, which labels the rows");
+    if (!labels && counts)
+      file_.notes.emplace_back("kept the first column as data, though it counts like an index");
   }
 
   char choose_decimal_mark() {
-    refuse_split_fractions();
-    bool points = false;
-    std::optional<std::pair<Row, std::string_view>> unsettled;
+    // 1,05 over 2,50 may be one column of fractions, and so may 1,2; over 3,4;.
+    if (delimiter_ == ',' && end_column_ == 2 && options_.decimal.empty() &&
+        std::ranges::all_of(
+            rows_, [](const Row& row) { return parse_cell(trim(row.text), ',').has_value(); })) {
+      for (const Row& row : rows_) {
+        const std::string second = cells(row)[1];
+        if (ends_in_semicolons_ || (second.size() > 1 && second[0] == '0' && second[1] != 'e'))
+          throw one_number_or_more(row);
+      }
+    }
+    std::string with_point;  // Cells that read both ways.
+    std::pair<std::size_t, std::string> with_comma;
     for (const Row& row : rows_) {
-      for (const std::string_view cell : values(row)) {
-        if (cell.find_first_of(".,") == std::string_view::npos) continue;
-        const bool with_point = parse_cell(cell, '.').has_value();
-        if (with_point != parse_cell(cell, ',').has_value()) return with_point ? '.' : ',';
-        points = points || contains(cell, ".");
-        if (!unsettled && with_point && contains(cell, ",")) unsettled = {row, cell};
+      for (const std::string& cell : values(row)) {
+        if (cell.find_first_of(".,") == std::string::npos) continue;
+        const bool by_point = parse_cell(cell, '.').has_value();
+        if (by_point != parse_cell(cell, ',').has_value()) return by_point ? '.' : ',';
+        if (by_point && contains(cell, ".")) with_point = cell;
+        if (by_point && contains(cell, ",") && !with_comma.first) with_comma = {row.number, cell};
       }
     }
     if (!options_.decimal.empty()) return options_.decimal == "comma" ? ',' : '.';
-    if (!unsettled) return '.';
-    if (delimiter_ == ';' && !points) return ',';  // Semicolons are used where the comma is taken.
-    refuse_row(unsettled->first, fmt::format(" is ambiguous: the comma in '{}' may mark decimals "
-                                             "or thousands. Add --decimal comma or --decimal point",
-                                             unsettled->second));
+    if (with_comma.first && delimiter_ == ';' && with_point.empty())
+      return ',';  // Semicolons are used where the comma is taken.
+    if (with_comma.first) {
+      throw bad_input(
+          "row {} is ambiguous: the comma in '{}' may mark decimals or thousands. Add --decimal "
+          "comma or --decimal point",
+          with_comma.first, with_comma.second);
+    }
+    if (!with_point.empty() && delimiter_ != ',') {
+      file_.notes.push_back(fmt::format(
+          "read the point in '{}' as a decimal point; if it marks thousands, add --decimal comma",
+          with_point));
+    }
+    return '.';
   }
 
   void read_numbers(char decimal_mark) {
     Matrix& matrix = file_.matrix = {rows_.size(), end_column_ - first_column_};
     matrix.values.reserve(matrix.rows * matrix.cols);
-    bool grouped = false;
+    std::string grouped;
     for (const Row& row : rows_) {
       std::size_t column = first_column_;
-      for (const std::string_view cell : values(row)) {
+      for (const std::string& cell : values(row)) {
         ++column;
         const std::optional<double> value = parse_cell(cell, decimal_mark);
-        if (!value || (std::isfinite(*value) && std::isinf(static_cast<float>(*value)))) {
-          refuse_row(row,
-                     fmt::format(", column {}: {}", column, what_is_wrong(cell, decimal_mark)));
+        if (!value) {
+          const char* fault = is_number(cell) ? "has another decimal mark than the cells before it"
+                                              : "is not a number";
+          throw bad_input(
+              "row {}, column {}: {}{}", row.number, column,
+              cell.empty() ? "the cell is empty" : fmt::format("'{}' {}", shortened(cell), fault),
+              way_out(row));
         }
-        grouped = grouped || contains(cell, decimal_mark == '.' ? "," : ".");
-        matrix.values.push_back(static_cast<float>(*value));
+        if (cell.find_first_of(decimal_mark == '.' ? ", '" : ". '") != std::string::npos)
+          grouped = cell;
+        matrix.values.push_back(to_single(*value, row.number, column, file_));
       }
     }
-    if (!grouped) return;
-    file_.notes.push_back(
-        fmt::format("read '{}' as a thousands separator", decimal_mark == '.' ? ',' : '.'));
-  }
-
-  static std::string what_is_wrong(std::string_view cell, char decimal_mark) {
-    if (cell.empty()) return "the cell is empty";
-    const char* fault = parse_cell(cell, decimal_mark) ? "is too large for single precision"
-                        : is_number(cell) ? "has another decimal mark than the cells before it"
-                                          : "is not a number";
-    return fmt::format("'{}' {}", shortened(cell), fault);
+    if (!grouped.empty())
+      file_.notes.push_back(fmt::format("read thousands separators, as in '{}'", grouped));
   }
 
   const std::string text_;
@@ -300,16 +342,32 @@ class TextReader {
   std::vector<Row> rows_;
   Row header_;  ///< The last row skipped above the table.
   char delimiter_ = '\0';
-  std::size_t first_column_ = 0;
-  std::size_t end_column_ = 0;
-  int octave_variables_ = 0;
+  bool ends_in_semicolons_ = false;
+  std::size_t comments_ = 0, width_ = 0, first_column_ = 0, end_column_ = 0;
   MatrixFile file_;
 };
 
+std::optional<MatrixFile> try_reading(const std::string& text, const ReadOptions& options) try {
+  return TextReader(text, options).read();
+} catch (const Error&) {
+  return std::nullopt;
+}
+
 }  // namespace
 
+// A no-break space between digits may group thousands, as in French, or separate two numbers.
 MatrixFile parse_text_matrix(std::string_view text, const ReadOptions& options) {
-  return TextReader(text, options).read();
+  std::string separated = with_plain_characters(text, ' ');
+  const std::string joined = separated == text ? "" : with_plain_characters(text, '\'');
+  if (const auto file =
+          joined.empty() || joined == separated ? std::nullopt : try_reading(joined, options)) {
+    if (file->matrix.cols > 1 || options.decimal == "comma" || !try_reading(separated, options))
+      return *file;
+    const auto at = std::ranges::mismatch(joined, separated).in1;
+    const std::size_t row = std::count(joined.begin(), at, '\n');
+    if (options.decimal.empty()) throw one_number_or_more({row + 1, split(separated, '\n')[row]});
+  }
+  return TextReader(std::move(separated), options).read();
 }
 
 }  // namespace cltour

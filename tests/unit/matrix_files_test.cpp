@@ -51,6 +51,26 @@ TEST_F(MatrixFiles, TextIsReadAsProgramsSaveIt) {
            ",0,1,2\n0,1.5,-2,3\n1,4,5,60\n",
            ",x,y,z\nfirst,1.5,-2,3\nsecond,4,5,60\n",
            "0,1,2\n1.5,-2.0,3.0\n4.0,5.0,60.0\n",
+           "1.5,\u20132,3\n4,5,60\n",
+           "1.5,\x96"
+           "2,3\n4,5,60\n",
+           "1.5,-2,3;\n4,5,60;\n",
+           "1.5 -2 3;\n4 5 60\n",
+           "1.5\u00A0-2\u00A03\n4\u00A05\u00A060\n",
+           "\"a\" \"b\" \"c\"\n\"1\" 1.5 -2 3\n\"2\" 4 5 60\n",
+           "a\tb\tc\nfirst\t1.5\t-2\t3\nsecond\t4\t5\t60\n",
+           "2x3 matrix\n#x,y,z\n1.5,-2,3 # first\n# 7,8,9\n% 7,8,9\n4,5,60\n",
+           "#rows 2\nMy matrix\n1.5 -2 3\n4 5 60\n",
+           "\"a, 1\",\"b \"\"2\"\"\",c\n'1.5',-2,3\n4,5,60\n",
+           // Titles and spaces in GBK, Shift-JIS and Windows-1252.
+           "\xC1\xD0"
+           "1,\xC1\xD0"
+           "2,\xC1\xD0"
+           "3\n1.5,-2,3\n4,\xA1\xA1"
+           "5,60\n",
+           "\x95\x5C\n1.5\x81\x40-2 3\n4 5 60\n",
+           "Gr\xF6\xDF"
+           "e;b;c\n1,5;-2;3\xA0\n4;5;60\n",
        }) {
     const Matrix matrix = load(text).matrix;
     EXPECT_EQ(matrix.rows, 2U) << text;
@@ -87,6 +107,22 @@ TEST_F(MatrixFiles, BadOnesAreRefusedWithTheRowAndCause) {
            {"1e99\n", "too large"},
            {"1,234\t5,678\n", "--decimal"},
            {"0,1,2\n3,4,5\n", "--header"},
+           {"1,2;\n3,4;\n", "may be one number or several"},
+           {"1\u00A0234\n2\u00A0000\n", "may be one number or several"},
+           {"#SPILL!,2\n3,4\n", "row 1, column 1: '#SPILL!'"},
+           {"#¡VALOR!;#N/D\n3;4\n", "row 1, column 1"},
+           {"1\t#CALC!\n3\t#CALC!\n", "row 1, column 2"},
+           {"1,2\n#ODD,4\n5,6\n", "row 2, column 1"},
+           {"#DIV/0!\n2\n", "row 1, column 1"},
+           {"####,####\n3,4\n", "row 1, column 1"},
+           {"1月,2月\n1,2\n", "--header yes"},
+           {"€1,€2\n3,4\n", "row 1, column 1"},
+           {"<1,≈2\n3,4\n", "row 1, column 1"},
+           {"１,２\n3,4\n", "row 1, column 1"},
+           {"1 kg,2 kg\n3,4\n", "row 1, column 1"},
+           {"x,y,3\n1,2,3,4\n", "--header yes"},
+           {"V1 V2\n1 10 20\n2 30 40\n", "labels"},
+           {"# name: A\n1\n# name: B\n2\n", "row 3"},
            {"", "no numbers"},
            {"PK\3\4", "compressed"},
            {npy("<f4", "(2, 2)", "short"), "truncated"},
@@ -106,6 +142,46 @@ TEST_F(MatrixFiles, AnOptionSettlesAnAmbiguousOne) {
   EXPECT_EQ(load("1,250\t5,678\n", {.decimal = "comma"}).matrix.values[0], 1.25);
   EXPECT_EQ(load("0,1,2\n3,4,5\n", {.header = "no"}).matrix.rows, 2U);
   EXPECT_EQ(load("0,1,2\n3,4,5\n", {.header = "yes"}).matrix.rows, 1U);
+
+  using Floats = std::vector<float>;
+  for (const std::string top :
+       {"2023,2024\n", "1月,2月\n", "Sales\n2023,2024\n", "x,y\n", "Run,7\nx,y\n", ""}) {
+    const std::string rows = top.empty() ? "Run 7 of 9\n1 2\n3 4\n" : top + "1,2\n3,4\n";
+    EXPECT_EQ(load(rows, {.header = "yes"}).matrix.values, (Floats{1, 2, 3, 4})) << rows;
+  }
+  EXPECT_EQ(load("1,2;\n3,4;\n", {.decimal = "point"}).matrix.values, (Floats{1, 2, 3, 4}));
+  EXPECT_EQ(load("1,5;\n3,25;\n", {.decimal = "comma"}).matrix.values, (Floats{1.5, 3.25}));
+  EXPECT_EQ(load("1\u00A0234\n2\u00A0000\n", {.decimal = "comma"}).matrix.values,
+            (Floats{1234, 2000}));
+  EXPECT_EQ(load("1\u00A0234\n2\u00A0000\n", {.decimal = "point"}).matrix.cols, 2U);
+  EXPECT_EQ(load("V1 V2\n1 10 20\n2 30 40\n", {.header = "yes"}).matrix.values,
+            (Floats{10, 20, 30, 40}));
+  EXPECT_EQ(load("My matrix\n1 10 20\n2 30 40\n", {.header = "no"}).matrix.cols, 3U);
+}
+
+TEST_F(MatrixFiles, ThousandsAreReadAsEachCountryWritesThem) {
+  for (const std::string text :
+       {"1\u00A0234,5;2\u00A0000\n3;4\n", "1\u202F234,5\t2\u202F000\n3\t4\n",
+        "1 234,5;2 000\n3;4\n",
+        "1\xA0"
+        "234,5;2\xA0"
+        "000\n3;4\n",
+        "1.234,5;2.000\n3;4\n", "1\u2019234.5;2'000\n3;4\n", "\"1,234.5\",\"2,000\"\n3,4\n"}) {
+    EXPECT_EQ(load(text).matrix.values, (std::vector<float>{1234.5, 2000, 3, 4})) << text;
+  }
+  const MatrixFile doubtful = load("1.234;2.000\n3;4\n");
+  EXPECT_EQ(doubtful.matrix.values[1], 2);
+  EXPECT_TRUE(contains(doubtful.notes.at(0), "--decimal comma"));
+  EXPECT_EQ(load("1.234;2.000\n3;4\n", {.decimal = "comma"}).matrix.values[1], 2000);
+  EXPECT_TRUE(load("1.234;0.5\n3;4\n").notes.empty());
+}
+
+TEST_F(MatrixFiles, SayWhereSinglePrecisionUnderflowed) {
+  for (const std::string& bytes : {std::string("1,0\n1e-60,1e-999\n"),
+                                   npy("<f8", "(2, 2)", raw<double>({1, 0, 1e-60, 1e-70}))}) {
+    EXPECT_EQ(load(bytes).notes,
+              Texts{"single precision underflowed, first at row 2, column 1: 1e-60 became 0"});
+  }
 }
 
 TEST_F(MatrixFiles, WhatIsWrittenReadsBackExactly) {
