@@ -1,5 +1,6 @@
 // Lesson 1: which devices there are, and what each can do.
-// The cl:: classes are the C++ face of OpenCL. A call that fails throws a cl::Error.
+// The cl:: classes are the C++ face of OpenCL. Our build defines CL_HPP_ENABLE_EXCEPTIONS, so a
+// call that fails throws a cl::Error.
 #include "lesson.hpp"
 
 // Each installed driver is a platform, and each platform offers its own devices.
@@ -31,7 +32,8 @@ std::vector<std::vector<std::string>> facts_about(const cl::Device& device) {
   // A compute unit is a CPU's core, or its counterpart in a GPU.
   const cl_uint compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
 
-  // Work is dealt to the compute units in groups of work-items. This is the largest group.
+  // A device runs a small function, the kernel, many times over. Each run is a work-item, and the
+  // items go to the compute units in groups. This is the largest group.
   const std::size_t group_size = device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>();
 
   // Global memory holds the data, in allocations called buffers. Local memory is a small, fast

@@ -12,7 +12,7 @@ int main() try {
     }
   }
   if (!devices.empty()) return 0;
-  std::cerr << "error: no OpenCL device was found. Install a driver, such as pocl-opencl-icd\n";
+  std::cerr << "error: no device. Is a driver installed, and can it write its cache under HOME?\n";
   return 3;
 } catch (const cl::Error& error) {
   std::cerr << "error: " << error.what() << " failed with code " << error.err() << '\n';

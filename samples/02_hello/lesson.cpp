@@ -19,7 +19,10 @@ cl::Device choose_device() {
 }
 
 // `source` is the text of kernels/vector_add.cl, which holds the function that the device runs:
-//   kernel void vector_add(global const float* a, global const float* b, global float* c, uint n)
+//  kernel void vector_add(global const float* a, global const float* b, global float* c, uint n) {
+//    const size_t i = get_global_id(0);  // Which work-item is this?
+//    if (i < n) c[i] = a[i] + b[i];
+//  }
 std::vector<float> add_vectors(const cl::Device& device, const std::string& source,
                                const std::vector<float>& a, const std::vector<float>& b) {
   // 1. A context owns everything that follows. A queue takes our commands to the device.

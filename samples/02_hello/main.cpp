@@ -41,7 +41,7 @@ int main() try {
 } catch (const cl::Error& error) {
   std::cerr << "error: " << error.what() << " failed with code " << error.err() << '\n';
   if (error.err() == CL_PLATFORM_NOT_FOUND_KHR || error.err() == CL_DEVICE_NOT_FOUND) {
-    std::cerr << "There is no OpenCL device. Install a driver, such as pocl-opencl-icd\n";
+    std::cerr << "No device: is a driver installed, and can it write its cache under HOME?\n";
   }
   return 3;
 }

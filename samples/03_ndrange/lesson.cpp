@@ -2,10 +2,11 @@
 #include "lesson.hpp"
 
 // An NDRange holds one, two or three sizes, and cl::NullRange holds none.
-//   offset: the first global id, or NullRange to start at 0
+//   offset: the id of the first work-item, or NullRange to start at 0
 //   wanted: how many work-items we need
 //   local:  how many make a work-group, or NullRange to let the driver choose
-// Returns an Item for each work-item: a struct of its ids, with dimension 0 running fastest.
+// Returns an Item for each work-item. For each dimension, that holds its global id, which is its
+// place in the launch; the id of its group; and its local id, which is its place in that group.
 std::vector<Item> record_ids(const cl::Context& context, const cl::CommandQueue& queue,
                              const cl::Program& program, const cl::NDRange& offset,
                              const cl::NDRange& wanted, const cl::NDRange& local) {
@@ -17,8 +18,8 @@ std::vector<Item> record_ids(const cl::Context& context, const cl::CommandQueue&
     global.get()[d] = groups * local.get()[d];
   }
 
-  // A cl_uint4 is four numbers in one argument. The kernel needs them to tell which items are
-  // padding, since OpenCL tells it only the rounded size.
+  // A cl_uint4 is four numbers, s[0] to s[3], in one argument. The kernel needs them to tell which
+  // items are padding, since OpenCL tells it only the rounded size.
   std::size_t count = 1;
   cl_uint4 wanted_size = {{1, 1, 1, 1}};
   for (std::size_t d = 0; d < global.dimensions(); ++d) {

@@ -24,7 +24,7 @@ Timestamps timestamps_of(const cl::Event& event, const cl::Event& first) {
   };
 }
 
-// The kernel ran from `started` to `ended`. Before that, it waited in the queue.
+// A command is queued by the host, submitted to the device by the driver, started, and ended.
 Timestamps time_launch(const cl::CommandQueue& queue, const cl::Kernel& kernel,
                        const cl::NDRange& global, const cl::NDRange& local) {
   cl::Event launch;
@@ -36,12 +36,13 @@ Timestamps time_launch(const cl::CommandQueue& queue, const cl::Kernel& kernel,
 // A Job is a kernel with its buffers and their twins on the host. It is made once and run often,
 // so that making it is never part of a timing.
 Job make_job(const cl::Context& context, const cl::Program& program, const std::vector<float>& x) {
-  Job job{.x = x, .y = std::vector<float>(x.size(), NAN)};
+  std::vector<float> nan(x.size(), NAN);
+  Job job{.x = x, .y = nan};
 
-  // CL_MEM_COPY_HOST_PTR fills a buffer from the host's memory as it is made: here with NaN.
+  // CL_MEM_COPY_HOST_PTR fills a buffer from the host's memory as it is made.
   const std::size_t bytes = x.size() * sizeof(float);
-  job.device_x = cl::Buffer(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes, job.y.data());
-  job.device_y = cl::Buffer(context, CL_MEM_WRITE_ONLY | CL_MEM_COPY_HOST_PTR, bytes, job.y.data());
+  job.device_x = cl::Buffer(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes, nan.data());
+  job.device_y = cl::Buffer(context, CL_MEM_WRITE_ONLY | CL_MEM_COPY_HOST_PTR, bytes, nan.data());
 
   // kernel void polynomial(global const float* x, global float* y)
   // Two helpers for calls that you know: cl::Kernel with a better error, and setArg for each value.

@@ -15,10 +15,10 @@ Job make_job(const cl::Context& context, const cl::Device& device, const cl::Pro
   job.queue = cl::CommandQueue(context, device, order | CL_QUEUE_PROFILING_ENABLE);
 
   // Every buffer starts as NaN, so a command that runs too early spoils the result.
-  job.result.assign(job.n, NAN);
+  std::vector<float> nan(job.n, NAN);
+  job.result = nan;
   for (cl::Buffer* buffer : {&job.device_a, &job.device_b, &job.sum, &job.product}) {
-    *buffer =
-        cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, job.bytes, job.result.data());
+    *buffer = cl::Buffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, job.bytes, nan.data());
   }
 
   // Each kernel takes two inputs and an output.
@@ -38,16 +38,16 @@ void with_barriers(Job& job, const HostWork& meanwhile) {
   queue.enqueueWriteBuffer(job.device_b, CL_FALSE, 0, job.bytes, job.b.data(), nullptr,
                            &job.uploads[1]);
 
-  // Link 1. The queue waits for both uploads. The host does not: this call returns at once.
+  // 1. The queue waits for both uploads. The host does not: this call returns at once.
   queue.enqueueBarrierWithWaitList(&job.uploads);
   queue.enqueueNDRangeKernel(job.add, cl::NullRange, job.n, cl::NullRange, nullptr, &job.added);
 
-  // Link 2. The multiply names the add's event in its wait list, the argument before the last.
+  // 2. The multiply names the add's event in its wait list, the argument before the last.
   const Events after_add = {job.added};
   queue.enqueueNDRangeKernel(job.multiply, cl::NullRange, job.n, cl::NullRange, &after_add,
                              &job.multiplied);
 
-  // Link 3. With no list, a barrier waits for everything before it.
+  // 3. With no list, a barrier waits for everything before it.
   queue.enqueueBarrierWithWaitList();
 
   // A flush orders nothing. It only makes sure that the device starts while the host is busy.
@@ -59,7 +59,7 @@ void with_barriers(Job& job, const HostWork& meanwhile) {
                           &job.read);
 }
 
-// The same commands with short names. `after` is the wait list, and is empty if it is left out.
+// The same commands with short names. `after` is the wait list, and defaults to an empty one.
 void upload(Job& job, const Events& after) {
   job.queue.enqueueWriteBuffer(job.device_a, CL_FALSE, 0, job.bytes, job.a.data(), &after,
                                &job.uploads[0]);

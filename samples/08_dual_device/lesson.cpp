@@ -8,22 +8,6 @@
 
 #include "cltour/program.hpp"
 
-// For a machine with one device: two sub-devices, each with half of its compute units. A device
-// that cannot be split is used twice.
-std::array<cl::Device, 2> split_in_two(cl::Device device) {
-  const cl_uint units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
-  const auto ways = device.getInfo<CL_DEVICE_PARTITION_PROPERTIES>();
-  if (units < 2 || std::ranges::count(ways, CL_DEVICE_PARTITION_EQUALLY) == 0)
-    return {device, device};
-
-  const cl_device_partition_property halves[] = {CL_DEVICE_PARTITION_EQUALLY, units / 2, 0};
-  std::vector<cl::Device> parts;
-  device.createSubDevices(halves, &parts);
-  // One more reference, never given back: PoCL 3.1 uses a sub-device's memory after its release.
-  for (const cl::Device& part : parts) clRetainDevice(part.get());
-  return {parts[0], parts[1]};
-}
-
 // A Side is what one device needs: a context, a queue and a program.
 std::array<Side, 2> set_up(const std::array<cl::Device, 2>& devices,
                            const std::filesystem::path& kernel_file) {
@@ -58,7 +42,8 @@ Job make_job(const std::array<Side, 2>& sides, const std::vector<float>& a, std:
 
   constexpr cl_mem_flags flags = CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR;
   job.device_a = cl::Buffer(first.context, flags, job.bytes, nan.data());
-  job.device_b = cl::Buffer(first.context, flags, job.bytes, b.data());
+  job.device_b =
+      cl::Buffer(first.context, flags, job.bytes, b.data());  // Only a is uploaded later.
   job.sum = cl::Buffer(first.context, flags, job.bytes, nan.data());
   job.square = cl::Buffer(second.context, flags, job.bytes, nan.data());
   // In one context both devices use the same buffer. Otherwise the second needs one of its own.
@@ -136,4 +121,21 @@ void run_across_contexts(Job& job) {
   job.first.queue.finish();
   enqueued.get();
   job.second.queue.finish();
+}
+
+// For a machine with one device: two sub-devices, each with half of its compute units. A device
+// that cannot be split is used twice.
+std::array<cl::Device, 2> split_in_two(cl::Device device) {
+  const cl_uint units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
+  const auto ways = device.getInfo<CL_DEVICE_PARTITION_PROPERTIES>();
+  if (units < 2 || std::ranges::count(ways, CL_DEVICE_PARTITION_EQUALLY) == 0)
+    return {device, device};
+
+  // How to split, the compute units of each part, and 0 to end the list.
+  const cl_device_partition_property halves[] = {CL_DEVICE_PARTITION_EQUALLY, units / 2, 0};
+  std::vector<cl::Device> parts;
+  device.createSubDevices(halves, &parts);
+  // One more reference, never given back: PoCL 3.1 uses a sub-device's memory after its release.
+  for (const cl::Device& part : parts) clRetainDevice(part.get());
+  return {parts[0], parts[1]};
 }

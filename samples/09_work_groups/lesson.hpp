@@ -17,7 +17,7 @@ struct Sum {
 };
 
 Pass sum_each_group(const cl::Context& context, const cl::CommandQueue& queue, cl::Kernel& kernel,
-                    const cl::Buffer& numbers, std::size_t count, std::size_t local);
+                    const cl::Buffer& numbers, std::size_t count, std::size_t group_size);
 
 Sum sum_all(const cl::Context& context, const cl::CommandQueue& queue, const cl::Program& program,
-            std::vector<cl_uint> numbers, std::size_t local);
+            std::vector<cl_uint> numbers, std::size_t group_size);

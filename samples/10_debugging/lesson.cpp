@@ -43,15 +43,19 @@ void size_in_elements(Job& job) {
   launch(job, kernel_named(job, "twice"), job.n);
 }
 
-// This kernel does out[i] += in[i]. Fresh memory is often zero, which hides the mistake, so first
-// use some and give half of it back, as a real program would have.
-void not_zeroed(Job& job) {
+// Fresh memory is often zero. So use some and give half of it back, as a real program would have.
+std::vector<cl::Buffer> dirty_the_memory(const Job& job) {
   Floats junk(4 * job.n, 7);
   std::vector<cl::Buffer> used(128);
   for (cl::Buffer& one : used)
     one = cl::Buffer(job.context, CL_MEM_COPY_HOST_PTR, 4 * job.bytes, junk.data());
   for (std::size_t i = 0; i < used.size(); i += 2) used[i] = cl::Buffer();
+  return used;
+}
 
+// This kernel does out[i] += in[i], and a new buffer may hold anything.
+void not_zeroed(Job& job) {
+  const std::vector<cl::Buffer> kept = dirty_the_memory(job);
   for (int round = 0; round < 8; ++round) {  // Each round's output is the next one's input.
     job.out = cl::Buffer(job.context, CL_MEM_READ_WRITE, job.bytes);
     if (job.fixed) job.queue.enqueueFillBuffer(job.out, 0.0F, 0, job.bytes);
@@ -145,8 +149,8 @@ void swapped_axes(Job& job) {
   if (job.fixed) launch(job, kernel, cl::NDRange(job.cols, job.rows));
 }
 
-// Two launches, of half the elements each. The mistake is in the kernel, whose guard forgets that
-// a global id includes the offset:
+// Two launches, each of 50 elements rounded up to 64 items. The mistake is in the kernel, whose
+// guard forgets that a global id includes the offset. Building with -D FIXED chooses:
 //   right: if (i - get_global_offset(0) >= count) return;
 //   wrong: if (i >= count) return;
 void offset_guard(Job& job) {
@@ -179,7 +183,7 @@ void clock_stopped_early(Job& job) {
 // Each has a name, a function, the input's rows and columns, and the number to multiply by.
 std::vector<Mistake> all_mistakes() {
   return {{"size-in-elements", size_in_elements, 1024, 1024, 2},
-          {"not-zeroed", not_zeroed, 10, 10, 1},
+          {"not-zeroed", not_zeroed, 6, 10, 1},
           {"nested-vectors", nested_vectors, 3, 5, 2},
           {"float3-layout", float3_layout, 6, 10, 1},
           {"host-memory-reused", host_memory_reused, 6, 10, 2},

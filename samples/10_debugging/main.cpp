@@ -1,4 +1,5 @@
 // Runs the fixed version of each mistake, and checks it. Name one on the command line to make it.
+#include <algorithm>
 #include <iostream>
 
 #include "cltour/devices.hpp"
@@ -15,9 +16,16 @@ int main(int argc, char** argv) try {
   for (const Mistake& mistake : all_mistakes()) {
     if (!to_make.empty() && mistake.name != to_make) continue;
     const Result result = run_mistake(mistake, to_make.empty(), device, KERNEL_DIR "/debugging.cl");
-    // The inputs are small whole numbers, so nothing is rounded. Two clocks never quite agree.
-    if (result.output != result.expected || result.measured_ms < 0.9 * result.true_ms) {
-      std::cout << "WRONG: " << mistake.name << '\n';
+    // The inputs are small whole numbers, so nothing is rounded.
+    const auto [found, wanted] = std::ranges::mismatch(result.output, result.expected);
+    if (found != result.output.end()) {
+      std::cout << "WRONG: in " << mistake.name << ", element " << found - result.output.begin()
+                << " should be " << *wanted << " and is " << *found << '\n';
+      return 1;
+    }
+    if (result.measured_ms < 0.9 * result.true_ms) {  // Two clocks never quite agree.
+      std::cout << "WRONG: " << result.true_ms << " ms were measured as " << result.measured_ms
+                << '\n';
       return 1;
     }
     ++ran;

@@ -91,52 +91,60 @@ struct Packed {
   std::size_t rows, cols, depth;  // m, n and the terms of the sum, each with its padding.
 };
 
-// A part of a matrix. The kernels have the same struct.
+// A part of a matrix, as the kernels take it.
 struct Block {
   cl_uint first_index, row_length, rows, cols;
 };
 
 // Sets the kernels up for `terms` terms of each sum, from term `first` on. Most steps take all k.
+//   pack_a(a, Block part, panels, depth), and pack_b likewise
+//   multiply(panels_a, panels_b, depth, c, Block part, add_to_c)
 Packed prepare_packing(Job& job, cl_uint first, cl_uint terms, std::size_t depth_multiple) {
   const Product& p = job.product;
-  const std::size_t tile_m = job.sizes.at("TILE_M"), tile_n = job.sizes.at("TILE_N");
   Packed packed{cltour::make_kernel(job.program, "pack_a"),
                 cltour::make_kernel(job.program, "pack_b"),
-                cltour::make_kernel(job.program, "multiply"),
-                parts(p.m, tile_m) * tile_m,
-                parts(p.n, tile_n) * tile_n,
-                parts(terms, depth_multiple) * depth_multiple};
+                cltour::make_kernel(job.program, "multiply")};
+  packed.rows = parts(p.m, job.sizes.at("TILE_M")) * job.sizes.at("TILE_M");
+  packed.cols = parts(p.n, job.sizes.at("TILE_N")) * job.sizes.at("TILE_N");
+  packed.depth = parts(terms, depth_multiple) * depth_multiple;
   if (!job.panels_a.get()) {  // The first run makes them, and later runs use them again.
     job.panels_a =
         cl::Buffer(p.context, CL_MEM_READ_WRITE, packed.rows * packed.depth * sizeof(float));
     job.panels_b =
         cl::Buffer(p.context, CL_MEM_READ_WRITE, packed.cols * packed.depth * sizeof(float));
   }
+
+  // The terms are columns of A, and rows of B.
+  const Block of_a{.first_index = first, .row_length = p.k, .rows = p.m, .cols = terms};
+  const Block of_b{.first_index = first * p.n, .row_length = p.n, .rows = terms, .cols = p.n};
+  const Block all_of_c{.first_index = 0, .row_length = p.n, .rows = p.m, .cols = p.n};
   const auto depth = static_cast<cl_uint>(packed.depth);
   const cl_uint add_to_c = first > 0;
-  cltour::set_args(packed.pack_a, p.a, Block{first, p.k, p.m, terms}, job.panels_a, depth);
-  cltour::set_args(packed.pack_b, p.b, Block{first * p.n, p.n, terms, p.n}, job.panels_b, depth);
-  cltour::set_args(packed.multiply, job.panels_a, job.panels_b, depth, p.c, Block{0, p.n, p.m, p.n},
-                   add_to_c);
+  cltour::set_args(packed.pack_a, p.a, of_a, job.panels_a, depth);
+  cltour::set_args(packed.pack_b, p.b, of_b, job.panels_b, depth);
+  cltour::set_args(packed.multiply, job.panels_a, job.panels_b, depth, p.c, all_of_c, add_to_c);
   return packed;
 }
 
-// For `vectors` and `double-buffered`. Each item of a packing kernel copies 8 terms.
+// For `vectors` and `double-buffered`. An item of a packing kernel copies 8 terms of one row of A,
+// or of one column of B. Their groups, of 8x8 and 64x1 items, are shaped to read neighbours.
 void packed_register_tiles(Job& job) {
   const Packed packed = prepare_packing(job, 0, job.product.k, job.sizes.at("TILE_K"));
-  launch(job, packed.pack_a, parts(packed.rows, 8), parts(packed.depth, 64), 8, 8);
-  launch(job, packed.pack_b, parts(packed.cols, 64), parts(packed.depth, 8), 64, 1);
+  const std::size_t items_along_terms = packed.depth / 8;
+  launch(job, packed.pack_a, parts(packed.rows, 8), parts(items_along_terms, 8), 8, 8);
+  launch(job, packed.pack_b, parts(packed.cols, 64), items_along_terms, 64, 1);
   launch_register_tiles(job, packed.multiply);
 }
 
 // NVIDIA runs items in warps of 32, and here each warp computes WARP_M by WARP_N elements. A group
-// of a packing kernel copies 16 terms of 64 rows or columns.
+// of a packing kernel copies a piece of `lines` rows or columns by `terms` terms, four to an item.
 void tensor_cores(Job& job) {
+  constexpr std::size_t lines = 64, terms = 16, packers = lines * terms / 4;
   const std::size_t rows = job.sizes.at("TILE_M"), cols = job.sizes.at("TILE_N");
   const std::size_t warps = rows / job.sizes.at("WARP_M") * (cols / job.sizes.at("WARP_N"));
-  const Packed packed = prepare_packing(job, 0, job.product.k, 16);
-  launch(job, packed.pack_a, parts(packed.rows, 64), packed.depth / 16, 256, 1);
-  launch(job, packed.pack_b, parts(packed.cols, 64), packed.depth / 16, 256, 1);
+  const Packed packed = prepare_packing(job, 0, job.product.k, terms);
+  launch(job, packed.pack_a, parts(packed.rows, lines), packed.depth / terms, packers, 1);
+  launch(job, packed.pack_b, parts(packed.cols, lines), packed.depth / terms, packers, 1);
   launch(job, packed.multiply, packed.cols / cols, packed.rows / rows, 32 * warps, 1);
 }
 
@@ -158,7 +166,8 @@ void cpu_tiles(Job& job) {
 // The sums are cut into equal slabs of at most BLOCK_K terms, whose panels fit in a core's caches.
 void blocked(Job& job) {
   const cl_uint k = job.product.k;
-  const auto slab = static_cast<cl_uint>(parts(k, parts(k, job.sizes.at("BLOCK_K"))));
+  const std::size_t slabs = parts(k, job.sizes.at("BLOCK_K"));
+  const auto slab = static_cast<cl_uint>(parts(k, slabs));
   for (cl_uint first = 0; first < k; first += slab) {
     on_cpu(job, first, std::min(slab, k - first), job.sizes.at("BLOCK_N"));
   }

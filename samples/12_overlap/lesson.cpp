@@ -1,4 +1,4 @@
-// Lesson 12: while one chunk is computed, the next is on its way in and the last on its way out.
+// Lesson 12: while one chunk is computed, the next is coming in and the previous is going out.
 #include "lesson.hpp"
 
 #include "cltour/program.hpp"
@@ -49,8 +49,9 @@ void run_pipeline(const Queues& queues, cl::Kernel& kernel, cl_uint steps, const
                                      nullptr, &chunk.uploaded);
     queues.upload.flush();
 
-    // The kernel does value = value * factor + increment, `steps` times over, with two constants.
-    // A launch takes a copy of the arguments, so the next chunk can set them again at once.
+    // The kernel's busywork is value = value * factor + increment, `steps` times over. Those two
+    // are constants in lesson.hpp, and their values do not matter. A launch takes a copy of the
+    // arguments, so the next chunk can set them again at once.
     cltour::set_args(kernel, chunk.buffer, static_cast<cl_uint>(chunk.count), steps, factor,
                      increment);
     const std::size_t items = (chunk.count + 255) / 256 * 256;  // So that large groups divide it.

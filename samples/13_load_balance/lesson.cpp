@@ -100,13 +100,15 @@ Scheduler fixed_split(std::size_t first_rows, std::size_t second_rows) {
   return [parts](std::size_t device) mutable { return std::exchange(parts[device], Rows{}); };
 }
 
-// A batch takes about fixed_ms + rows * row_ms. What one row takes is nearly all fixed cost.
+// A batch takes about fixed_ms + rows * row_ms. Timing a batch of one row measures the fixed cost,
+// which is capped so that noise cannot leave the rows a cost of nothing.
 Cost cost_from(double one_row_ms, double all_rows_ms, std::size_t rows) {
   const double fixed_ms = std::min(one_row_ms, 0.9 * all_rows_ms);
   return {.fixed_ms = fixed_ms, .row_ms = (all_rows_ms - fixed_ms) / static_cast<double>(rows)};
 }
 
-// Each device takes more rows as it finishes, so that both end together.
+// Each device takes more rows as it finishes, so that both end together. The function that we
+// return keeps its own copies of the next three variables from call to call.
 Scheduler balanced_split(std::size_t rows, const std::array<Cost, 2>& costs) {
   std::size_t next_row = 0;
   std::array<double, 2> busy_until = {0, 0};
@@ -121,9 +123,10 @@ Scheduler balanced_split(std::size_t rows, const std::array<Cost, 2>& costs) {
     const double other_starts = std::max(busy_until[1 - device] - now, 0.0) + other.fixed_ms;
     double fair =
         (other_starts + left * other.row_ms - mine.fixed_ms) / (mine.row_ms + other.row_ms);
-    // The costs are estimates. Where another batch is cheap, keep a fifth back to correct them.
-    if (fair * mine.row_ms > 8 * mine.fixed_ms) fair = std::ceil(0.8 * fair);
-    if (stopped[1 - device]) fair = left;
+    // The costs are estimates. If one more fixed cost hardly matters, keep a fifth back for later.
+    const bool batches_are_cheap = mine.fixed_ms < fair * mine.row_ms / 8;
+    if (batches_are_cheap) fair = std::ceil(fair * 4 / 5);
+    if (stopped[1 - device]) fair = left;  // Nobody else will take them.
 
     const Rows batch{next_row, static_cast<std::size_t>(std::clamp(std::round(fair), 0.0, left))};
     next_row += batch.count;

@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "support/os/system.hpp"
+#include "support/os/output.hpp"
 #include "support/report/text.hpp"
 
 namespace cltour {

@@ -23,7 +23,8 @@ struct Span {
 /// What made the command in one lane wait for the command in another.
 struct Wait {
   std::string from, to;
-  std::string label;  ///< "barrier" is drawn as a wall across the lanes, any other as an arrow.
+  std::string label;
+  std::string top;  ///< If given, it is drawn as a wall from this lane down, and not as an arrow.
 };
 
 class Timeline {

@@ -4,7 +4,7 @@
 
 #include "support/draw/svg.hpp"
 #include "support/draw/timeline.hpp"
-#include "support/os/system.hpp"
+#include "support/os/output.hpp"
 #include "support/report/console.hpp"
 
 namespace cltour {
@@ -65,9 +65,8 @@ class TimelinePicture {
       : left_(static_cast<double>(longest_lane_name(timelines)) * 7.5 + 16),
         scale_ms_(longest_ms(timelines)) {
     for (const Timeline& timeline : timelines) draw(timeline);
-    const char* note =
-        any_queued_ ? "A bar is work. A dashed line is a wait in the queue." : "A bar is work.";
-    svg_.text({left_, y_}, note, faint_text);
+    if (any_queued_)
+      svg_.text({left_, y_ - 10}, "A dashed line is a wait in the queue.", faint_text);
   }
 
   const Svg& svg() const { return svg_; }
@@ -103,8 +102,9 @@ class TimelinePicture {
     for (const Wait& wait : timeline.waits) {
       const Point from{x(spans_in(timeline, wait.from)[0].end), middle[wait.from]};
       const Point to{x(spans_in(timeline, wait.to)[0].start), middle[wait.to]};
-      if (wait.label == "barrier") {
-        svg_.box({from.x - 1, from.y - row / 2}, 3, bottom - from.y + row / 2, alarm_ink, "none");
+      if (!wait.top.empty()) {
+        const double top = middle[wait.top] - row / 2;
+        svg_.box({from.x - 1, top}, 3, bottom - top, alarm_ink, "none");
       } else {
         svg_.arrow({from.x - 3, from.y}, {to.x + 3, to.y}, alarm_ink);
       }

@@ -59,9 +59,9 @@ Run run_variant(const Variant& variant, const cl::Device& device, const cl::Prog
   }
   if (variant.run == with_barriers) {
     const bool b_ended_last = event_times(job.uploads[1]).ended > event_times(job.uploads[0]).ended;
-    timeline.waits = {{b_ended_last ? "upload b" : "upload a", "add", "barrier"},
+    timeline.waits = {{b_ended_last ? "upload b" : "upload a", "add", "barrier", "upload a"},
                       {"add", "multiply", "event"},
-                      {"multiply", "read", "barrier"}};
+                      {"multiply", "read", "barrier", "upload a"}};
   }
   return {work_started - started, ended - work_ended, ended - started, timeline, verdict};
 }

@@ -24,7 +24,7 @@ std::vector<Numbers> rounds_of(Numbers row, std::size_t items) {
 
 std::string round_name(std::size_t round) {
   if (round == 0) return "global memory";
-  return round == 1 ? "loaded" : "after a barrier";
+  return round == 1 ? "local memory" : "after a barrier";
 }
 
 // The rounds in which the first group folds its numbers, in the terminal and as SVG.
