@@ -197,4 +197,77 @@ TEST_F(Exercises, WatchChecksAtEachSaveAndMovesOn) {
          0, {"WRONG", "vector_add is right", "Edit transpose.cl"});
 }
 
+class ExerciseGrader : public Exercises {
+ protected:
+  // The worked solution with one change.
+  std::string check_changed(const std::string& name, const std::string& from, const std::string& to,
+                            const std::string& top = "") const {
+    std::string source = read_source("kernels/exercises/solutions/" + name + ".cl");
+    write("mine.cl",
+          top + source.replace(source.find(from, source.find("kernel void")), from.size(), to));
+    return "cltour-exercise check " + name + " mine.cl";
+  }
+};
+
+TEST_F(ExerciseGrader, KnowsATypeByAnyName) {
+  const std::string names =
+      "typedef float real; typedef int count; typedef global float* floats;\n";
+  for (const auto& [from, to] :
+       std::vector<std::pair<std::string, std::string>>{{"const float* a", "const real* a"},
+                                                        {"global float* c", "floats c"},
+                                                        {"uint n", "const count n"}}) {
+    expect(check_changed("vector_add", from, to, names), 0);
+  }
+  expect(check_changed("vector_add", "const float* a", "const count* a", names), 1,
+         {"signature is wrong"});
+  expect(check_changed("vector_add", "uint n", "real n", names), 1, {"signature is wrong"});
+}
+
+TEST_F(ExerciseGrader, AllowsARoundedConstantButNotAWrongOne) {
+  expect(check_changed("blur", "/ 9", "* 0.111111f * 1"), 0);
+  expect(check_changed("blur", "/ 9", "* 0.11f * 1"), 1);
+}
+
+TEST_F(ExerciseGrader, TriesLargeGroups) {
+  for (const std::string name : {"reverse", "reduce", "prefix_sum"}) {
+    expect(check_changed(name, "{", "{ if (get_local_size(0) > 200) return;"), 1,
+           {"in groups of 256"});
+  }
+}
+
+TEST_F(ExerciseGrader, SeesUnsetLocalMemoryThatOnlyAtomicsTouch) {
+  const auto histogram = [&](const std::string& start) {
+    write("mine.cl",
+          R"(kernel void histogram(global const uchar* values, global uint* counts, uint n) {
+        local uint own[256];
+        for (uint v = get_local_id(0); v < 256; v += get_local_size(0)) )" +
+              start + R"(;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (get_global_id(0) < n) atomic_add(own + values[get_global_id(0)], 1);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (uint v = get_local_id(0); v < 256; v += get_local_size(0)) atomic_add(counts + v, atomic_xchg(own + v, 0));
+      })");
+    return "cltour-exercise check histogram mine.cl";
+  };
+  expect(histogram("atomic_xchg(own + v, 0)"), 0);
+  expect(histogram("{}"), 1, {"never set"});
+}
+
+TEST_F(ExerciseGrader, DoesNotBlameTheReaderForTheMachine) {
+  const std::string solution =
+      "cltour-exercise check vector_add \"$SOURCE/kernels/exercises/solutions/vector_add.cl\"";
+  // A child is held up for longer than the time limit, wherever it has got to.
+  expect(solution +
+             " & until children=$(cat /proc/$!/task/*/children) && [[ $children ]]; do :; done; "
+             "sleep 0.1; "
+             "kill -STOP $children; sleep 11; kill -CONT $children; wait $!",
+         0, {"Verified"});
+  expect(on_pocl() + "POCL_CACHE_DIR=/proc " + solution, 3, {"POCL_CACHE_DIR"});
+  const std::string small = on_pocl() + "POCL_MAX_WORK_GROUP_SIZE=32 ";
+  expect(small + solution, is_installed("oclgrind") ? 0 : 77, {"groups of 64"});
+  expect(small + check_changed("reduce", "{", "{"), 0,
+         {"groups of 256", "the sizes that could be run"});
+  expect(small + check_changed("reduce", "+=", "-="), 1);
+}
+
 }  // namespace

@@ -1,4 +1,6 @@
 // The child process, which builds the reader's kernel and runs every case.
+#include <mutex>
+
 #include "grader.hpp"
 #include "support/os/process.hpp"
 #include "support/report/signature.hpp"
@@ -6,13 +8,30 @@
 namespace cltour::exercise {
 namespace {
 
+// The runtime reports a type by the name that the reader gave it, so ask the compiler what that is.
+bool is_same_type(const cl::Program& program, const std::string& given,
+                  const std::string& wanted) try {
+  const cl::Context context = program.getInfo<CL_PROGRAM_CONTEXT>();
+  const std::string test = fmt::format(
+      "\ntypedef char same[__builtin_types_compatible_p({}, {}) ? 1 : -1];", given, wanted);
+  cl::Program(context, program.getInfo<CL_PROGRAM_SOURCE>() + test)
+      .build(program.getBuildInfo<CL_PROGRAM_BUILD_OPTIONS>()[0].second.c_str());
+  return true;
+} catch (const cl::BuildError&) {
+  return false;
+}
+
 // The names are the reader's to choose. So is const on an input, and int for a uint.
-bool fits(const Parameter& given, const std::string& wanted) {
-  Parameter plain = given;
-  plain.name = wanted.substr(wanted.rfind(' ') + 1);
-  plain.is_const = contains(wanted, "const ") || (given.is_const && !given.space.empty());
-  if (plain.type == "int") plain.type = "uint";
-  return format_parameter(plain) == wanted;
+bool fits(const cl::Program& program, const Parameter& given, const std::string& wanted) {
+  const std::vector<std::string_view> words = split(wanted, ' ');
+  const std::string space(words.size() > 2 ? words[0] : ""), type(words[words.size() - 2]);
+  if (given.space != space || (given.is_const && !space.empty() && !contains(wanted, "const ")))
+    return false;
+  if (given.type == type || (type == "uint" && given.type == "int")) return true;
+  const std::string qualifiers = space + (given.is_const && !space.empty() ? " const " : " ");
+  return is_same_type(program, (given.type.ends_with('*') ? qualifiers : "") + given.type,
+                      qualifiers + type) ||
+         (type == "uint" && is_same_type(program, given.type, "int"));
 }
 
 // From the text, since PoCL 5 reports no size for a kernel's own local arrays.
@@ -24,8 +43,67 @@ bool declares_local_memory(const cl::Program& program) {
   });
 }
 
+// Keeps the result file up to date, so that after a crash it says what was running.
+class Reporter {
+ public:
+  Reporter(std::string file, const cl::Device& device)
+      : file_(std::move(file)), result_({{"device", device_name(device)}}) {}
+
+  void tell(const Json& news) {
+    const std::scoped_lock lock(mutex_);
+    result_.update(news);
+    replace_file(file_, json_text(result_));
+  }
+  void conclude(const Fault& fault) {
+    tell({{"running", ""},
+          {"what", fault.what},
+          {"details", fault.details},
+          {"cause", fault.cause},
+          {"guess", fault.cause_is_guess}});
+  }
+
+ private:
+  std::string file_;
+  std::mutex mutex_;
+  Json result_;
+};
+
+// Ends the process if it lives past the time limit. Where the kernel runs on our own cores, only
+// the time that those really gave us counts.
+std::jthread start_watchdog(const std::string& running, bool on_our_cores, Reporter& reporter) {
+  return std::jthread([=, &reporter](const std::stop_token& stop) {
+    const Stopwatch wall;
+    const std::clock_t cpu = std::clock();
+    while (!stop.stop_requested()) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+      const double cpu_s = static_cast<double>(std::clock() - cpu) / CLOCKS_PER_SEC;
+      if (wall.ms() < 1000 * time_limit_s || (on_our_cores && cpu_s < time_limit_s)) continue;
+      reporter.conclude({fmt::format("it was stopped at the time limit of {} seconds, during {}",
+                                     time_limit_s, running),
+                         "",
+                         "an endless loop, as with an unsigned counter that is never below 0; or "
+                         "every work-item does the whole job.",
+                         true});
+      std::fflush(stdout);
+      std::_Exit(0);
+    }
+  });
+}
+
+bool device_can_run(const Size& local, const cl::Kernel& kernel, const cl::Device& device) {
+  const Size most = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
+  // A size that the kernel itself requires is the reader's choice, and no limit of the machine.
+  const bool requires_size =
+      kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device)[0] != 0;
+  const std::size_t limit = requires_size
+                                ? device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>()
+                                : kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device);
+  return product(local) <= limit &&
+         std::equal(local.begin(), local.end(), most.begin(), std::less_equal());
+}
+
 Fault run_all(const Exercise& exercise, const std::string& file, const cl::Device& device,
-              const std::function<void(const std::string&)>& now_running) {
+              Reporter& reporter) {
   const cl::Context context(device);
   const cl::CommandQueue queue(context, device);
   // Unoptimized, the simulator sees every access that the source makes.
@@ -42,10 +120,21 @@ Fault run_all(const Exercise& exercise, const std::string& file, const cl::Devic
     auto work = static_cast<double>(product(test.items));
     for (const Expected& element : test.expected) work += element.terms;
     if (simulated && work > 5000) continue;
-    now_running(test.name);
+    if (!device_can_run(test.local, kernel, device)) {
+      reporter.tell({{"too_large", format_size(test.local)}});
+      continue;
+    }
+    reporter.tell({{"running", ""}});
+    if (!simulated)
+      spoil_local_memory(queue);  // It is also the proof that this machine can run a kernel.
+    reporter.tell({{"running", test.name}, {"ran", true}});
     try {
+      const std::jthread watchdog =
+          start_watchdog(test.name, device_kind(device) != "GPU", reporter);
       outcomes.push_back(run_case(test, queue, kernel, !simulated));
     } catch (const cl::Error& error) {
+      if (error.err() == CL_OUT_OF_HOST_MEMORY || error.err() == CL_MEM_OBJECT_ALLOCATION_FAILURE)
+        throw;
       return {fmt::format("the launch for {}, in groups of {}, failed", test.name,
                           format_size(test.local)),
               wrap(describe(error))};
@@ -79,7 +168,7 @@ Fault check_signature(const Exercise& exercise, const cl::Kernel& kernel) {
             both};
   }
   for (std::size_t i = 0; i < given.size(); ++i) {
-    if (fits(given[i], wanted[i])) continue;
+    if (fits(kernel.getInfo<CL_KERNEL_PROGRAM>(), given[i], wanted[i])) continue;
     return {fmt::format("the signature is wrong: parameter {} is '{}', and should be '{}'", i + 1,
                         format_parameter(given[i]), wanted[i]),
             both};
@@ -91,20 +180,12 @@ void grade_here(const Exercise& exercise, const std::string& file, const std::st
                 const std::string& result_file) {
   become_expendable();
   const cl::Device device = select_device(device_wanted);
-  const auto tell = [&](const std::string& running, const Fault& fault) {
-    replace_file(result_file, json_text({{"device", device_name(device)},
-                                         {"running", running},
-                                         {"what", fault.what},
-                                         {"details", fault.details},
-                                         {"cause", fault.cause},
-                                         {"guess", fault.cause_is_guess}}));
-  };
-  tell("the build", {});
+  Reporter reporter(result_file, device);
   try {
-    tell("", run_all(exercise, file, device, [&](const std::string& name) { tell(name, {}); }));
+    reporter.conclude(run_all(exercise, file, device, reporter));
   } catch (const Error& error) {
     if (error.failure() != Failure::wrong_result) throw;
-    tell("", {error.what()});
+    reporter.conclude({error.what()});
   }
 }
 

@@ -66,6 +66,10 @@ void find_cause(const Outcomes& outcomes, const Outcome& shown, Fault& fault) {
     cause = "the kernel writes nothing to its output.";
   } else if (shown.changed_input) {
     cause = "the kernel writes to an input.";
+  } else if (std::ranges::any_of(shown.values, [](double value) {
+               return value >= poison_bits && value < poison_bits + 1e6;
+             })) {
+    cause = "local memory that was never set. It starts as garbage, even if only atomics touch it.";
   } else if (writes_one_group(outcomes)) {
     cause =
         "every group writes the same elements. Is a local id used where the global id or the group "

@@ -30,13 +30,14 @@ struct Expected {
   double value = 0;
   double magnitude = 0;
   double terms = 0;
+  double constant_error = 0;  ///< How far off a constant in the kernel may be, as a fraction of it.
 
   void add(double term) {
     value += term;
     magnitude += std::abs(term);
     ++terms;
   }
-  double tolerance() const { return (terms + 4) * unit_roundoff * magnitude; }
+  double tolerance() const { return ((terms + 4) * unit_roundoff + constant_error) * magnitude; }
 };
 
 /// What a typical mistake gives instead, and what to tell the reader then.

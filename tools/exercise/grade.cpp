@@ -7,7 +7,8 @@
 namespace cltour::exercise {
 namespace {
 
-constexpr std::size_t time_limit_s = 10;
+// The children time the kernel themselves. This is for a machine that hardly runs them at all.
+constexpr std::size_t patience_s = 300;
 
 struct Child {
   ProcessResult process;
@@ -32,14 +33,6 @@ Child run_child(std::vector<std::string> command, const std::filesystem::path& r
 Fault fault_on_device(const Child& child) {
   if (child.finished()) return child.fault();
   const std::string during = child.text("running");
-  if (child.process.timed_out) {
-    return {fmt::format("it was stopped at the time limit of {} seconds, during {}", time_limit_s,
-                        during.empty() ? "start-up" : during),
-            "",
-            "an endless loop, as with an unsigned counter that is never below 0; or every "
-            "work-item does the whole job.",
-            true};
-  }
   // An exit status of ours means that the fault is not the kernel's: no driver, or an unreadable
   // file.
   const int status = child.process.exit_code;
@@ -49,6 +42,14 @@ Fault fault_on_device(const Child& child) {
     throw Error(
         static_cast<Failure>(status),
         std::string(trim(start == std::string_view::npos ? message : message.substr(start + 7))));
+  }
+  // Nor is it if the kernel was not running, or if something else killed the child.
+  if (during.empty() || child.process.signal == "Killed") {
+    throw Error(Failure::system,
+                fmt::format("the grader {}, which is not your kernel's fault\n{}",
+                            child.process.timed_out ? "got too little of the machine's time"
+                                                    : "was stopped by the driver or the system",
+                            trim(child.process.err)));
   }
   return {
       fmt::format("it crashed ({}) during {}",
@@ -74,7 +75,6 @@ Grade grade(const Exercise& exercise, const std::filesystem::path& file,
   const std::string path = file.string().starts_with('-') ? "./" + file.string() : file.string();
   const std::vector<std::string> command = {executable_path(), "check", exercise.name, path};
 
-  // The two run side by side, so the limit holds for the whole check.
   std::future<Child> simulation;
   if (is_installed("oclgrind")) {
     std::vector<std::string> simulated = {
@@ -84,35 +84,44 @@ Grade grade(const Exercise& exercise, const std::filesystem::path& file,
     simulated.insert(simulated.end(), command.begin(), command.end());
     simulation = std::async(
         std::launch::async, run_child, simulated, folder.path() / "simulated.json",
-        ProcessOptions{.environment = {{"CLTOUR_DEVICE", ""}}, .time_limit_s = time_limit_s});
+        ProcessOptions{.environment = {{"CLTOUR_DEVICE", ""}}, .time_limit_s = patience_s});
   }
   std::vector<std::string> on_device = command;
   on_device.insert(on_device.end(), {"--device", device});
   const Child child =
-      run_child(on_device, folder.path() / "device.json", {.time_limit_s = time_limit_s});
+      run_child(on_device, folder.path() / "device.json", {.time_limit_s = patience_s});
   Grade result{fault_on_device(child), child.text("device"), first_lines(child.process.out)};
 
   const std::string unseen = "reads out of bounds, races and divergent barriers, because ";
-  if (!simulation.valid()) {
-    result.not_checked = unseen + "Oclgrind is not installed (sudo apt install oclgrind)";
+  const std::string too_large = child.text("too_large");
+  result.ran_every_size = too_large.empty();
+  const std::string unrun =
+      result.ran_every_size
+          ? ""
+          : fmt::format("groups of {}, which are too large for this device. ", too_large);
+  const Child simulated = simulation.valid() ? simulation.get() : Child{};
+  if (result.fault.what.empty() && !child.result.contains("ran") && !simulated.finished()) {
+    throw Error(Failure::unsupported,
+                "this exercise needs " + unrun + "Try another --device, or install Oclgrind");
+  }
+  result.not_checked = unrun;
+  if (!is_installed("oclgrind")) {
+    result.not_checked += unseen + "Oclgrind is not installed (sudo apt install oclgrind)";
     return result;
   }
-  const Child simulated = simulation.get();
   const std::string log = std::filesystem::exists(log_file) ? read_bytes(log_file, 256) : "";
   Fault& fault = result.fault;
   const Fault seen = read_oclgrind_log(log);
   const bool gave_up = contains(seen.what, "FATAL") || (seen.what.empty() && !simulated.finished());
   if (gave_up) {
-    if (fault.what.empty() && simulated.process.timed_out) {
-      fault = {"it is right on the device, but Oclgrind reached the time limit of 10 seconds", "",
-               "an endless loop that the device's compiler removed, or else a very busy machine."};
-    }
-    result.not_checked = unseen + "Oclgrind could not finish this kernel";
+    result.not_checked += unseen + "Oclgrind could not finish this kernel";
   } else if (fault.what.empty()) {
     fault = seen;
     if (seen.what.empty() && !simulated.text("what").empty()) {
       fault = simulated.fault();
-      fault.what = "it is right on this device only. On Oclgrind, " + fault.what;
+      fault.what = (result.ran_every_size ? "it is right on this device only. On Oclgrind, "
+                                          : "on Oclgrind, ") +
+                   fault.what;
     }
   } else if (!seen.what.empty()) {
     fault.details += seen.what + '\n' + seen.details;

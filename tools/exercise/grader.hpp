@@ -30,11 +30,16 @@ struct Fault {
   bool cause_is_guess = false;  ///< What Oclgrind saw is then the better explanation.
 };
 
+/// For one launch. It does not count compiling, nor the time that other programs take from us.
+constexpr double time_limit_s = 10;
+
 // In the children.
 
 /// With `margins`, every buffer has sentinels on both sides. Oclgrind needs them exact instead.
 Outcome run_case(const Case& test, const cl::CommandQueue& queue, cl::Kernel& kernel, bool margins);
 Fault check_signature(const Exercise& exercise, const cl::Kernel& kernel);
+/// Leaves garbage in the device's local memory, where a fresh process would often find zeros.
+void spoil_local_memory(const cl::CommandQueue& queue);
 Fault diagnose(const std::vector<Outcome>& outcomes);
 /// Keeps `result_file` up to date, so that after a crash it says which case was running.
 void grade_here(const Exercise& exercise, const std::string& file, const std::string& device_wanted,
@@ -50,6 +55,7 @@ struct Grade {
   std::string device;
   std::string printed;  ///< By the kernel's printf.
   std::string not_checked;
+  bool ran_every_size = true;
 };
 Grade grade(const Exercise& exercise, const std::filesystem::path& file, const std::string& device);
 

@@ -92,7 +92,9 @@ int check(const Exercise& exercise, const std::filesystem::path& file, const Wor
   if (right) workspace.mark_solved(exercise, source);
   if (right) say("Compare yours with {}", solution_of(exercise, options));
   const std::string praise =
-      fmt::format("{} is right for all {} sizes", exercise.name, exercise.sizes.size());
+      exercise.name + (result.ran_every_size
+                           ? fmt::format(" is right for all {} sizes", exercise.sizes.size())
+                           : " is right for the sizes that could be run");
   return conclude({right, right ? praise : fault.what}, {{"exercise", exercise.name},
                                                          {"device", result.device},
                                                          {"details", fault.details},

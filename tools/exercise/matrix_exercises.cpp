@@ -43,7 +43,8 @@ Case blur_case(const Size& size) {
   const std::size_t rows = size[0];
   const std::size_t cols = size[1];
   const std::vector<float> in = random_floats(rows * cols, 1);
-  std::vector<Expected> out(in.size()), zero_border(in.size());
+  // A ninth may be written as 0.11111f.
+  std::vector<Expected> out(in.size(), {.constant_error = 2e-5}), zero_border = out;
   for (std::size_t at = 0; at < in.size(); ++at) {
     for (std::size_t neighbour = 0; neighbour < 9; ++neighbour) {
       // Counted from 1, so that the row above the first is 0.

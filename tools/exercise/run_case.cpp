@@ -19,7 +19,7 @@ class Guarded {
     buffer = margins ? whole_.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region) : whole_;
   }
 
-  // Returns the data as it is now, and notes any damage round it.
+  // Returns the data as it is now, and notes any damage around it.
   Bytes read(const cl::CommandQueue& queue, Outcome& outcome) const {
     Bytes after(before_.size());
     queue.enqueueReadBuffer(whole_, CL_TRUE, 0, after.size(), after.data());
@@ -53,6 +53,21 @@ void judge_output(const Bytes& bytes, const Output& output, Outcome& outcome) {
 }
 
 }  // namespace
+
+void spoil_local_memory(const cl::CommandQueue& queue) {
+  constexpr cl_uint count = 4096;  // 16 KiB, which every device has.
+  static cl::Kernel* const kernel =
+      new cl::Kernel(cl::Program(queue.getInfo<CL_QUEUE_CONTEXT>(), R"(
+      kernel void spoil(volatile local uint* memory, uint count) {
+        for (uint i = 0; i < count; ++i) memory[i] = 0x7FC0DEAD;
+      })",
+                                 true),
+                     "spoil");
+  set_args(*kernel, cl::Local(count * sizeof(cl_uint)), count);
+  const std::size_t units = queue.getInfo<CL_QUEUE_DEVICE>().getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
+  queue.enqueueNDRangeKernel(*kernel, cl::NullRange, 512 * units, 1);
+  queue.finish();
+}
 
 Outcome run_case(const Case& test, const cl::CommandQueue& queue, cl::Kernel& kernel,
                  bool margins) {

@@ -4,6 +4,11 @@
 namespace cltour::exercise {
 namespace {
 
+// n, and the local size.
+const std::vector<Size> group_sizes = {{16, 16},   {48, 16},   {1, 16},   {37, 16},
+                                       {7, 7},     {53, 7},    {101, 48}, {5003, 16},
+                                       {256, 128}, {401, 200}, {600, 256}};
+
 Case reverse_case(const Size& size) {
   const std::size_t n = size[0];
   const std::size_t local = size[1];
@@ -26,8 +31,7 @@ const Registration reverse_exercise({
     .goal = "reverse blocks in local memory",
     .lesson = "09_work_groups",
     .parameters = {"global const float* in", "global float* out", "uint n", "local float* block"},
-    // n, and the local size.
-    .sizes = {{16, 16}, {48, 16}, {1, 16}, {37, 16}, {7, 7}, {53, 7}, {101, 48}, {5003, 16}},
+    .sizes = group_sizes,
     .make_case = reverse_case,
     .hints = {"Each item copies its element into `block`, then takes out the one opposite.",
               "Another item wrote that one, so a barrier must come between. Padding items must "
@@ -57,8 +61,7 @@ const Registration reduce_exercise({
     .goal = "sum each group's elements",
     .lesson = "09_work_groups",
     .parameters = {"global const float* in", "global float* sums", "uint n", "local float* shared"},
-    // n, and the local size.
-    .sizes = {{16, 16}, {48, 16}, {1, 16}, {37, 16}, {7, 7}, {53, 7}, {101, 48}, {5003, 16}},
+    .sizes = group_sizes,
     .make_case = reduce_case,
     .hints = {"Each item puts its element into `shared`. A padding item puts 0.",
               "In each round, the lower half adds the upper half to itself. A barrier goes before "
@@ -72,7 +75,7 @@ Case histogram_case(const Size& size) {
   std::vector<cl_uchar> values;
   std::vector<Expected> counts(256), once(256);
   for (const float random : random_floats(n, 1)) {
-    // Bunched round one value, so that items often want the same counter.
+    // Bunched around one value, so that items often want the same counter.
     values.push_back(static_cast<cl_uchar>(128 + 127.99F * random * random * random));
     counts[values.back()].value += 1;
     once[values.back()].value = 1;
@@ -131,8 +134,7 @@ const Registration prefix_sum_exercise({
     .goal = "running totals within each group",
     .lesson = "09_work_groups",
     .parameters = {"global const float* in", "global float* out", "uint n", "local float* shared"},
-    // n, and the local size.
-    .sizes = {{16, 16}, {48, 16}, {1, 16}, {37, 16}, {7, 7}, {53, 7}, {101, 48}, {5003, 16}},
+    .sizes = group_sizes,
     .make_case = prefix_sum_case,
     .hints = {"Start with each element in `shared`. In a round, each item adds the number `step` "
               "places to its left.",
