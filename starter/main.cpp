@@ -61,7 +61,9 @@ cl::Device pick_device(const std::string& wanted) {
       if (!first()) first = device;
     }
   }
-  if (names.empty()) throw std::runtime_error("no OpenCL device. Install a driver, such as PoCL");
+  if (names.empty())
+    throw std::runtime_error(
+        "no device. Is a driver installed, and can it write its cache under HOME?");
   if (!first()) throw std::runtime_error("no device's name has '" + wanted + "' in it:" + names);
   return first;
 }

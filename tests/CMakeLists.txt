@@ -6,6 +6,9 @@ include(GoogleTest)
 # A driver whose platform is empty or broken.
 add_library(mock_driver MODULE harness/mock_driver.cpp)
 cltour_target(mock_driver)
+add_library(awkward_driver MODULE harness/awkward_driver.cpp)
+cltour_target(awkward_driver)
+target_link_libraries(awkward_driver PRIVATE ${CMAKE_DL_LIBS})
 
 # Programs for cltour-check to watch.
 foreach(program rules many_commands)
@@ -38,8 +41,9 @@ target_compile_definitions(cltour-tests PRIVATE
   BUILD_DIR="${PROJECT_BINARY_DIR}"
   OPENCL_HEADER="${OpenCL_INCLUDE_DIR}/CL/cl.h"
   CXX_FLAGS="${CMAKE_CXX_FLAGS}"
+  AWKWARD_DRIVER="$<TARGET_FILE:awkward_driver>"
   MOCK_DRIVER="$<TARGET_FILE:mock_driver>")
-add_dependencies(cltour-tests programs lessons mock_driver rules)
+add_dependencies(cltour-tests programs lessons awkward_driver mock_driver rules)
 gtest_discover_tests(cltour-tests TEST_FILTER "-Exercise*"
   DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 # The grader runs two processes against a time limit, so its tests take two of ctest's slots.

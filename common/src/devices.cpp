@@ -20,6 +20,16 @@ constexpr std::string_view how_to_install =
     "  Arch:            sudo pacman -S pocl\n"
     "A GPU needs its vendor's OpenCL package: see docs/troubleshooting.md.";
 
+constexpr std::string_view why_pocl_is_empty =
+    "PoCL is installed, but could not start. It needs a folder for its cache: make HOME writable, "
+    "or\n"
+    "set POCL_CACHE_DIR to a folder that is. If POCL_DEVICES is set, check that too.";
+
+constexpr std::string_view why_empty =
+    "That driver is installed, but its hardware is absent or may not be opened: cltour-devices "
+    "may\n"
+    "know why. Install a driver for the CPU to go on without it, such as pocl-opencl-icd.";
+
 void add_platform(const cl::Platform& platform, Discovery& found) {
   std::string name = "with no name";
   try {
@@ -83,7 +93,10 @@ std::vector<cl::Device> all_devices() {
   if (!found.devices.empty()) return found.devices;
   std::string message = "no OpenCL device was found.\n";
   for (const std::string& problem : found.problems) message += fmt::format("  {}\n", problem);
-  throw Error(Failure::system, message.append(how_to_install));
+  const bool has_pocl = contains(message, "Portable Computing Language");
+  throw Error(Failure::system, message.append(has_pocl                 ? why_pocl_is_empty
+                                              : found.problems.empty() ? how_to_install
+                                                                       : why_empty));
 }
 
 cl::Device select_device(std::string_view selector) {

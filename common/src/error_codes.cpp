@@ -67,7 +67,9 @@ constexpr ErrorCode error_codes[] = {
     {-44, "CL_INVALID_PROGRAM", "the program was never created, or was released"},
     {-45, "CL_INVALID_PROGRAM_EXECUTABLE",
      "the program has not been built for this device, or its build failed"},
-    {-46, "CL_INVALID_KERNEL_NAME", "the program has no function of that name marked 'kernel'"},
+    {-46, "CL_INVALID_KERNEL_NAME",
+     "the program has no function of that name marked 'kernel', or it has the name of a built-in "
+     "function"},
     {-47, "CL_INVALID_KERNEL_DEFINITION", "the kernel's signature differs between devices"},
     {-48, "CL_INVALID_KERNEL", "the kernel was never created, or was released"},
     {-49, "CL_INVALID_ARG_INDEX", "the kernel has fewer arguments; they count from 0"},
@@ -78,7 +80,8 @@ constexpr ErrorCode error_codes[] = {
     {-52, "CL_INVALID_KERNEL_ARGS", "an argument of the kernel was never set"},
     {-53, "CL_INVALID_WORK_DIMENSION", "a launch has one, two or three dimensions"},
     {-54, "CL_INVALID_WORK_GROUP_SIZE",
-     "the local size does not divide the global size, or is larger than the kernel allows"},
+     "the local size does not divide the global size, is larger than the kernel allows, or differs "
+     "from its reqd_work_group_size"},
     {-55, "CL_INVALID_WORK_ITEM_SIZE",
      "one dimension of the local size is past CL_DEVICE_MAX_WORK_ITEM_SIZES"},
     {-56, "CL_INVALID_GLOBAL_OFFSET",

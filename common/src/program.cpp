@@ -20,6 +20,15 @@ std::string whole_log(const cl::Program& program) {
   return all;
 }
 
+// A driver that cannot write its cache fails every build, and its log blames no line.
+void check_compiler_works(const cl::Context& context) try {
+  cl::Program(context, "kernel void nothing(int unused) {}").build();
+} catch (const cl::Error&) {
+  throw Error(Failure::system,
+              "the driver cannot compile even an empty kernel, so your file is not at fault. Can "
+              "it write its cache? For PoCL, set POCL_CACHE_DIR to a writable folder");
+}
+
 Build compile(const cl::Context& context, const Source& source, std::string_view prelude) {
   Build build;
   build.program = cl::Program(context, std::string(prelude) + source.text);
@@ -35,6 +44,7 @@ Build compile(const cl::Context& context, const Source& source, std::string_view
   }
   build.raw_log = whole_log(build.program);
   map_build_log(source, !prelude.empty(), build);
+  if (!build.succeeded && build.diagnostics.empty()) check_compiler_works(context);
   return build;
 }
 

@@ -8,6 +8,7 @@
 
 #include "cltour/devices.hpp"
 #include "cltour/errors.hpp"
+#include "cltour/program.hpp"
 
 namespace cltour::gemm {
 namespace {
@@ -25,6 +26,11 @@ bool splits_well(std::span<const float> values) {
   });
 }
 
+std::map<std::string, Grid> launches_of(const Layout& layout) {
+  if (!layout.packing) return {{"multiply", layout.grid}};
+  return {{"multiply", layout.grid}, {"pack_a", layout.packing->a}, {"pack_b", layout.packing->b}};
+}
+
 }  // namespace
 
 const Step& step_named(std::string_view name) {
@@ -38,10 +44,12 @@ std::vector<Parameters> fitting_parameters(const Step& step, const cl::Device& d
   std::vector<Parameters> all = step.candidates(device);
   std::erase_if(all, [&](const Parameters& parameters) {
     const Layout layout = step.layout(parameters);
-    const auto& local = layout.grid.local;
-    return local[0] > most[0] || local[1] > most[1] ||
-           local[0] * local[1] > device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>() ||
-           layout.local_bytes > device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
+    return layout.local_bytes > device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>() ||
+           std::ranges::any_of(launches_of(layout), [&](const auto& launch) {
+             const auto [x, y] = launch.second.local;
+             return x > most[0] || y > most[1] ||
+                    x * y > device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>();
+           });
   });
   return all;
 }
@@ -63,26 +71,57 @@ std::string reason_against(const Step& step, const cl::Device& device, std::span
   return {};
 }
 
-const Step& best_step(const cl::Device& device, std::size_t k, std::span<const float> a,
-                      std::span<const float> b) {
-  const Step* best = &steps().front();
-  for (const Step& step : steps()) {
-    if (!reason_against(step, device, a, b).empty()) continue;
-    if (step.made_for == DeviceKind::cpu && device_kind(device) == "accelerator") continue;
-    // Splitting a float costs a few roundings, which only a long sum wins back.
-    if (step.made_for == DeviceKind::tensor_cores && k < 256) continue;
-    best = &step;
+cl::Program build_variant(const Variant& variant, const cl::CommandQueue& queue,
+                          const std::filesystem::path& kernel_folder) {
+  std::string file = variant.step->name + ".cl";
+  std::ranges::replace(file, '-', '_');
+  cl::Program program = build_program(queue.getInfo<CL_QUEUE_CONTEXT>(), kernel_folder / file,
+                                      format_parameters(variant.parameters, "-D "));
+  for (const auto& [name, grid] : launches_of(variant.step->layout(variant.parameters))) {
+    const std::size_t limit =
+        make_kernel(program, name)
+            .getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(queue.getInfo<CL_QUEUE_DEVICE>());
+    if (grid.local[0] * grid.local[1] <= limit) continue;
+    throw Error(Failure::unsupported,
+                fmt::format("needs groups of {} items, and CL_KERNEL_WORK_GROUP_SIZE is {}",
+                            grid.local[0] * grid.local[1], limit));
   }
-  return *best;
+  return program;
 }
 
-Variant choose(const Step& step, const cl::Device& device, const Tuning& tuning) {
-  if (const std::string reason = reason_against(step, device); !reason.empty()) {
-    throw Error(Failure::unsupported,
-                fmt::format("{} cannot run {} ({})", device_name(device), step.name, reason));
+Variant choose(const Step& step, const cl::CommandQueue& queue,
+               const std::filesystem::path& kernel_folder, const Tuning& tuning) {
+  const cl::Device device = queue.getInfo<CL_QUEUE_DEVICE>();
+  if (const std::string reason = reason_against(step, device); !reason.empty())
+    throw Error(Failure::unsupported, reason);
+  std::vector<Parameters> candidates = fitting_parameters(step, device);
+  if (tuning.contains(step.name)) candidates.insert(candidates.begin(), tuning.at(step.name));
+  for (std::size_t i = 0;; ++i) {
+    try {
+      build_variant({&step, candidates[i]}, queue, kernel_folder);
+      return {&step, candidates[i]};
+    } catch (const Error& error) {
+      if (error.failure() == Failure::system || i + 1 == candidates.size()) throw;
+    }
   }
-  const auto tuned = tuning.find(step.name);
-  return {&step, tuned != tuning.end() ? tuned->second : fitting_parameters(step, device).front()};
+}
+
+Variant choose_best(const cl::CommandQueue& queue, const std::filesystem::path& kernel_folder,
+                    const Tuning& tuning, std::size_t k, std::span<const float> a,
+                    std::span<const float> b) {
+  const cl::Device device = queue.getInfo<CL_QUEUE_DEVICE>();
+  for (auto step = steps().rbegin(); step + 1 != steps().rend(); ++step) {
+    if (!reason_against(*step, device, a, b).empty()) continue;
+    if (step->made_for == DeviceKind::cpu && device_kind(device) == "accelerator") continue;
+    // Splitting a float costs a few roundings, which only a long sum wins back.
+    if (step->made_for == DeviceKind::tensor_cores && k < 256) continue;
+    try {
+      return choose(*step, queue, kernel_folder, tuning);
+    } catch (const Error& error) {
+      if (error.failure() != Failure::unsupported) throw;
+    }
+  }
+  return choose(steps().front(), queue, kernel_folder, tuning);
 }
 
 void check_tuning(const Tuning& tuning, const cl::Device& device) {

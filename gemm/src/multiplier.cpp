@@ -44,10 +44,7 @@ std::optional<Shape> block_for(const Packing& packing, const Shape& shape, const
 Multiplier::Multiplier(const cl::CommandQueue& queue, const Variant& variant,
                        const std::filesystem::path& kernel_folder)
     : queue_(queue), layout_(variant.step->layout(variant.parameters)) {
-  std::string file = variant.step->name + ".cl";
-  std::ranges::replace(file, '-', '_');
-  const cl::Program program = build_program(queue.getInfo<CL_QUEUE_CONTEXT>(), kernel_folder / file,
-                                            format_parameters(variant.parameters, "-D "));
+  const cl::Program program = build_variant(variant, queue, kernel_folder);
   multiply_ = make_kernel(program, "multiply");
   if (layout_.packing) {
     pack_a_ = make_kernel(program, "pack_a");

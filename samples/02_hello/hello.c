@@ -173,7 +173,8 @@ int main(int argc, char** argv) {
   char name[1024] = "";
   if (!device || clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL) != CL_SUCCESS) {
     fprintf(stderr,
-            "error: no OpenCL device. Install a driver: sudo apt install pocl-opencl-icd\n");
+            "error: no OpenCL device. If no driver is installed: sudo apt install pocl-opencl-icd\n"
+            "If PoCL is, it needs a writable HOME or POCL_CACHE_DIR.\n");
     return system_failed;
   }
   printf("Device: %s\n", name);

@@ -70,6 +70,8 @@ Operands OperandOptions::load(const cl::Device& device, const Shape& defaults) c
   if (a.is_vector)
     std::swap(a.matrix.rows, a.matrix.cols);  // On the left it is a row, as in NumPy.
   Operands operands{std::move(a.matrix), std::move(b.matrix)};
+  if (!b.underflow.empty()) operands.caveat = fmt::format("in {}, {}", b_file, b.underflow);
+  if (!a.underflow.empty()) operands.caveat = fmt::format("in {}, {}", a_file, a.underflow);
   if (operands.a.cols != operands.b.rows) {
     throw bad_input(
         "the shapes do not match: {} is {}x{} and {} is {}x{}, but A needs as many columns as B "

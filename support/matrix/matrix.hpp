@@ -25,7 +25,7 @@ inline Matrix random_matrix(std::size_t rows, std::size_t cols, std::uint32_t se
 struct Operands {
   Matrix a;
   Matrix b;
-  bool random = false;  ///< Their rounding errors then cancel, which allows a stricter check.
+  std::string caveat;  ///< What was lost in reading them, if anything.
 
   std::size_t m() const { return a.rows; }
   std::size_t k() const { return a.cols; }
@@ -35,7 +35,7 @@ struct Operands {
 
 inline Operands random_operands(std::size_t m, std::size_t k, std::size_t n,
                                 std::uint32_t seed = 1) {
-  return {random_matrix(m, k, 2 * seed), random_matrix(k, n, 2 * seed + 1), true};
+  return {random_matrix(m, k, 2 * seed), random_matrix(k, n, 2 * seed + 1)};
 }
 
 }  // namespace cltour

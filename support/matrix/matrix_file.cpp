@@ -3,10 +3,9 @@
 #include <cmath>
 #include <fstream>
 #include <sstream>
-#include <utility>
 
 #include "cltour/files.hpp"
-#include "support/os/system.hpp"
+#include "support/os/output.hpp"
 #include "support/report/console.hpp"
 #include "support/report/text.hpp"
 
@@ -45,11 +44,12 @@ float to_single(long double value, std::size_t row, std::size_t column, MatrixFi
     throw bad_input("row {}, column {}: {:g} is too large for single precision, and would overflow",
                     row, column, value);
   }
-  if (value != 0 && std::abs(single) < std::numeric_limits<float>::min() && single != value &&
-      !std::exchange(file.underflowed, true)) {
-    file.notes.push_back(
+  if (std::abs(single) < std::numeric_limits<float>::min() && single != value &&
+      file.underflow.empty()) {
+    file.underflow =
         fmt::format("single precision underflowed, first at row {}, column {}: {:g} became {}", row,
-                    column, value, single));
+                    column, value, single);
+    file.notes.push_back(file.underflow);
   }
   return single;
 }

@@ -25,7 +25,7 @@ struct MatrixFile {
   Matrix matrix;
   bool is_vector = false;          ///< A 1-D array, read as one column.
   std::vector<std::string> notes;  ///< What was skipped or assumed.
-  bool underflowed = false;
+  std::string underflow;           ///< The note on the first value that was too small for a float.
 };
 
 /// Tells .npy from text by the contents. Throws an Error with the file, the row and the cause.

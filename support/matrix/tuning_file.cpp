@@ -1,10 +1,14 @@
 #include "support/matrix/tuning_file.hpp"
 
+#include <dirent.h>
+#include <sys/file.h>
+
 #include <algorithm>
 #include <cctype>
 
 #include "cltour/devices.hpp"
 #include "cltour/files.hpp"
+#include "support/os/output.hpp"
 #include "support/os/system.hpp"
 #include "support/report/console.hpp"
 #include "support/report/outcome.hpp"
@@ -55,14 +59,19 @@ Tuning load_tuning(const cl::Device& device, TuningCheck check) {
   }
 }
 
-void save_tuning(const Tuning& tuning, const cl::Device& device) {
-  const Json file = {{"format_version", format_version},
-                     {"device", device_name(device)},
-                     {"driver", device.getInfo<CL_DRIVER_VERSION>()},
-                     {"kernels", tuning}};
+void save_tuning(const Tuning& winners, const cl::Device& device, TuningCheck check) {
+  const std::filesystem::path file = tuning_path(device);
   std::error_code reported_by_the_write;
-  std::filesystem::create_directories(tuning_path(device).parent_path(), reported_by_the_write);
-  replace_file(tuning_path(device), json_text(file));
+  std::filesystem::create_directories(file.parent_path(), reported_by_the_write);
+  // Another run may have saved since this one began, so read the file again, under a lock.
+  const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir(file.parent_path().c_str()), closedir);
+  if (folder) flock(dirfd(folder.get()), LOCK_EX);
+  Tuning all = winners;
+  all.merge(load_tuning(device, check));
+  replace_file(file, json_text({{"format_version", format_version},
+                                {"device", device_name(device)},
+                                {"driver", device.getInfo<CL_DRIVER_VERSION>()},
+                                {"kernels", all}}));
 }
 
 }  // namespace cltour

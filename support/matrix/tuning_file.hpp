@@ -24,6 +24,7 @@ Tuning load_tuning(const cl::Device& device, TuningCheck check);
 /// Throws an Error that says what is wrong with the text.
 Tuning parse_tuning(std::string_view text, const cl::Device& device);
 
-void save_tuning(const Tuning& tuning, const cl::Device& device);
+/// Adds the winners to what the file holds.
+void save_tuning(const Tuning& winners, const cl::Device& device, TuningCheck check);
 
 }  // namespace cltour

@@ -1,36 +1,13 @@
 #include "support/os/system.hpp"
 
-#include <fmt/format.h>
+#include <sched.h>
 #include <unistd.h>
 
-#include <cerrno>
-#include <csignal>
 #include <cstdlib>
-#include <cstring>
-
-#include "cltour/errors.hpp"
 
 namespace cltour {
-namespace {
 
 namespace fs = std::filesystem;
-
-Error cannot_write(const fs::path& file, int cause) {
-  return {Failure::system, fmt::format("cannot write {}: {}", file.string(), std::strerror(cause))};
-}
-
-// Returns 0, or the errno of the step that failed.
-int write_whole(const fs::path& file, std::string_view contents, bool to_disk) {
-  std::FILE* stream = std::fopen(file.c_str(), "wb");
-  if (!stream) return errno;
-  const bool written =
-      std::fwrite(contents.data(), 1, contents.size(), stream) == contents.size() &&
-      std::fflush(stream) == 0 && (!to_disk || fsync(fileno(stream)) == 0);
-  const int cause = written ? 0 : errno;
-  return std::fclose(stream) != 0 && written ? errno : cause;
-}
-
-}  // namespace
 
 fs::path executable_path() {
   return fs::read_symlink("/proc/self/exe");
@@ -47,44 +24,22 @@ fs::path user_folder(const char* variable, const char* default_in_home) {
   return (chosen && *chosen ? chosen : fs::path(home ? home : ".") / default_in_home) / "cltour";
 }
 
-void pin_pocl_threads() {
-  setenv("POCL_AFFINITY", "1", 0);
-}
-
-void write_standard_output(std::string_view text) {
-  std::fwrite(text.data(), 1, text.size(), stdout);
-  if (std::fflush(stdout) != 0 || std::ferror(stdout)) throw cannot_write("standard output", errno);
-}
-
-void replace_file(const fs::path& file, std::string_view contents) {
-  std::error_code failure;
-  const fs::file_status old = fs::status(file, failure);
-  if (fs::exists(old) && !fs::is_regular_file(old)) {  // A pipe or a terminal cannot be replaced.
-    if (const int cause = write_whole(file, contents, false)) throw cannot_write(file, cause);
-    return;
+// PoCL pins thread i to core i, even if we may not use that core, and aborts if there is none.
+bool can_pin_threads() {
+  const long cores = sysconf(_SC_NPROCESSORS_CONF);
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) != 0 || CPU_COUNT(&allowed) < cores)
+    return false;
+  for (const char* name :
+       {"POCL_MAX_PTHREAD_COUNT", "POCL_PTHREAD_MIN_THREADS", "POCL_CPU_MAX_CU_COUNT",
+        "POCL_CPU_MIN_CU_COUNT", "POCL_MAX_COMPUTE_UNITS", "POCL_MIN_COMPUTE_UNITS"}) {
+    if (std::getenv(name) && std::atol(std::getenv(name)) > cores) return false;
   }
-  if (fs::exists(old) && access(file.c_str(), W_OK) != 0) throw cannot_write(file, errno);
-
-  std::signal(SIGXFSZ, SIG_IGN);  // Past a size limit, fail here and clean up instead of dying.
-  const fs::path target = fs::exists(old) ? fs::canonical(file) : file;
-  const fs::path draft = target.parent_path() / fmt::format(".cltour-{}.tmp", getpid());
-  int cause = write_whole(draft, contents, true);
-  if (cause == 0 && fs::exists(old)) fs::permissions(draft, old.permissions(), failure);
-  if (cause == 0 && std::rename(draft.c_str(), target.c_str()) != 0) cause = errno;
-  if (cause == 0) return;
-  fs::remove(draft, failure);
-  throw cannot_write(file, cause);
+  return true;
 }
 
-TemporaryFolder::TemporaryFolder() {
-  std::string name = (fs::temp_directory_path() / "cltour-XXXXXX").string();
-  if (!mkdtemp(name.data())) throw cannot_write(name, errno);
-  path_ = fs::absolute(name);
-}
-
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
+void pin_pocl_threads() {
+  if (can_pin_threads()) setenv("POCL_AFFINITY", "1", 0);
 }
 
 }  // namespace cltour

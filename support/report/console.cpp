@@ -9,8 +9,8 @@
 #include <mutex>
 
 #include "cltour/devices.hpp"
+#include "support/os/output.hpp"
 #include "support/os/stopwatch.hpp"
-#include "support/os/system.hpp"
 #include "support/report/text.hpp"
 
 namespace cltour {

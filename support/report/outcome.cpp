@@ -5,7 +5,7 @@
 
 #include "cltour/devices.hpp"
 #include "cltour/errors.hpp"
-#include "support/os/system.hpp"
+#include "support/os/output.hpp"
 #include "support/report/console.hpp"
 
 namespace cltour {
@@ -32,9 +32,13 @@ std::string json_text(const Json& document) {
 }
 
 int conclude(const Verdict& verdict, Json members) {
-  say("\n{} {}", verdict.correct ? paint("Verified:", Colour::green) : paint("WRONG:", Colour::red),
+  say("\n{} {}",
+      !verdict.correct     ? paint("WRONG:", Colour::red)
+      : verdict.conclusive ? paint("Verified:", Colour::green)
+                           : paint("Inconclusive:", Colour::yellow),
       verdict.text);
   members["correct"] = verdict.correct;
+  members["verified"] = verdict.correct && verdict.conclusive;
   members["verdict"] = verdict.text;
   print_json(members);
   return verdict.correct ? 0 : static_cast<int>(Failure::wrong_result);

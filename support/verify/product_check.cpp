@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 namespace cltour {
 namespace {
@@ -13,28 +15,95 @@ namespace {
 constexpr double full_check_limit = 1 << 27;  // Multiplications.
 constexpr std::size_t suspect_rows = 16;
 constexpr double infinity = std::numeric_limits<double>::infinity();
+constexpr double smallest = std::numeric_limits<float>::min();
+constexpr double largest = std::numeric_limits<float>::max();
 
-double product_tolerance(const Operands& operands) {
-  // A sum of k products takes k roundings, in any order. Random errors grow as the square root.
-  // The 16 more are for a product made of several parts, as on tensor cores.
+// One element of C, as the host works it out.
+struct Element {
+  std::size_t row, col;
+  double exact;
+  double magnitude;  ///< The sum of |a| |b|, which is what rounding errors scale with.
+};
+
+struct Findings {
+  double max_error = 0;
+  std::string wrong, overflow, underflow;  ///< The first of each.
+  bool has_terms = false;
+  bool has_power = false;  ///< Some element would show it if a hundredth of its terms were lost.
+};
+
+// Roundings that go either way at random add up as the square root of their number. A device may
+// also flush what is below the smallest normal float to zero.
+double usual_tolerance(const Element& element, double k) {
+  return (16 * element.magnitude + 4 * std::sqrt(k) * std::abs(element.exact)) * unit_roundoff +
+         2 * k * smallest;
+}
+
+// Where the terms resemble each other, the roundings can all go one way. So add them up in single
+// precision, as kernels do, and see how far off that comes out.
+double further_tolerance(const Operands& operands, const Element& element) {
+  float plain = 0, fused = 0, by_runs = 0, run = 0;
+  std::array<float, 4> lanes{};
+  double partial = 0, peak = 0, flushed = 0;
+  for (std::size_t i = 0; i < operands.k(); ++i) {
+    const float a = operands.a.at(element.row, i), b = operands.b.at(i, element.col);
+    const double term = double{a} * b;
+    plain += static_cast<float>(term);
+    fused = static_cast<float>(fused + term);
+    lanes[i % 4] = static_cast<float>(lanes[i % 4] + term);
+    run = static_cast<float>(run + term);
+    if (i % 16 == 15 || i + 1 == operands.k()) by_runs += std::exchange(run, 0);
+    peak = std::max(peak, std::abs(partial += term));
+    if (std::min(std::abs(a), std::abs(b)) < smallest) flushed += std::abs(term);
+  }
+  double drift = 0;
+  for (const float sum : {plain, fused, by_runs, lanes[0] + lanes[1] + lanes[2] + lanes[3]}) {
+    if (std::isfinite(sum)) drift = std::max(drift, std::abs(sum - element.exact));
+  }
+  // A sum in slabs, of whatever length, takes at most this many roundings of about its peak.
   const auto k = static_cast<double>(operands.k());
-  return ((operands.random ? std::min(k, 4 * std::sqrt(k)) : k) + 16) * unit_roundoff;
+  return 2 * drift + std::min(k, 1024 + k / 256) * unit_roundoff * peak + flushed;
 }
 
-// `magnitude` is the sum of |a| |b|, which is what rounding errors scale with.
-double element_error(float actual, double exact, double magnitude, std::size_t k) {
-  if (is_poison(actual)) return infinity;
-  if (std::isnan(exact)) return std::isnan(actual) ? 0 : infinity;
-  // With an infinite input or an overflow, the order of the sum decides between infinity and NaN.
-  if (!std::isfinite(actual)) return magnitude > std::numeric_limits<float>::max() ? 0 : infinity;
-  if (std::isinf(exact)) return infinity;
-  // A device may flush results below the smallest normal float to zero.
-  const double underflow = 2.0 * static_cast<double>(k) * std::numeric_limits<float>::min();
-  const double error = std::abs(actual - exact) - underflow;
-  return error <= 0 ? 0 : error / magnitude;
+void judge(const Operands& operands, const Element& element, float actual, Findings& found) {
+  const auto [row, col, exact, magnitude] = element;
+  const auto tell = [&](std::string& first, const char* what) {
+    if (first.empty())
+      first = fmt::format(fmt::runtime(what), element.row, element.col, element.exact, actual);
+  };
+  constexpr const char* differs = "row {}, column {} of C should be {:.7g} and is {:.7g}";
+  found.has_terms = found.has_terms || magnitude != 0;
+  if (!std::isfinite(actual) && magnitude < largest) found.max_error = infinity;
+  if (is_poison(actual))
+    return tell(found.wrong, "row {}, column {} of C should be {:.7g} and was never written");
+  if (!std::isfinite(exact)) {  // The order of the sum decides between infinity and NaN.
+    if (std::isfinite(actual) || (std::isnan(exact) && !std::isnan(actual)))
+      tell(found.wrong, differs);
+    return;
+  }
+  if (!std::isfinite(actual)) {
+    if (magnitude * (1 + 1e-3) <= largest) return tell(found.wrong, differs);
+    return tell(found.overflow,
+                "single precision overflowed, first at row {}, column {} of C: {:.7g} became {}");
+  }
+  if (exact != 0 && magnitude < smallest) {
+    tell(found.underflow,
+         "single precision underflowed, first at row {}, column {} of C: {:.7g} became {}");
+  }
+
+  const auto k = static_cast<double>(operands.k());
+  const double error = std::abs(actual - exact);
+  double tolerance = usual_tolerance(element, k);
+  // To prove its power, the check must assume the most that it would have allowed.
+  const double a_hundredth = std::max(std::abs(exact) / 100, magnitude / std::sqrt(100 * k));
+  const bool may_prove_power = !found.has_power && a_hundredth > 2 * tolerance;
+  if (error > tolerance || may_prove_power) tolerance += further_tolerance(operands, element);
+  found.has_power = found.has_power || (may_prove_power && a_hundredth > 2 * tolerance);
+  if (error > 2 * k * smallest) found.max_error = std::max(found.max_error, error / magnitude);
+  if (error > tolerance) tell(found.wrong, differs);
 }
 
-void check_row(const Operands& operands, const Matrix& c, std::size_t row, ProductCheck& check) {
+void check_row(const Operands& operands, const Matrix& c, std::size_t row, Findings& found) {
   std::vector<double> exact(c.cols);
   std::vector<double> magnitude(c.cols);
   for (std::size_t i = 0; i < operands.k(); ++i) {
@@ -45,16 +114,8 @@ void check_row(const Operands& operands, const Matrix& c, std::size_t row, Produ
       magnitude[col] += std::abs(term);
     }
   }
-  const double tolerance = product_tolerance(operands);
-  for (std::size_t col = 0; col < c.cols; ++col) {
-    const float actual = c.at(row, col);
-    const double error = element_error(actual, exact[col], magnitude[col], operands.k());
-    check.max_error = std::max(check.max_error, error);
-    if (error <= tolerance || !check.verdict.correct) continue;
-    check.verdict = {
-        false,
-        fmt::format("row {}, column {} of C should be {:.7g} and {}", row, col, exact[col],
-                    is_poison(actual) ? "was never written" : fmt::format("is {:.7g}", actual))};
+  for (std::size_t col = 0; col < c.cols && found.wrong.empty(); ++col) {
+    judge(operands, {row, col, exact[col], magnitude[col]}, c.at(row, col), found);
   }
 }
 
@@ -120,16 +181,24 @@ ProductCheck check_product(const Operands& operands, const Matrix& c) {
     rows.resize(std::min(c.rows, suspect_rows + static_cast<std::size_t>(unranked)));
   }
 
-  ProductCheck check{
-      {true,
-       rows.size() == c.rows
-           ? fmt::format("all {} elements of C match the host's", c.values.size())
-           : fmt::format("every row of C was checksummed, and the {} most suspect match the host's",
-                         rows.size())}};
-  for (std::size_t i = 0; i < rows.size() && check.verdict.correct; ++i) {
-    check_row(operands, c, rows[i], check);
+  Findings found{.underflow = operands.caveat};
+  for (std::size_t i = 0; i < rows.size() && found.wrong.empty(); ++i)
+    check_row(operands, c, rows[i], found);
+  if (!found.wrong.empty()) return {{false, found.wrong}, found.max_error};
+  if (!found.overflow.empty()) return {{true, found.overflow, false}, found.max_error};
+  if (!found.has_power && (found.has_terms || !found.underflow.empty())) {
+    const std::string why =
+        "on these inputs, rounding can change C as much as a faulty kernel would, so the check has "
+        "no power";
+    return {{true, found.underflow.empty() ? why : found.underflow, false}, found.max_error};
   }
-  return check;
+  const std::string text =
+      rows.size() == c.rows
+          ? fmt::format("all {} elements of C match the host's", c.values.size())
+          : fmt::format("every row of C was checksummed, and the {} most suspect match the host's",
+                        rows.size());
+  return {{true, found.underflow.empty() ? text : text + "; but " + found.underflow},
+          found.max_error};
 }
 
 }  // namespace cltour

@@ -42,10 +42,9 @@ Verdict compare(std::span<const float> actual, std::span<const float> expected, 
 }
 
 Verdict first_wrong(const std::vector<Verdict>& verdicts) {
-  for (const Verdict& verdict : verdicts) {
-    if (!verdict.correct) return verdict;
-  }
-  return verdicts.at(verdicts.size() - 1);
+  auto found = std::ranges::find(verdicts, false, &Verdict::correct);
+  if (found == verdicts.end()) found = std::ranges::find(verdicts, false, &Verdict::conclusive);
+  return found == verdicts.end() ? verdicts.at(verdicts.size() - 1) : *found;
 }
 
 }  // namespace cltour

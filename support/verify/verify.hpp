@@ -15,6 +15,8 @@ namespace cltour {
 struct Verdict {
   bool correct = false;
   std::string text;  ///< What was checked, or what is wrong.
+  bool conclusive =
+      true;  ///< False if nothing wrong was found, but a wrong result might have passed too.
 };
 
 /// The largest relative error of one rounding to float.
@@ -52,7 +54,7 @@ cl::Buffer buffer_from(const cl::Context& context, const std::vector<T>& values,
 /// or of 1 if that is larger. NaN never passes.
 Verdict compare(std::span<const float> actual, std::span<const float> expected, double roundings);
 
-/// The first of the verdicts that is wrong; if none is, the last.
+/// The first of the verdicts that is wrong; else the first that is inconclusive; else the last.
 Verdict first_wrong(const std::vector<Verdict>& verdicts);
 
 }  // namespace cltour

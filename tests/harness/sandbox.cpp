@@ -85,6 +85,12 @@ std::string Sandbox::paired_as(const std::string& pairing) const {
   return on_pocl() + (old ? "POCL_DEVICES='pthread pthread' " : "POCL_DEVICES='cpu cpu' ");
 }
 
+std::string Sandbox::awkward(const std::string& setting) const {
+  // LD_PRELOAD would split the build folder's path at a space.
+  fs::copy_file(AWKWARD_DRIVER, path("awkward.so"), fs::copy_options::skip_existing);
+  return "LD_PRELOAD=./awkward.so " + setting + " ";
+}
+
 std::string read_source(const fs::path& file) {
   return read_bytes(fs::path(SOURCE_DIR) / file, 16);
 }

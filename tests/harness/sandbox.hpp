@@ -38,6 +38,8 @@ class Sandbox : public testing::Test {
   std::string with_drivers(const Texts& libraries) const;
   /// Likewise for each way of pairing two devices, by its name.
   std::string paired_as(const std::string& pairing) const;
+  /// Likewise for one of the settings in awkward_driver.cpp.
+  std::string awkward(const std::string& setting) const;
 
  private:
   TemporaryFolder folder_;

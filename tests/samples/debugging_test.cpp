@@ -67,4 +67,16 @@ TEST_F(Debugging, FixesAreCleanUnderOclgrind) {
     EXPECT_EQ(oclgrind_log("cltour-debugging --fixed " + name), "") << name;
 }
 
+TEST_F(Debugging, PassesOnItsChildsErrorAndPrintf) {
+  // The child builds without FIXED.
+  expect("cltour-debugging size-in-elements" +
+             broken_kernel("debugging.cl", "// The", "#ifndef FIXED\noops\n#endif\n// The"),
+         1, {"does not compile", "oops"});
+  expect(on_pocl() + "cltour-debugging size-in-elements" +
+             broken_kernel(
+                 "debugging.cl", "  out[i] = 2 * in[i];",
+                 "  if (i == 0) printf(\"hi\\n\");\n#ifdef FIXED\n  out[i] = 2 * in[i];\n#endif"),
+         1, {"CL_INVALID_VALUE"});
+}
+
 }  // namespace

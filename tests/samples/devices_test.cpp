@@ -72,4 +72,12 @@ TEST_F(Devices, ADriverThatDoesNotLoadIsNamed) {
   expect(with_drivers({"libabsent-opencl.so.1"}) + "cltour-devices", 3, {"libabsent-opencl.so.1"});
 }
 
+TEST_F(Devices, AnUnwritableCacheIsNotAMissingDriver) {
+  const std::string output =
+      expect(on_pocl() + "POCL_CACHE_DIR=/proc/none cltour-hello", 3, {"POCL_CACHE_DIR"});
+  EXPECT_FALSE(contains(output, "Install")) << output;
+  // This folder exists, so PoCL starts. It then fails to build anything.
+  expect(on_pocl() + "POCL_CACHE_DIR=/proc cltour-hello", 3, {"POCL_CACHE_DIR"});
+}
+
 }  // namespace

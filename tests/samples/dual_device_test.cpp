@@ -19,6 +19,7 @@ TEST_P(DualDevice, WaitsForTheMarkerOrShowsWhyItMust) {
     EXPECT_EQ(report["correct"], true);
     expect(paired_as(GetParam()) + "cltour-check -- cltour-dual-device" + choice, 0,
            {": 0 findings"});
+    expect(awkward("COPY_AT_ENQUEUE=1") + command, 0, {"Verified"});
     EXPECT_EQ(json(command + " --sync none", 1)["correct"], false);
     expect(command + broken_kernel("add_multiply.cl", "a[i] + b[i]", "a[i]"), 1, {"WRONG"});
   }

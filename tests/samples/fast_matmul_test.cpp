@@ -64,4 +64,28 @@ TEST_F(FastMatmul, TheBenchmarkVerifiesItsContenders) {
   expect(command + broken_kernel("gemm/block.h", ": value;", ": -value;"), 1, {"WRONG"});
 }
 
+TEST_F(FastMatmul, KeepsToEachKernelsOwnLimit) {
+  const std::string command = "cltour-fast-matmul -m 33 -k 300 -n 65 --repeat 1";
+  const auto report = json(awkward("KERNEL_LIMIT=64") + command);
+  EXPECT_EQ(report["results"][2]["parameters"]["TILE"], 8);
+  expect(awkward("KERNEL_LIMIT=1") + command + " --kernel best", 0, {"Verified"});
+  expect(awkward("KERNEL_LIMIT=1") + command + " --kernel tiled", 77,
+         {"CL_KERNEL_WORK_GROUP_SIZE is 1"});
+  expect(on_pocl() + "POCL_MAX_WORK_GROUP_SIZE=32 " + command, 0, {"Not run: vectors", "Verified"});
+}
+
+TEST_F(FastMatmul, TunesPastACandidateThatDoesNotBuild) {
+  expect("cltour-fast-matmul -m 40 -k 40 -n 40 --kernel tiled --tune" +
+             broken_kernel("gemm/tiled.cl", "//", "#if TILE != 8\n#error\n#endif\n//"),
+         0, {"refused  TILE=16", "refused  TILE=32", "The winner: TILE=8"});
+}
+
+TEST_F(FastMatmul, KeepsTheResultsOfTwoTuningsAtOnce) {
+  expect(
+      "for step in naive coalesced tiled; do cltour-fast-matmul -m 40 -k 40 -n 40 --tune --kernel "
+      "$step & done; wait",
+      0);
+  EXPECT_EQ(nlohmann::json::parse(sh("cat cache/cltour/*.json").out)["kernels"].size(), 3U);
+}
+
 }  // namespace

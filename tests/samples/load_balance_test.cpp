@@ -34,4 +34,12 @@ TEST_F(Shares, MayBeNoneOrAllOrOneRow) {
   expect(command + "-m 5" + broken_kernel("gemm/block.h", ": value;", ": -value;"), 1, {"WRONG"});
 }
 
+TEST_F(Shares, AreCheckedInEveryRun) {
+  for (const std::string read : {"2", "4", "11", "24"}) {
+    expect(
+        awkward("LOSE_READ=" + read) + "cltour-load-balance -m 8 -k 8 -n 8 --repeat 3 --share 0.5",
+        1, {"WRONG"});
+  }
+}
+
 }  // namespace

@@ -40,4 +40,21 @@ TEST_F(Matmul, FailsOnABrokenKernelAndWritesNothing) {
   expect("cltour-matmul" + broken_kernel("matmul.cl", "row >= m", "row > m"), 1, {"sentinels"});
 }
 
+TEST_F(Matmul, SaysWhereSinglePrecisionRanOut) {
+  write("large.csv", "1.0,0.0\n0.0,1e30\n");
+  write("small.csv", "1e-30\n");
+  write("tiny.csv", "1e-60\n");
+  for (const auto& [file, message] : std::vector<std::pair<std::string, std::string>>{
+           {"large.csv",
+            "Inconclusive: single precision overflowed, first at row 1, column 1 of C"},
+           {"small.csv",
+            "Inconclusive: single precision underflowed, first at row 0, column 0 of C"},
+           {"tiny.csv",
+            "Inconclusive: in tiny.csv, single precision underflowed, first at row 1, column 1"}}) {
+    const std::string command = fmt::format("cltour-matmul --a {0} --b {0}", file);
+    EXPECT_FALSE(contains(expect(command, 0, {message}), "Verified"));
+    EXPECT_EQ(json(command)["verified"], false);
+  }
+}
+
 }  // namespace

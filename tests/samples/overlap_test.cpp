@@ -30,4 +30,12 @@ TEST_F(Overlap, IsCleanUnderOclgrind) {
   EXPECT_EQ(oclgrind_log("cltour-overlap --work 1 --chunks 3"), "");
 }
 
+TEST_F(Overlap, ChecksEveryRun) {
+  // Eight reads measure the rates, and each version then runs six times.
+  for (const std::string read : {"10", "14", "17", "20"}) {
+    expect(awkward("LOSE_READ=" + read) + "cltour-overlap --size 1 --chunks 1 --work 1", 1,
+           {"WRONG"});
+  }
+}
+
 }  // namespace

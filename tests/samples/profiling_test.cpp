@@ -27,4 +27,16 @@ TEST_F(Profiling, FailsOnABrokenKernel) {
          {"WRONG"});
 }
 
+TEST_F(Profiling, PinsItsThreadsOnlyWhereTheyFit) {
+  const std::string one_too_many = "$(($(getconf _NPROCESSORS_CONF) + 1))";
+  expect(on_pocl() + "POCL_MAX_PTHREAD_COUNT=" + one_too_many + " cltour-profiling --size 64", 0);
+  // Under taskset, all its threads keep to the one core.
+  const std::string cores =
+      sh(on_pocl() +
+         R"(taskset -c $(taskset -cp $$ | grep -o '[0-9]*$') cltour-profiling > /dev/null &
+      sleep 0.1; while grep -h Cpus_allowed_list /proc/$!/task/*/status; do sleep 0.02; done | sort -u | wc -l)")
+          .out;
+  EXPECT_EQ(cores, "1\n");
+}
+
 }  // namespace

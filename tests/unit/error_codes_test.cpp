@@ -30,4 +30,8 @@ TEST(ErrorCodes, AreNamedAsInTheOpenClHeader) {
   EXPECT_GE(count, 60);
 }
 
+TEST(ErrorCodes, ABadLocalSizeMayBeTheKernelsOwn) {
+  EXPECT_TRUE(contains(error_cause(CL_INVALID_WORK_GROUP_SIZE), "reqd_work_group_size"));
+}
+
 }  // namespace

@@ -33,7 +33,7 @@ struct Fenced {
 class Gemm : public Sandbox {
  protected:
   gemm::Multiplier multiplier(const std::string& name) const {
-    return {queue, gemm::choose(gemm::step_named(name), device), kernels};
+    return {queue, gemm::choose(gemm::step_named(name), queue, kernels), kernels};
   }
 
   Matrix product_of(gemm::Multiplier& multiplier, const Operands& operands) const {
@@ -76,7 +76,8 @@ INSTANTIATE_TEST_SUITE_P(Gemm, EveryStep, testing::ValuesIn(step_names()), as_te
 TEST_P(EveryStep, IsRightAroundEachTileEdge) {
   gemm::Multiplier step = multiplier(GetParam());
   Size sides = {1, 2, 3, 37, 131, 257};
-  for (const auto& [name, tile] : gemm::choose(gemm::step_named(GetParam()), device).parameters) {
+  for (const auto& [name, tile] :
+       gemm::choose(gemm::step_named(GetParam()), queue, kernels).parameters) {
     for (const std::size_t side : {tile - 1, tile, tile + 1}) {
       if (side == 0) continue;
       expect_right(step, side, 5, 3);
@@ -116,7 +117,7 @@ TEST_P(EveryStep, FailsItsCheckWhenBroken) {
 }
 
 TEST_F(Gemm, EveryCandidateOfTheBestStepIsRight) {
-  const gemm::Step best = gemm::best_step(device, 1000);
+  const gemm::Step& best = *gemm::choose_best(queue, kernels, {}, 1000).step;
   for (const gemm::Parameters& parameters : gemm::fitting_parameters(best, device)) {
     SCOPED_TRACE(gemm::format_parameters(parameters));
     gemm::Multiplier step(queue, {&best, parameters}, kernels);
@@ -126,11 +127,12 @@ TEST_F(Gemm, EveryCandidateOfTheBestStepIsRight) {
 
 TEST_F(Gemm, ThinMatricesDoNotBlowUpMemory) {
   for (const Size& shape : {Size{1, 3000000, 1}, Size{9000000, 1, 1}, Size{1, 1, 9000000}}) {
-    const gemm::Step best = gemm::best_step(device, shape[1]);
+    const gemm::Step& best = *gemm::choose_best(queue, kernels, {}, shape[1]).step;
     gemm::Multiplier step = multiplier(best.name);
     const auto [m, k, n] = gemm::Shape{shape[0], shape[1], shape[2]};
     expect_right(step, m, k, n);
-    const gemm::Packing packing = *best.layout(gemm::choose(best, device).parameters).packing;
+    const gemm::Packing packing =
+        *best.layout(gemm::choose(best, queue, kernels).parameters).packing;
     const gemm::Shape block = gemm::block_for(packing, {m, k, n}, device)
                                   .value_or(gemm::Shape{m, std::min(k, packing.most_k), n});
     const std::size_t floats =
@@ -149,7 +151,6 @@ TEST_F(Gemm, TensorCoresAreAsAccurateAsThePortableKernel) {
   for (const std::size_t k : {256, 1000, 4096}) {
     for (const int spread : {0, 10, 40}) {
       Operands operands = random_operands(64, k, 64);
-      operands.random = false;
       for (Matrix* matrix : {&operands.a, &operands.b}) {
         for (float& value : matrix->values)
           value = std::ldexp(value, static_cast<int>(random() % (2 * spread + 1)) - spread);
@@ -166,7 +167,8 @@ TEST_F(Gemm, TensorCoresAreAsAccurateAsThePortableKernel) {
   odd.a.values[256] = NAN;
   const Matrix c = product_of(tensor, odd);
   EXPECT_TRUE(std::isnan(c.values[0]) && std::isnan(c.values[1]));
-  EXPECT_EQ(gemm::best_step(device, 256, odd.a.values, odd.b.values).name, "double-buffered");
+  EXPECT_EQ(gemm::choose_best(queue, kernels, {}, 256, odd.a.values, odd.b.values).step->name,
+            "double-buffered");
 }
 
 }  // namespace

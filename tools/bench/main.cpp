@@ -17,25 +17,26 @@ struct Options : CommonOptions {
   bool no_clblast = false;
 };
 
-Contender ours(const gemm::Step& step, const Operands& operands, const cl::CommandQueue& queue,
-               const Options& options) {
-  const gemm::Variant variant = gemm::choose(step, queue.getInfo<CL_QUEUE_DEVICE>());
+Contender ours(const gemm::Variant& variant, const Operands& operands,
+               const cl::CommandQueue& queue, const Options& options) {
   const auto multiplier =
       std::make_shared<gemm::Multiplier>(queue, variant, options.kernel("gemm"));
   const gemm::Buffers buffers = upload(operands, queue);
   const auto multiply = [=, &operands] {
     multiplier->enqueue(buffers, {operands.m(), operands.k(), operands.n()}).back().wait();
   };
-  return {step.name, "ours, untuned", multiply, reader_of(buffers.c, operands, queue)};
+  return {variant.step->name, "ours, untuned", multiply, reader_of(buffers.c, operands, queue)};
 }
 
 std::vector<Contender> contenders_for(const Operands& operands, const cl::CommandQueue& queue,
                                       const Options& options) {
   const cl::Device device = queue.getInfo<CL_QUEUE_DEVICE>();
-  const gemm::Step& best = gemm::best_step(device, operands.k());
+  const gemm::Variant best = gemm::choose_best(queue, options.kernel("gemm"), {}, operands.k());
   std::vector<Contender> all = {ours(best, operands, queue, options)};
-  if (best.made_for == gemm::DeviceKind::tensor_cores) {
-    all.push_back(ours(gemm::step_named("double-buffered"), operands, queue, options));
+  if (best.step->made_for == gemm::DeviceKind::tensor_cores) {
+    all.push_back(
+        ours(gemm::choose(gemm::step_named("double-buffered"), queue, options.kernel("gemm")),
+             operands, queue, options));
   }
   const auto add = [&all](const char* name, const std::optional<Contender>& peer) {
     if (peer) return all.push_back(*peer);
@@ -82,7 +83,8 @@ Json compare_on(const Operands& operands, const cl::CommandQueue& queue, const O
   for (std::size_t i = 0; i < contenders.size(); ++i) {
     const ProductCheck check = check_product(operands, contenders[i].result());
     const double gflops = 2e-6 * static_cast<double>(product(shape)) / times[i];
-    verdicts.push_back({check.verdict.correct, contenders[i].name + ": " + check.verdict.text});
+    verdicts.push_back({check.verdict.correct, contenders[i].name + ": " + check.verdict.text,
+                        check.verdict.conclusive});
     table.push_back({contenders[i].name, fmt::format("{:.3f}", times[i]),
                      fmt::format("{:.1f}", gflops), fmt::format("{:.3f}x", times[i] / times[0]),
                      fmt::format("{:.1e}", check.max_error), contenders[i].version});
@@ -112,6 +114,7 @@ int main(int argc, char** argv) try {
   command_line.flag("--no-clblast", options.no_clblast,
                     "Leave out CLBlast, which is slow on a CPU");
   command_line.parse(argc, argv);
+  options.no_pin = options.no_pin || !can_pin_threads();
   setenv("POCL_AFFINITY", options.no_pin ? "0" : "1", 1);
   setenv("NVIDIA_TF32_OVERRIDE", "0", 1);
 

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstddef>
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <span>
@@ -79,13 +80,21 @@ std::vector<Parameters> fitting_parameters(const Step& step, const cl::Device& d
 std::string reason_against(const Step& step, const cl::Device& device,
                            std::span<const float> a = {}, std::span<const float> b = {});
 
-/// The fastest step that keeps single precision for these values, in sums of k terms.
-const Step& best_step(const cl::Device& device, std::size_t k, std::span<const float> a = {},
-                      std::span<const float> b = {});
+/// Builds the variant's kernels. Throws an Error, as unsupported, if one of them cannot run in
+/// groups as large as it needs: a kernel that takes many registers has a lower limit than its
+/// device.
+cl::Program build_variant(const Variant& variant, const cl::CommandQueue& queue,
+                          const std::filesystem::path& kernel_folder);
 
-/// The step with its tuned parameters, or else its defaults. Throws an Error if the device cannot
-/// run it.
-Variant choose(const Step& step, const cl::Device& device, const Tuning& tuning = {});
+/// The step with its tuned parameters, or else the first with which its kernels build and fit.
+/// Throws an Error, as unsupported and with the reason, if there are none.
+Variant choose(const Step& step, const cl::CommandQueue& queue,
+               const std::filesystem::path& kernel_folder, const Tuning& tuning = {});
+
+/// The same for the fastest step that keeps single precision for these values, in sums of k terms.
+Variant choose_best(const cl::CommandQueue& queue, const std::filesystem::path& kernel_folder,
+                    const Tuning& tuning, std::size_t k, std::span<const float> a = {},
+                    std::span<const float> b = {});
 
 /// Throws an Error unless each step's parameters are among its fitting_parameters.
 void check_tuning(const Tuning& tuning, const cl::Device& device);

@@ -83,6 +83,8 @@ int main(int argc, char** argv) try {
   command_line.parse(argc, argv);
 
   setenv("CUDA_CACHE_DISABLE", "1", 0);  // NVIDIA's cache keeps a program, but not its warnings.
+  const TemporaryFolder scratch;  // So that a build's own temporary files go with it on Ctrl-C.
+  setenv("TMPDIR", scratch.path().c_str(), 1);
   const cl::Device device = select_device(options.device);
   const cl::Context context(device);
   say_device(device);

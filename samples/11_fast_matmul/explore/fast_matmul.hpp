@@ -22,6 +22,7 @@ struct Problem {
   cltour::Operands operands;
   Product product;
   cltour::Matrix c;  ///< The latest result.
+  cltour::Json skipped = cltour::Json::array();
 };
 
 struct Result {

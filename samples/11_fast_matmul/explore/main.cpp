@@ -40,17 +40,34 @@ Shape default_shape(const cl::Device& device, const Options& options) {
   return {side, side, side};
 }
 
-std::vector<const gemm::Step*> steps_to_run(const cl::Device& device, const Operands& operands,
-                                            const Options& options) {
+// Adds the steps that cannot run here to `problem.skipped`.
+std::vector<gemm::Variant> variants_to_run(Problem& problem, const Options& options) {
+  const cl::CommandQueue& queue = problem.product.queue;
+  const std::vector<float>&a = problem.operands.a.values, &b = problem.operands.b.values;
+  const Tuning tuning = load_tuning(problem.device, gemm::check_tuning);
   if (options.kernel_name == "best")
-    return {&gemm::best_step(device, operands.k(), operands.a.values, operands.b.values)};
-  if (options.kernel_name != "all") return {&gemm::step_named(options.kernel_name)};
-  std::vector<const gemm::Step*> steps;
+    return {gemm::choose_best(queue, options.kernel("gemm"), tuning, problem.operands.k(), a, b)};
+  const bool all = options.kernel_name == "all";
+  std::vector<gemm::Variant> variants;
   for (const gemm::Step& step : gemm::steps()) {
-    if (gemm::reason_against(step, device, operands.a.values, operands.b.values).empty())
-      steps.push_back(&step);
+    if (!all && step.name != options.kernel_name) continue;
+    const Progress progress("building " + step.name);
+    std::string reason = all ? gemm::reason_against(step, problem.device, a, b) : "";
+    try {
+      if (reason.empty())
+        variants.push_back(gemm::choose(step, queue, options.kernel("gemm"), tuning));
+    } catch (const Error& error) {
+      if (error.failure() != Failure::unsupported) throw;
+      reason = error.what();
+    }
+    if (reason.empty()) continue;
+    if (!all)
+      throw Error(
+          Failure::unsupported,
+          fmt::format("{} cannot run {} ({})", device_name(problem.device), step.name, reason));
+    problem.skipped.push_back({{"kernel", step.name}, {"reason", reason}});
   }
-  return steps;
+  return variants;
 }
 
 // Padding can make a thin matrix a hundred times larger. The library then packs a block at a time.
@@ -80,28 +97,32 @@ Result measure(const gemm::Variant& variant, Problem& problem, const Options& op
   return {variant, ms, check_product(problem.operands, problem.c)};
 }
 
-// A candidate that the driver refuses, as when it needs too many registers, only drops out.
+// A candidate that does not build or launch, as when it needs too many registers, only drops out.
 std::optional<Result> try_candidate(const gemm::Variant& variant, Problem& problem,
                                     const Options& options) {
   const std::string name = gemm::format_parameters(variant.parameters);
   try {
+    gemm::build_variant(variant, problem.product.queue, options.kernel("gemm"));
     Result result = measure(variant, problem, options);
     say("  {:9.3f} ms  {}{}", result.ms, name, result.check.verdict.correct ? "" : "  WRONG");
     if (result.check.verdict.correct) return result;
   } catch (const cl::Error& error) {
     say("  {:>12}  {}: {}", "refused", name, error_name(error.err()));
+  } catch (const Error& error) {
+    if (error.failure() == Failure::system) throw;
+    say("  {:>12}  {}: {}", "refused", name, split(error.what(), '\n')[0]);
   }
   return std::nullopt;
 }
 
 // Tries other parameters for the steps, and stores the fastest that are right.
-void tune(const std::vector<const gemm::Step*>& steps, Problem& problem, const Options& options,
-          gemm::Tuning& tuning) {
+void tune(std::vector<gemm::Variant>& variants, Problem& problem, const Options& options) {
   const cl::Device& device = problem.device;
   const double budget_ms =
-      1000.0 * static_cast<double>(options.tune_seconds) / static_cast<double>(steps.size());
-  for (const gemm::Step* step : steps) {
-    gemm::choose(*step, device);  // Throws if the device cannot run it.
+      1000.0 * static_cast<double>(options.tune_seconds) / static_cast<double>(variants.size());
+  Tuning winners;
+  for (gemm::Variant& variant : variants) {
+    const gemm::Step* step = variant.step;
     const std::vector<gemm::Parameters> candidates = gemm::fitting_parameters(*step, device);
     say("\nTuning {}: {} candidates", step->name, candidates.size());
 
@@ -120,10 +141,11 @@ void tune(const std::vector<const gemm::Step*>& steps, Problem& problem, const O
                   fmt::format("no candidate for {} gave the right product, so nothing was stored",
                               step->name));
     }
-    tuning[step->name] = winner->variant.parameters;
+    variant = winner->variant;
+    winners[step->name] = variant.parameters;
     say("The winner: {}", gemm::format_parameters(winner->variant.parameters));
   }
-  save_tuning(tuning, device);
+  save_tuning(winners, device, gemm::check_tuning);
   say("Stored in {}", tuning_path(device).string());
 }
 
@@ -140,14 +162,11 @@ int main(int argc, char** argv) try {
       upload(device, operands.a.values, operands.b.values, static_cast<cl_uint>(operands.m()),
              static_cast<cl_uint>(operands.k()), static_cast<cl_uint>(operands.n()));
 
-  const std::vector<const gemm::Step*> steps = steps_to_run(device, operands, options);
-  Tuning tuning = load_tuning(device, gemm::check_tuning);
-  if (options.tune) tune(steps, problem, options, tuning);
-
-  std::vector<Result> results(steps.size());
-  for (std::size_t i = 0; i < steps.size(); ++i) {
-    results[i] = measure(gemm::choose(*steps[i], device, tuning), problem, options);
-  }
+  std::vector<gemm::Variant> variants = variants_to_run(problem, options);
+  if (options.tune) tune(variants, problem, options);
+  std::vector<Result> results(variants.size());
+  for (std::size_t i = 0; i < variants.size(); ++i)
+    results[i] = measure(variants[i], problem, options);
   return report(problem, results, options);
 } catch (...) {
   return report_failure();

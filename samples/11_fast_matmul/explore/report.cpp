@@ -30,18 +30,6 @@ void draw_chart(const cl::Device& device, const Operands& operands,
   svg.save(file);
 }
 
-Json say_skipped(const cl::Device& device, const Operands& operands) {
-  Json skipped = Json::array();
-  for (const gemm::Step& step : gemm::steps()) {
-    const std::string reason =
-        gemm::reason_against(step, device, operands.a.values, operands.b.values);
-    if (reason.empty()) continue;
-    say("  Not run: {} ({})", step.name, reason);
-    skipped.push_back({{"kernel", step.name}, {"reason", reason}});
-  }
-  return skipped;
-}
-
 }  // namespace
 
 int report(const Problem& problem, const std::vector<Result>& results, const Options& options) {
@@ -74,7 +62,8 @@ int report(const Problem& problem, const std::vector<Result>& results, const Opt
   say("\n{}x{} times {}x{}; medians of {} after a warm-up", operands.m(), operands.k(),
       operands.k(), operands.n(), options.repeats);
   say_table(table, "llrrrrrl");
-  const Json skipped = options.kernel_name == "all" ? say_skipped(device, operands) : Json::array();
+  for (const Json& one : problem.skipped)
+    say("  Not run: {} ({})", one.value("kernel", ""), one.value("reason", ""));
 
   const Verdict verdict = first_wrong(verdicts);
   draw_chart(device, operands, results, options.svg);
@@ -84,5 +73,5 @@ int report(const Problem& problem, const std::vector<Result>& results, const Opt
                    {"k", operands.k()},
                    {"n", operands.n()},
                    {"results", entries},
-                   {"skipped", skipped}});
+                   {"skipped", problem.skipped}});
 }

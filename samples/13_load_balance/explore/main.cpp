@@ -49,14 +49,13 @@ Options parse_options(int argc, char** argv) {
 std::string use_best_kernel(Worker& worker, const Operands& operands,
                             const std::filesystem::path& kernel_folder) {
   const cl::Device device = worker.queue.getInfo<CL_QUEUE_DEVICE>();
-  const gemm::Step& step = gemm::best_step(device, operands.k());
-  gemm::Multiplier multiplier(worker.queue,
-                              gemm::choose(step, device, load_tuning(device, gemm::check_tuning)),
-                              kernel_folder);
+  const gemm::Variant best = gemm::choose_best(
+      worker.queue, kernel_folder, load_tuning(device, gemm::check_tuning), operands.k());
+  gemm::Multiplier multiplier(worker.queue, best, kernel_folder);
   worker.enqueue_multiply = [=, &operands](std::size_t rows) mutable {
     multiplier.enqueue({worker.a, worker.b, worker.c}, {rows, operands.k(), operands.n()});
   };
-  return step.name;
+  return best.step->name;
 }
 
 // A copy in pinned memory, as in lesson 12. From ordinary memory, a GPU's transfers are copies by
@@ -100,8 +99,8 @@ Trial measure(const std::string& name, const Scheduler& scheduler,
     return run;
   };
   const Run median = median_run(repeats, run_once, &Run::ms);
-  return {
-      median, name, {verdict.correct, verdict.correct ? verdict.text : name + ": " + verdict.text}};
+  if (!verdict.correct) verdict.text = name + ": " + verdict.text;
+  return {median, name, verdict};
 }
 
 std::size_t rows_done(const Trial& trial, std::size_t device) {

@@ -1,0 +1,85 @@
+#include "support/os/output.hpp"
+
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+#include "cltour/errors.hpp"
+#include "support/os/temporary.hpp"
+
+namespace cltour {
+namespace {
+
+namespace fs = std::filesystem;
+
+Error cannot_write(const fs::path& file) {
+  return {Failure::system, fmt::format("cannot write {}: {}", file.string(), std::strerror(errno))};
+}
+
+bool write_all(std::FILE* stream, std::string_view contents) {
+  return std::fwrite(contents.data(), 1, contents.size(), stream) == contents.size() &&
+         std::fflush(stream) == 0;
+}
+
+bool write_file(const fs::path& file, const char* mode, std::string_view contents) {
+  std::FILE* stream = std::fopen(file.c_str(), mode);
+  if (!stream) return false;
+  const bool written = write_all(stream, contents) &&
+                       (fsync(fileno(stream)) == 0 || errno == EINVAL);  // A pipe has no disk.
+  return std::fclose(stream) == 0 && written;
+}
+
+// The end of a chain of links, which need not exist yet. One in /proc stands for an open
+// descriptor.
+fs::path follow_links(fs::path file) {
+  std::error_code failure;
+  for (int hops = 0; hops < 40 && fs::is_symlink(file, failure); ++hops) {
+    if (fs::canonical(fs::absolute(file).parent_path()).string().starts_with("/proc/")) break;
+    file = file.parent_path() / fs::read_symlink(file);
+  }
+  return file;
+}
+
+}  // namespace
+
+void write_standard_output(std::string_view text) {
+  if (!write_all(stdout, text)) throw cannot_write("standard output");
+}
+
+void replace_file(const fs::path& file, std::string_view contents) {
+  const auto check = [&file](bool succeeded) {
+    if (!succeeded) throw cannot_write(file);
+  };
+  std::signal(SIGXFSZ, SIG_IGN);  // Past a size limit, fail here and clean up instead of dying.
+  struct stat old {
+  }, own{};
+  const bool exists = stat(file.c_str(), &old) == 0;
+  for (std::FILE* stream : {stdout, stderr}) {
+    const bool same = exists && fstat(fileno(stream), &own) == 0 && own.st_dev == old.st_dev &&
+                      own.st_ino == old.st_ino;
+    if (same) return check(write_all(stream, contents));
+  }
+  const fs::path target = follow_links(file);
+  if (std::error_code ignored;
+      fs::is_symlink(target, ignored) || (exists && !S_ISREG(old.st_mode))) {
+    return check(write_file(file, "ab", contents));
+  }
+  check(!exists || access(file.c_str(), W_OK) == 0);
+
+  const Temporary draft(target.parent_path() / fmt::format(".cltour-{}.tmp", getpid()));
+  check(write_file(draft.path(), "wb", contents));
+  if (exists &&
+      old.st_nlink >
+          1) {  // Its other names must see the change. The draft proved that there is room.
+    fs::remove(draft.path());
+    return check(write_file(target, "wb", contents));
+  }
+  if (exists) chmod(draft.path().c_str(), old.st_mode);
+  check(std::rename(draft.path().c_str(), target.c_str()) == 0);
+}
+
+}  // namespace cltour

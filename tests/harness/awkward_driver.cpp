@@ -1,0 +1,61 @@
+// Preloaded, this makes the real driver behave as others may. Environment variables say how.
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <dlfcn.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <cstring>
+
+#define REAL(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, #function))
+
+namespace {
+
+size_t setting(const char* name) {
+  return std::getenv(name) ? std::strtoul(std::getenv(name), nullptr, 10) : 0;
+}
+
+}  // namespace
+
+// COPY_AT_ENQUEUE=1: a write takes the host's memory as it is during the call.
+cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                            size_t size, const void* data, cl_uint count, const cl_event* waits,
+                            cl_event* event) {
+  if (setting("COPY_AT_ENQUEUE")) {
+    static std::atomic<void*> copies[64];  // Never freed.
+    static std::atomic<size_t> made;
+    data = copies[made++ % 64] = std::memcpy(std::malloc(size), data, size);
+  }
+  return REAL(clEnqueueWriteBuffer)(queue, buffer, blocking, offset, size, data, count, waits,
+                                    event);
+}
+
+// LOSE_READ=n: the nth read brings only its first byte.
+cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                           size_t size, void* data, cl_uint count, const cl_event* waits,
+                           cl_event* event) {
+  static std::atomic<size_t> reads;
+  if (++reads == setting("LOSE_READ")) size = 1;
+  return REAL(clEnqueueReadBuffer)(queue, buffer, blocking, offset, size, data, count, waits,
+                                   event);
+}
+
+// KERNEL_LIMIT=n: no kernel runs in groups of more than n items, whatever the device allows.
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
+                                cl_kernel_work_group_info what, size_t size, void* value,
+                                size_t* size_out) {
+  const cl_int status = REAL(clGetKernelWorkGroupInfo)(kernel, device, what, size, value, size_out);
+  if (what == CL_KERNEL_WORK_GROUP_SIZE && setting("KERNEL_LIMIT"))
+    *static_cast<size_t*>(value) = setting("KERNEL_LIMIT");
+  return status;
+}
+
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                              const size_t* offset, const size_t* global, const size_t* local,
+                              cl_uint count, const cl_event* waits, cl_event* event) {
+  size_t items = 1;
+  for (cl_uint d = 0; local && d < dimensions; ++d) items *= local[d];
+  if (setting("KERNEL_LIMIT") && items > setting("KERNEL_LIMIT")) return CL_INVALID_WORK_GROUP_SIZE;
+  return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global, local, count,
+                                      waits, event);
+}
