@@ -88,13 +88,17 @@ std::string excerpt(std::string_view line, std::size_t offset) {
 void add_diagnostic(const RawDiagnostic& raw, const SourceFile& file, Build& build) {
   const std::size_t number = std::clamp<std::size_t>(raw.line, 1, file.lines.size());
   std::string line = file.lines[number - 1];
-  if (!is_utf8(line))
-    std::ranges::replace_if(
-        line, [](char c) { return (c & 0x80) != 0; }, '?');
+  const std::string saved = number <= file.saved_lines.size() ? file.saved_lines[number - 1] : line;
+  const std::size_t same = std::ranges::mismatch(line, saved).in1 - line.begin();
+  const bool has_unknown_character = same < saved.size() && is_beyond_ascii(saved[same]);
+  if (has_unknown_character) line = saved;
+  if (!is_utf8(line)) std::ranges::replace_if(line, is_beyond_ascii, '?');
 
   // One pasted character causes several errors, none of which names it.
-  const LookAlike odd =
+  LookAlike odd =
       raw.severity == "note" || trim(line).starts_with('#') ? LookAlike{} : find_look_alike(line);
+  if (has_unknown_character && raw.severity == "error")
+    odd = {same, "this character is not ASCII: retype it"};
   const std::size_t offset = std::min(
       odd.message.empty() ? std::max<std::size_t>(raw.column, 1) - 1 : odd.offset, line.size());
   const std::string_view before = std::string_view(line).substr(0, offset);

@@ -13,10 +13,6 @@
 namespace cltour {
 namespace {
 
-bool is_beyond_ascii(char c) {
-  return (c & 0x80) != 0;
-}
-
 // Empty if the text is not UTF-8.
 std::u32string code_points(std::string_view text) try {
   return std::filesystem::path(std::u8string(text.begin(), text.end())).u32string();

@@ -6,6 +6,10 @@
 
 namespace cltour {
 
+inline bool is_beyond_ascii(char c) {
+  return (c & 0x80) != 0;
+}
+
 bool is_utf8(std::string_view text);
 
 /// For text in an encoding that we do not know: changes only the bytes that would break a build.

@@ -30,7 +30,7 @@ void check_compiler_works(const cl::Context& context) try {
 }
 
 Build compile(const cl::Context& context, const Source& source, std::string_view prelude) {
-  Build build;
+  Build build{.converted_files = source.scratch};
   build.program = cl::Program(context, std::string(prelude) + source.text);
   try {
     build.program.build(source.options.c_str());

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <optional>
 #include <random>
 
 #include "cltour/errors.hpp"
@@ -42,17 +43,26 @@ std::vector<std::string> option_words(const std::string& options) {
 
 // What follows the # of a directive, or nothing.
 std::string_view directive_in(std::string_view line) {
+  if (trim(line).starts_with("/*") && contains(line, "*/")) line.remove_prefix(line.find("*/") + 2);
   return trim(line).starts_with('#') ? trim(trim(line).substr(1)) : "";
 }
 
-// The name in quotes or angle brackets, or else in parentheses or after =, where a macro may hold
-// it.
+// The file that a directive may name: "a.h" or <a.h>, or for a macro, QUOTE(a.h), =a.h or a.h.
 std::string name_in(std::string_view text) {
   std::size_t start = text.find_first_of("\"<");
   if (start == std::string_view::npos) start = text.find_last_of("(= \t");
+  const bool in_parentheses = start < text.size() && text[start] == '(';
   const std::string_view rest = text.substr(start + 1);
-  return std::string(
-      rest.substr(0, rest.find_first_of(start < text.size() && text[start] == '(' ? ")" : "\">")));
+  return std::string(rest.substr(0, rest.find_first_of(in_parentheses ? ")" : "\">")));
+}
+
+// What follows the name in #include "a.h". Nothing for #include_next, or a name in a macro.
+std::optional<std::string_view> after_plain_include(std::string_view directive) {
+  if (!directive.starts_with("include")) return std::nullopt;
+  const std::string_view rest = trim(directive.substr(7));
+  const std::size_t end = rest.find_first_of("\">", 1);
+  if (rest.find_first_of("\"<") != 0 || end == std::string_view::npos) return std::nullopt;
+  return rest.substr(end + 1);
 }
 
 SourceFile load(const fs::path& path) {
@@ -65,6 +75,9 @@ SourceFile load(const fs::path& path) {
     const auto name_end = static_cast<std::ptrdiff_t>(line.find_last_of("\">") + 1);
     if (directive_in(line).starts_with("include"))
       std::replace(line.begin(), line.begin() + name_end, '\\', '/');
+  }
+  if (!is_utf8(text)) {
+    for (const std::string_view line : split(text, '\n')) file.saved_lines.emplace_back(line);
   }
   file.text = fmt::format("{}", fmt::join(file.lines, "\n"));
   if (file.text != text) {
@@ -88,11 +101,12 @@ std::size_t load_headers(const SourceFile& file, const Folders& folders, Source&
       const fs::path path =
           (i < folders.size() ? folders[i] : fs::path(file.name).parent_path()) / name;
       std::error_code absent;
-      if (includes && fs::is_other(fs::status(path, absent)))
+      if (includes && path != "/dev/null" && fs::is_other(fs::status(path, absent)))
         throw Error(Failure::bad_input, path.string() + " is a device or a pipe, not a header");
       if (!fs::is_regular_file(path, absent)) continue;
       const auto [entry, is_new] = source.headers.try_emplace(fs::canonical(path));
       SourceFile& header = entry->second;
+      source.spellings[path] = entry->first;
       try {
         if (is_new) header = load(path);
       } catch (const Error&) {
@@ -124,27 +138,56 @@ const fs::path& scratch_of(Source& source) {
   return *source.scratch;
 }
 
+fs::path copy_of(const fs::path& path, Source& source) {
+  return scratch_of(source) / fs::absolute(path).lexically_normal().relative_path();
+}
+
 // If one header was converted, all are copied, so that each finds the others where it expects them.
-void use_converted_headers(Source& source, Folders& folders) {
-  const auto copy_of = [&](const fs::path& path) {
-    return scratch_of(source) / fs::weakly_canonical(fs::absolute(path)).relative_path();
-  };
+bool copy_converted_headers(Source& source) {
   if (std::ranges::all_of(source.headers,
                           [](const auto& one) { return one.second.conversion.empty(); }))
-    return;
-  for (const auto& [path, header] : source.headers) {
-    fs::create_directories(copy_of(path).parent_path());
-    std::ofstream(copy_of(path), std::ios::binary) << header.text;
+    return false;
+  for (const auto& [path, canonical] : source.spellings) {
+    fs::create_directories(copy_of(path, source).parent_path());
+    std::ofstream(copy_of(path, source), std::ios::binary) << source.headers.at(canonical).text;
   }
-  for (fs::path& folder : folders) fs::create_directories(folder = copy_of(folder));
+  return true;
+}
+
+// The driver gets text, not a file, so it does not look beside the file, which is the last of the
+// folders. A header from there, or a converted one, is named in full: PoCL would otherwise prefer
+// one in the current folder. Returns whether the driver must still search for any.
+bool write_text(Source& source, const Folders& folders, bool converted) {
+  bool searches = false;
+  const bool uses_line = contains(source.main.text, "__LINE__");
+  for (const std::string_view line : source.main.lines) {
+    const std::string_view directive = directive_in(line);
+    const auto folder = std::ranges::find_if(folders, [&](const fs::path& one) {
+      return source.spellings.contains(one / name_in(directive));
+    });
+    const std::optional<std::string_view> rest = after_plain_include(directive);
+    if (rest && folder != folders.end() && (converted || folder + 1 == folders.end())) {
+      const fs::path header = fs::absolute(*folder / name_in(directive));
+      const std::string name = (converted ? copy_of(header, source) : header).generic_string();
+      if (!contains(name, "\"")) {
+        source.text += fmt::format("#include \"{}\"{}\n", name, *rest);
+        continue;
+      }
+    }
+    searches = searches || contains(directive, "include");
+    // On PoCL, a #line would move the log off the lines of the file.
+    source.text.append(directive.starts_with("line ") && !uses_line ? "" : line) += '\n';
+  }
+  return searches;
 }
 
 }  // namespace
 
 const SourceFile* Source::header_named(const std::string& name) const {
   std::error_code absent;
-  std::string path = fs::canonical(name, absent).string();
-  if (scratch && path.starts_with(scratch->string())) path.erase(0, scratch->string().size());
+  fs::path path = fs::canonical(name, absent);
+  if (scratch && path.string().starts_with(scratch->string()))
+    path = fs::canonical(path.string().substr(scratch->string().size()), absent);
   return headers.contains(path) ? &headers.at(path) : nullptr;
 }
 
@@ -169,41 +212,16 @@ Source prepare_source(const fs::path& file, const std::string& options) {
   }
   folders.push_back(file.has_parent_path() ? file.parent_path() : ".");
   for (const SourceFile* one : {&source.main, &macros}) load_headers(*one, folders, source, 0);
-  use_converted_headers(source, folders);
-
-  // The driver gets text, not a file, so it does not look beside the file. A header that is found
-  // only there is named in full: PoCL would otherwise prefer one in the current folder.
-  bool searches_beside = false;
-  const bool uses_line = contains(source.main.text, "__LINE__");
-  for (const std::string_view line : source.main.lines) {
-    const std::string_view directive = directive_in(line);
-    const std::string name = name_in(directive);
-    std::error_code absent;
-    const auto holds_it = [&](const fs::path& folder) {
-      return fs::is_regular_file(folder / name, absent);
-    };
-    const bool is_plain =
-        directive.starts_with("include") &&
-        directive.substr(7).find_first_not_of(" \t") + 7 == directive.find_first_of("\"<") &&
-        directive.size() > directive.find(name) + name.size();
-    if (is_plain && std::ranges::find_if(folders, holds_it) == folders.end() - 1) {
-      source.text +=
-          fmt::format("#include \"{}\"{}\n", fs::absolute(folders.back() / name).generic_string(),
-                      directive.substr(directive.find(name) + name.size() + 1));
-      continue;
-    }
-    searches_beside = searches_beside || contains(directive, "include");
-    // On PoCL, a #line would move the log off the lines of the file.
-    source.text.append(directive.starts_with("line ") && !uses_line ? "" : line) += '\n';
-  }
-  if (!searches_beside && folders.size() == 1) folders.clear();
+  const bool converted = copy_converted_headers(source);
+  if (!write_text(source, folders, converted) && folders.size() == 1) folders.clear();
 
   for (std::size_t i = 0; i < folders.size(); ++i) {
-    if (folders[i].string().find_first_of(" \t\"'") !=
-        std::string::npos) {  // No spelling works on PoCL.
-      fs::create_directory_symlink(fs::absolute(folders[i]),
-                                   scratch_of(source) / std::to_string(i));
-      folders[i] = scratch_of(source) / std::to_string(i);
+    if (converted) fs::create_directories(folders[i] = copy_of(folders[i], source));
+    // PoCL splits an option at a space, however it is quoted.
+    if (folders[i].string().find_first_of(" \t\"'") != std::string::npos) {
+      const fs::path link = scratch_of(source) / std::to_string(i);
+      fs::create_directory_symlink(fs::absolute(folders[i]), link);
+      folders[i] = link;
     }
     source.options += "-I " + folders[i].string() + ' ';
   }

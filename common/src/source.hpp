@@ -14,7 +14,8 @@ struct SourceFile {
   std::string name;  ///< As its author would write it.
   std::string text;
   std::vector<std::string> lines = {""};
-  std::string conversion;  ///< What a driver needs changed in it, if anything.
+  std::vector<std::string> saved_lines;  ///< Before conversion, if the file is not UTF-8.
+  std::string conversion;                ///< What a driver needs changed in it, if anything.
   std::size_t converted_line = 0;
   std::size_t expanded_size = 0;
 };
@@ -23,6 +24,8 @@ struct Source {
   std::string text, options;  ///< For the driver.
   SourceFile main;
   std::map<std::filesystem::path, SourceFile> headers;  ///< By canonical path.
+  /// The canonical path of each path that led to a header.
+  std::map<std::filesystem::path, std::filesystem::path> spellings;
   /// Holds converted copies of the headers, and links to folders whose names a driver would split.
   std::shared_ptr<const std::filesystem::path> scratch;
 

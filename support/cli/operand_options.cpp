@@ -8,10 +8,25 @@
 namespace cltour {
 namespace {
 
-MatrixFile read_and_tell(const std::string& file, const ReadOptions& options) {
-  MatrixFile read = read_matrix(file, options);
-  for (const std::string& remark : read.notes) note(fmt::format("{}: {}", file, remark));
-  return read;
+// --header a, b or both names the files that have a header.
+ReadOptions for_file(ReadOptions options, const std::string& which) {
+  if (options.header == which || options.header == "both") options.header = "yes";
+  if (options.header == "a" || options.header == "b") options.header.clear();
+  return options;
+}
+
+// --header yes does not name them. B keeps its first row if the shapes need it, and A keeps its
+// own if B is what called for the option.
+void keep_rows_of_data(MatrixFile& a, MatrixFile& b) {
+  const auto keep_first_row = [](MatrixFile& file) {
+    MatrixFile whole = *file.without_header;
+    if (whole.matrix.rows == file.matrix.rows) return;
+    whole.notes.emplace_back("kept the first row as data (--header both skips it)");
+    file = std::move(whole);
+  };
+  if (a.without_header && b.needs_header) keep_first_row(a);
+  const std::size_t k = a.is_vector ? a.matrix.rows : a.matrix.cols;
+  if (b.without_header && b.without_header->matrix.rows == k) keep_first_row(b);
 }
 
 void check_agrees(char flag, std::size_t given, std::size_t in_files) {
@@ -47,8 +62,8 @@ void OperandOptions::add_files_to(CommandLine& command_line) {
   command_line.text("--out", "FILE", out_file, "Write C as .npy, .csv, .tsv or else plain text");
   command_line.choice("--decimal", reading.decimal, {"point", "comma"},
                       "The decimal mark, where a file could have either");
-  command_line.choice("--header", reading.header, {"yes", "no"},
-                      "Whether the first row names the columns, if it has numbers");
+  command_line.choice("--header", reading.header, {"yes", "no", "a", "b", "both"},
+                      "Whether a first row of numbers names the columns, or in which file");
 }
 
 Operands OperandOptions::load(const cl::Device& device, const Shape& defaults) const {
@@ -65,8 +80,11 @@ Operands OperandOptions::load(const cl::Device& device, const Shape& defaults) c
   ReadOptions limited = reading;
   limited.max_elements = std::min<std::size_t>(
       device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>() / sizeof(float), max_extent);
-  MatrixFile a = read_and_tell(a_file, limited);
-  MatrixFile b = read_and_tell(b_file, limited);
+  MatrixFile a = read_matrix(a_file, for_file(limited, "a"));
+  MatrixFile b = read_matrix(b_file, for_file(limited, "b"));
+  if (reading.header == "yes") keep_rows_of_data(a, b);
+  for (const std::string& remark : a.notes) note(fmt::format("{}: {}", a_file, remark));
+  for (const std::string& remark : b.notes) note(fmt::format("{}: {}", b_file, remark));
   if (a.is_vector)
     std::swap(a.matrix.rows, a.matrix.cols);  // On the left it is a row, as in NumPy.
   Operands operands{std::move(a.matrix), std::move(b.matrix)};

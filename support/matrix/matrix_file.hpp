@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <istream>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,6 +27,10 @@ struct MatrixFile {
   bool is_vector = false;          ///< A 1-D array, read as one column.
   std::vector<std::string> notes;  ///< What was skipped or assumed.
   std::string underflow;           ///< The note on the first value that was too small for a float.
+
+  /// With a header of "yes": whether the file is refused without it, or else how it then reads.
+  bool needs_header = false;
+  std::shared_ptr<const MatrixFile> without_header;
 };
 
 /// Tells .npy from text by the contents. Throws an Error with the file, the row and the cause.

@@ -24,6 +24,10 @@ std::size_t filled(const Cells& cells) {
   return cells.size() - std::ranges::count(cells, "");
 }
 
+bool has_small_letter(std::string_view text) {
+  return std::ranges::any_of(text, [](char c) { return c >= 'a' && c <= 'z'; });
+}
+
 Error one_number_or_more(const Row& row) {
   return bad_input(
       "row {} is ambiguous: '{}' may be one number or several. Add --decimal comma for one, or "
@@ -75,10 +79,11 @@ class TextReader {
       }
       const std::size_t hash = std::min(line.find(" #"), line.find("\t#"));
       if (hash < line.size() && !has_comment_mark({number, line})) {
-        const std::string_view word =
-            line.substr(hash + 1, line.find_first_of(" \t,;", hash + 1) - hash - 1);
-        comments_ += is_meant_as_number(word) ? 0 : 1;
-        if (!is_meant_as_number(word)) line = line.substr(0, hash);
+        const std::string_view rest = line.substr(hash + 1);
+        const bool is_cell = is_spreadsheet_error(rest.substr(0, rest.find_first_of(" \t,;"))) ||
+                             (rest.starts_with("###") && !has_small_letter(rest));
+        comments_ += is_cell ? 0 : 1;
+        if (!is_cell) line = line.substr(0, hash);
       }
       const bool empty = line.find_first_not_of(" \t,;\"") == std::string_view::npos;
       if (!empty) rows_.push_back({number, line});
@@ -124,10 +129,12 @@ class TextReader {
     if (!delimiter_) delimiter_ = '\n';  // One column.
   }
 
-  // A mark and a space start a comment. Without the space, a full row with a number is data.
+  // A mark starts a comment if a space or a word follows it. #REF!,2 and #5,6 are rows of data.
   void skip_comments() {
     const auto last = std::find_if_not(rows_.rbegin(), rows_.rend(), has_comment_mark);
     width_ = last == rows_.rend() ? 0 : filled(cells(*last));
+    const std::size_t first_row =
+        width_ == 0 ? 0 : std::ranges::find_if_not(rows_, has_comment_mark)->number;
     std::size_t octave_variables = 0;
     comments_ += std::erase_if(rows_, [&](const Row& row) {
       if (!has_comment_mark(row)) return false;
@@ -143,9 +150,13 @@ class TextReader {
             row.number, shortened(text));
       }
       const std::size_t after_mark = text.find_first_not_of("#%/");
-      if (after_mark == std::string_view::npos || text[after_mark] == ' ') return true;
-      const Cells all = cells(row);
-      return filled(all) != width_ || std::ranges::none_of(all, is_meant_as_number);
+      if (after_mark == std::string_view::npos) return true;
+      const Cells all = cells({row.number, trim(text.substr(after_mark))});
+      // NumPy writes its header as a comment.
+      names_in_comment_ = names_in_comment_ || (row.number < first_row && all.size() == width_);
+      if (is_spreadsheet_error(cells(row)[0])) return false;
+      return text[after_mark] == ' ' || has_small_letter(all[0].substr(0, 2)) ||
+             filled(cells(row)) != width_ || std::ranges::none_of(cells(row), is_meant_as_number);
     });
     if (comments_) file_.notes.push_back(fmt::format("skipped {} comment(s)", comments_));
     check_shape(rows_.size(), 1, {});
@@ -161,15 +172,25 @@ class TextReader {
   // One cell of several words above a wider table is a title, even if it starts with a digit.
   bool is_text(const Row& row) const {
     const Cells all = cells(row);
-    const bool is_phrase = filled(all) == 1 && width_ > 1 && contains(all[0], " ") &&
-                           !is_meant_as_number(all[0].substr(all[0].find(' ') + 1));
+    const std::size_t space = all[0].find(' ');
+    const bool is_phrase = filled(all) == 1 && width_ > 1 && space < all[0].find_first_of(".,") &&
+                           !is_meant_as_number(all[0].substr(space + 1));
     return is_phrase || std::ranges::none_of(all, is_meant_as_number);
   }
 
   void skip_title_and_header() {
-    bool header_is_due = options_.header == "yes";
+    const bool has_header = options_.header == "yes";
+    bool header_is_due = has_header && !names_in_comment_ && rows_.size() > 1;
+    const auto is_above_table = [&](const Row& row) {
+      // A header may go on with a row of units, such as [1/s].
+      const auto is_value = [](const auto& cell) {
+        return is_number(cell) || is_spreadsheet_error(cell);
+      };
+      return is_text(row) || header_is_due ||
+             (has_header && std::ranges::none_of(cells(row), is_value));
+    };
     std::size_t skipped = 0;
-    for (; skipped < rows_.size() && (is_text(rows_[skipped]) || header_is_due); ++skipped) {
+    for (; skipped < rows_.size() && is_above_table(rows_[skipped]); ++skipped) {
       header_ = rows_[skipped];
       header_is_due = header_is_due && is_title(header_);
       if (skipped < 5)
@@ -184,6 +205,8 @@ class TextReader {
   }
 
   std::string_view way_out(const Row& row) const {
+    if (has_comment_mark(row) && !is_spreadsheet_error(cells(row)[0]))
+      return ". If the row is a comment, put a space after its mark";
     return &row == &rows_[0] && options_.header != "yes"
                ? ". If the first row is a title or header, add --header yes"
                : "";
@@ -256,9 +279,11 @@ class TextReader {
     bool labels = names.size() >= end_column_ && !names[end_column_ - 1].empty() &&
                   (corner.empty() || corner == "index" || corner == "unnamed: 0");
     if (!labels && names.size() + 1 == end_column_ && filled(names) + 1 == width) {
-      labels = has_quoted_label(rows_[0]) ||
-               (width > 2 &&
-                (options_.header == "yes" || std::ranges::none_of(column, is_meant_as_number)));
+      const bool quoted_as_by_r =
+          trim(header_.text).starts_with('"') && has_quoted_label(rows_[0]) &&
+          (!is_number(column[0]) || column[0].find_first_of(".,") == std::string::npos);
+      const bool are_words = std::ranges::none_of(column, is_meant_as_number);
+      labels = quoted_as_by_r || (width > 2 && (are_words || (counts && options_.header == "yes")));
       if (!labels && counts && width > 2 && options_.header != "no") {
         throw bad_input(
             "row {} is ambiguous: it may be a title, or name all columns but a first one of "
@@ -342,7 +367,7 @@ class TextReader {
   std::vector<Row> rows_;
   Row header_;  ///< The last row skipped above the table.
   char delimiter_ = '\0';
-  bool ends_in_semicolons_ = false;
+  bool ends_in_semicolons_ = false, names_in_comment_ = false;
   std::size_t comments_ = 0, width_ = 0, first_column_ = 0, end_column_ = 0;
   MatrixFile file_;
 };

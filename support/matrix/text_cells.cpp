@@ -86,7 +86,7 @@ bool is_meant_as_number(std::string_view cell) {
   const std::string word = " " + lower_case(cell) + " ";
   // A column too narrow for its number is copied as ####.
   if (is_number(cell) || is_spreadsheet_error(cell) || cell.starts_with("###") ||
-      cell.starts_with("Err:") ||
+      cell.starts_with("Err:") || (contains(cell, "$") && digits.find(cell.back()) != nowhere) ||
       (!cell.empty() &&
        contains(" na | n/a | null | none | <na> | true | false | - | -- | ? | ∞ | -∞ ", word))) {
     return true;

@@ -55,10 +55,10 @@ void replace_file(const fs::path& file, std::string_view contents) {
     if (!succeeded) throw cannot_write(file);
   };
   std::signal(SIGXFSZ, SIG_IGN);  // Past a size limit, fail here and clean up instead of dying.
-  struct stat old {
-  }, own{};
+  struct stat old = {};
   const bool exists = stat(file.c_str(), &old) == 0;
   for (std::FILE* stream : {stdout, stderr}) {
+    struct stat own = {};
     const bool same = exists && fstat(fileno(stream), &own) == 0 && own.st_dev == old.st_dev &&
                       own.st_ino == old.st_ino;
     if (same) return check(write_all(stream, contents));
@@ -72,9 +72,8 @@ void replace_file(const fs::path& file, std::string_view contents) {
 
   const Temporary draft(target.parent_path() / fmt::format(".cltour-{}.tmp", getpid()));
   check(write_file(draft.path(), "wb", contents));
-  if (exists &&
-      old.st_nlink >
-          1) {  // Its other names must see the change. The draft proved that there is room.
+  // A file's other names must see the change. The draft proved that there is room.
+  if (exists && old.st_nlink > 1) {
     fs::remove(draft.path());
     return check(write_file(target, "wb", contents));
   }

@@ -43,7 +43,8 @@ void on_signal(int signal) {
 }
 
 fs::path make_folder() {
-  std::string name = (fs::temp_directory_path() / "cltour-XXXXXX").string();
+  const char* folder = std::getenv("TMPDIR");
+  std::string name = std::string(folder && *folder ? folder : "/tmp") + "/cltour-XXXXXX";
   if (mkdtemp(name.data())) return fs::absolute(name);
   throw Error(Failure::system, "cannot write " + name + ": " + std::strerror(errno));
 }

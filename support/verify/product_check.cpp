@@ -25,11 +25,14 @@ struct Element {
   double magnitude;  ///< The sum of |a| |b|, which is what rounding errors scale with.
 };
 
+// Whether some element of a row or column would show it if a hundredth of its terms were lost.
+enum class Power : char { not_needed, lacking, proven };
+
 struct Findings {
   double max_error = 0;
   std::string wrong, overflow, underflow;  ///< The first of each.
-  bool has_terms = false;
-  bool has_power = false;  ///< Some element would show it if a hundredth of its terms were lost.
+  bool has_numbers = false;                ///< Not only infinities and NaNs.
+  std::vector<Power> rows, cols;
 };
 
 // Roundings that go either way at random add up as the square root of their number. A device may
@@ -72,13 +75,12 @@ void judge(const Operands& operands, const Element& element, float actual, Findi
       first = fmt::format(fmt::runtime(what), element.row, element.col, element.exact, actual);
   };
   constexpr const char* differs = "row {}, column {} of C should be {:.7g} and is {:.7g}";
-  found.has_terms = found.has_terms || magnitude != 0;
+  found.has_numbers = found.has_numbers || std::isfinite(exact);
   if (!std::isfinite(actual) && magnitude < largest) found.max_error = infinity;
   if (is_poison(actual))
     return tell(found.wrong, "row {}, column {} of C should be {:.7g} and was never written");
   if (!std::isfinite(exact)) {  // The order of the sum decides between infinity and NaN.
-    if (std::isfinite(actual) || (std::isnan(exact) && !std::isnan(actual)))
-      tell(found.wrong, differs);
+    if (!std::isnan(actual) && actual != exact) tell(found.wrong, differs);
     return;
   }
   if (!std::isfinite(actual)) {
@@ -96,9 +98,14 @@ void judge(const Operands& operands, const Element& element, float actual, Findi
   double tolerance = usual_tolerance(element, k);
   // To prove its power, the check must assume the most that it would have allowed.
   const double a_hundredth = std::max(std::abs(exact) / 100, magnitude / std::sqrt(100 * k));
-  const bool may_prove_power = !found.has_power && a_hundredth > 2 * tolerance;
+  const bool may_prove_power =
+      std::min(found.rows[row], found.cols[col]) != Power::proven && a_hundredth > 2 * tolerance;
   if (error > tolerance || may_prove_power) tolerance += further_tolerance(operands, element);
-  found.has_power = found.has_power || (may_prove_power && a_hundredth > 2 * tolerance);
+  if (magnitude >= smallest) {
+    const Power power = a_hundredth > 2 * tolerance ? Power::proven : Power::lacking;
+    found.rows[row] = std::max(found.rows[row], power);
+    found.cols[col] = std::max(found.cols[col], power);
+  }
   if (error > 2 * k * smallest) found.max_error = std::max(found.max_error, error / magnitude);
   if (error > tolerance) tell(found.wrong, differs);
 }
@@ -181,12 +188,20 @@ ProductCheck check_product(const Operands& operands, const Matrix& c) {
     rows.resize(std::min(c.rows, suspect_rows + static_cast<std::size_t>(unranked)));
   }
 
-  Findings found{.underflow = operands.caveat};
+  Findings found{.underflow = operands.caveat,
+                 .rows = std::vector<Power>(c.rows),
+                 .cols = std::vector<Power>(c.cols)};
   for (std::size_t i = 0; i < rows.size() && found.wrong.empty(); ++i)
     check_row(operands, c, rows[i], found);
   if (!found.wrong.empty()) return {{false, found.wrong}, found.max_error};
   if (!found.overflow.empty()) return {{true, found.overflow, false}, found.max_error};
-  if (!found.has_power && (found.has_terms || !found.underflow.empty())) {
+  if (!found.has_numbers)
+    return {{true, "the inputs make every element of C an infinity or a NaN", false},
+            found.max_error};
+  const auto count = [&](Power power) {
+    return std::ranges::count(found.rows, power) + std::ranges::count(found.cols, power);
+  };
+  if (count(Power::lacking) > 0 || (count(Power::proven) == 0 && !found.underflow.empty())) {
     const std::string why =
         "on these inputs, rounding can change C as much as a faulty kernel would, so the check has "
         "no power";

@@ -90,11 +90,23 @@ TEST_P(BuildLog, ReadsFilesAsEditorsSaveThem) {
   }
 }
 
+TEST_P(BuildLog, UsesAConvertedHeaderHoweverItIsReached) {
+  write("real/h.h", "// \x95\x5C\n#define VALUE 1\n");  // Unconverted, the comment swallows a line.
+  sh("ln -s real/h.h h.h; ln -s real linked");
+  for (const std::string& name : Texts{"h.h", "linked/h.h", path("real/h.h")}) {
+    write("a.cl",
+          "/* c */ #include \"" + name + "\"\nkernel void k(global int* p) { *p = VALUE; }\n");
+    build("a.cl --options '-I .'", 0, {"converted for the driver"});
+  }
+}
+
 TEST_P(BuildLog, PassesOverAnUnknownEncoding) {
+  write("gbk.cl", "kernel void k(global int* p) { *p = 1\xA3\xBB }\n");
+  build("gbk.cl", 1, {"gbk.cl:1:38: error: this character is not ASCII"});
   const std::string kernel = "kernel void k(global int* p) { *p = 1; }\n";
   for (const std::string harmless : {"// caf\xE9\n", "/* \x95\x5C */", "// \x95\x5C and more\n"}) {
     write("a.cl", harmless + kernel);
-    EXPECT_FALSE(contains(build("a.cl", 0, {"kernel void k("}), "warning")) << harmless;
+    EXPECT_FALSE(contains(build("a.cl", 0, {"kernel void k("}), "converted")) << harmless;
   }
   // A one-byte character first; a string; a string that has a real escape; a name; a Windows path;
   // and in UTF-8, a backslash that is one.

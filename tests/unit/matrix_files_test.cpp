@@ -60,6 +60,7 @@ TEST_F(MatrixFiles, TextIsReadAsProgramsSaveIt) {
            "\"a\" \"b\" \"c\"\n\"1\" 1.5 -2 3\n\"2\" 4 5 60\n",
            "a\tb\tc\nfirst\t1.5\t-2\t3\nsecond\t4\t5\t60\n",
            "2x3 matrix\n#x,y,z\n1.5,-2,3 # first\n# 7,8,9\n% 7,8,9\n4,5,60\n",
+           "%matrix 2 3\n1.5 -2 3 #1st\n4 5 60 ### second\n",
            "#rows 2\nMy matrix\n1.5 -2 3\n4 5 60\n",
            "\"a, 1\",\"b \"\"2\"\"\",c\n'1.5',-2,3\n4,5,60\n",
            // Titles and spaces in GBK, Shift-JIS and Windows-1252.
@@ -121,6 +122,10 @@ TEST_F(MatrixFiles, BadOnesAreRefusedWithTheRowAndCause) {
            {"１,２\n3,4\n", "row 1, column 1"},
            {"1 kg,2 kg\n3,4\n", "row 1, column 1"},
            {"x,y,3\n1,2,3,4\n", "--header yes"},
+           {"R$ 5,R$ 6\n3,4\n", "row 1, column 1"},
+           {"1.5 kg,\n3,4\n", "--header yes"},
+           {"1,2\n#N/A,\n3,4\n", "row 2"},
+           {"1,2\n#5,6\n3,4\n", "a space after its mark"},
            {"V1 V2\n1 10 20\n2 30 40\n", "labels"},
            {"# name: A\n1\n# name: B\n2\n", "row 3"},
            {"", "no numbers"},
@@ -144,8 +149,8 @@ TEST_F(MatrixFiles, AnOptionSettlesAnAmbiguousOne) {
   EXPECT_EQ(load("0,1,2\n3,4,5\n", {.header = "yes"}).matrix.rows, 1U);
 
   using Floats = std::vector<float>;
-  for (const std::string top :
-       {"2023,2024\n", "1月,2月\n", "Sales\n2023,2024\n", "x,y\n", "Run,7\nx,y\n", ""}) {
+  for (const std::string top : {"2023,2024\n", "1月,2月\n", "Sales\n2023,2024\n", "x,y\n",
+                                "Run,7\nx,y\n", "# x,y\n", "t,f\n[s],[1/s]\n", ""}) {
     const std::string rows = top.empty() ? "Run 7 of 9\n1 2\n3 4\n" : top + "1,2\n3,4\n";
     EXPECT_EQ(load(rows, {.header = "yes"}).matrix.values, (Floats{1, 2, 3, 4})) << rows;
   }
@@ -159,6 +164,21 @@ TEST_F(MatrixFiles, AnOptionSettlesAnAmbiguousOne) {
   EXPECT_EQ(load("My matrix\n1 10 20\n2 30 40\n", {.header = "no"}).matrix.cols, 3U);
 }
 
+TEST_F(MatrixFiles, OnlyAFileWithAHeaderLosesItsFirstRow) {
+  write("plain", "1,0\n0,2\n");
+  write("years", "2023,2024\n1,2\n3,4\n");
+  write("pandas", "0,1\n1,2\n3,4\n");
+  for (const auto& [options, product] : std::vector<std::pair<std::string, std::string>>{
+           {"--a years --b plain --header yes", "1.0,4.0\n3.0,8.0\n"},
+           {"--a years --b years --header yes", "7.0,10.0\n15.0,22.0\n"},
+           {"--a years --b pandas --header both", "7.0,10.0\n15.0,22.0\n"},
+           {"--a plain --b pandas --header yes", "1.0,2.0\n6.0,8.0\n"},
+           {"--a plain --b years --header b", "1.0,2.0\n6.0,8.0\n"}}) {
+    expect("cltour-matmul --out c.csv " + options, 0);
+    EXPECT_EQ(read("c.csv"), product) << options;
+  }
+}
+
 TEST_F(MatrixFiles, ThousandsAreReadAsEachCountryWritesThem) {
   for (const std::string text :
        {"1\u00A0234,5;2\u00A0000\n3;4\n", "1\u202F234,5\t2\u202F000\n3\t4\n",
@@ -166,7 +186,8 @@ TEST_F(MatrixFiles, ThousandsAreReadAsEachCountryWritesThem) {
         "1\xA0"
         "234,5;2\xA0"
         "000\n3;4\n",
-        "1.234,5;2.000\n3;4\n", "1\u2019234.5;2'000\n3;4\n", "\"1,234.5\",\"2,000\"\n3,4\n"}) {
+        "1.234,5;2.000\n3;4\n", "1\u2019234.5;2'000\n3;4\n", "\"1,234.5\",\"2,000\"\n3,4\n",
+        "Prices\n\"1,234.5\",2000\n3,4\n"}) {
     EXPECT_EQ(load(text).matrix.values, (std::vector<float>{1234.5, 2000, 3, 4})) << text;
   }
   const MatrixFile doubtful = load("1.234;2.000\n3;4\n");

@@ -92,6 +92,19 @@ TEST(ProductCheck, SaysWhenItHasNoPower) {
   EXPECT_FALSE(check_product(operands, {2, 2, {0, 0, 0, 0}}).verdict.correct);
 }
 
+TEST(ProductCheck, NeedsPowerInEveryRow) {
+  Operands operands = filled_by(1'000'000, [] { return 0.1F; });
+  std::fill_n(operands.a.values.begin() + 1, operands.k() - 1, 0);  // The first row is easy.
+  const Verdict verdict = check_product(operands, multiplied(operands, all_terms)).verdict;
+  EXPECT_TRUE(verdict.correct && !verdict.conclusive) << verdict.text;
+}
+
+TEST(ProductCheck, KnowsTheSignOfAnInfinity) {
+  const Operands operands{{2, 1, {INFINITY, 1}}, {1, 1, {2}}};
+  EXPECT_TRUE(check_product(operands, {2, 1, {INFINITY, 2}}).verdict.correct);
+  EXPECT_FALSE(check_product(operands, {2, 1, {-INFINITY, 2}}).verdict.correct);
+}
+
 TEST(ProductCheck, AllowsADeviceToFlushDenormalInputs) {
   const Operands operands{{1, 2, {1e-40F, 1e-20F}}, {2, 1, {1e30F, 1e10F}}};
   EXPECT_TRUE(check_product(operands, {1, 1, {2e-10F}}).verdict.correct);

@@ -125,8 +125,8 @@ Fault run_all(const Exercise& exercise, const std::string& file, const cl::Devic
       continue;
     }
     reporter.tell({{"running", ""}});
-    if (!simulated)
-      spoil_local_memory(queue);  // It is also the proof that this machine can run a kernel.
+    // This is also the proof that the machine can run a kernel.
+    if (!simulated) spoil_local_memory(queue);
     reporter.tell({{"running", test.name}, {"ran", true}});
     try {
       const std::jthread watchdog =

@@ -105,6 +105,8 @@ Grade grade(const Exercise& exercise, const std::filesystem::path& file,
                 "this exercise needs " + unrun + "Try another --device, or install Oclgrind");
   }
   result.not_checked = unrun;
+  if (!child.result.contains("ran") && result.fault.what.empty())
+    result.device = "Oclgrind alone, not on " + result.device;
   if (!is_installed("oclgrind")) {
     result.not_checked += unseen + "Oclgrind is not installed (sudo apt install oclgrind)";
     return result;

@@ -56,13 +56,14 @@ void judge_output(const Bytes& bytes, const Output& output, Outcome& outcome) {
 
 void spoil_local_memory(const cl::CommandQueue& queue) {
   constexpr cl_uint count = 4096;  // 16 KiB, which every device has.
-  static cl::Kernel* const kernel =
-      new cl::Kernel(cl::Program(queue.getInfo<CL_QUEUE_CONTEXT>(), R"(
+  static cl::Kernel* const kernel = [&] {
+    const cl::Program program(queue.getInfo<CL_QUEUE_CONTEXT>(), R"(
       kernel void spoil(volatile local uint* memory, uint count) {
         for (uint i = 0; i < count; ++i) memory[i] = 0x7FC0DEAD;
-      })",
-                                 true),
-                     "spoil");
+      })");
+    program.build("");
+    return new cl::Kernel(program, "spoil");
+  }();
   set_args(*kernel, cl::Local(count * sizeof(cl_uint)), count);
   const std::size_t units = queue.getInfo<CL_QUEUE_DEVICE>().getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
   queue.enqueueNDRangeKernel(*kernel, cl::NullRange, 512 * units, 1);

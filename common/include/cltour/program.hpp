@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,8 @@ struct Build {
   std::string log;      ///< Each diagnostic as file:line:column, with its source line and a caret.
   std::string raw_log;  ///< As the runtime wrote it.
   std::vector<Diagnostic> diagnostics;
+  /// Keeps the temporary copies of headers that the program's source may name.
+  std::shared_ptr<const std::filesystem::path> converted_files = nullptr;
 };
 
 /// Builds the file for every device of the context. Source that does not compile is a result, not
