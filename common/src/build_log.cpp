@@ -129,14 +129,17 @@ void map_build_log(const Source& source, bool has_prelude, Build& build) {
   for (std::size_t i = 0; i < lines.size(); ++i) {
     std::optional<RawDiagnostic> raw = parse_log_line(lines[i]);
     const SourceFile* header = raw ? source.header_named(std::string(raw->file)) : nullptr;
-    if (!raw || (!header && !is_our_text(raw->file))) {
+    const SourceFile& file = header ? *header : source.main;
+    const bool renumbered =
+        raw && raw->line > file.lines.size() + 2 && contains(file.text, "#line");
+    if (!raw || renumbered || (!header && !is_our_text(raw->file))) {
       if (!trim(lines[i]).empty() && !lines[i].starts_with("In file included from "))
         build.log.append(lines[i]) += '\n';
       continue;
     }
     if (!header && has_prelude && raw->file != "<text>")
       raw->line -= std::min<std::size_t>(raw->line, 2);
-    add_diagnostic(*raw, header ? *header : source.main, build);
+    add_diagnostic(*raw, file, build);
     // Ours replaces the runtime's own excerpt: the source, a caret, and perhaps a suggestion.
     if (i + 2 < lines.size() && is_caret_line(lines[i + 2])) {
       i += 2;

@@ -29,9 +29,11 @@ void check_compiler_works(const cl::Context& context) try {
               "it write its cache? For PoCL, set POCL_CACHE_DIR to a writable folder");
 }
 
-Build compile(const cl::Context& context, const Source& source, std::string_view prelude) {
+Build compile(const cl::Context& context, const Source& source, bool warns) {
   Build build{.converted_files = source.scratch};
-  build.program = cl::Program(context, std::string(prelude) + source.text);
+  build.program = cl::Program(
+      context,
+      warns ? fmt::format("{}{}{}", warnings_prelude, source.text, warnings_coda) : source.text);
   try {
     build.program.build(source.options.c_str());
     build.succeeded = true;
@@ -43,7 +45,7 @@ Build compile(const cl::Context& context, const Source& source, std::string_view
     if (error.err() != CL_BUILD_PROGRAM_FAILURE) throw;
   }
   build.raw_log = whole_log(build.program);
-  map_build_log(source, !prelude.empty(), build);
+  map_build_log(source, warns, build);
   if (!build.succeeded && build.diagnostics.empty()) check_compiler_works(context);
   return build;
 }
@@ -52,14 +54,13 @@ Build compile(const cl::Context& context, const Source& source, std::string_view
 
 Build try_build(const cl::Context& context, const std::filesystem::path& file,
                 const std::string& options) {
-  return compile(context, prepare_source(file, options), "");
+  return compile(context, prepare_source(file, options), false);
 }
 
 Build try_build_with_warnings(const cl::Context& context, const std::filesystem::path& file,
                               const std::string& options) {
   // The pragma would turn -Werror's errors back into warnings.
-  return compile(context, prepare_source(file, options),
-                 contains(options, "-Werror") ? "" : warnings_prelude);
+  return compile(context, prepare_source(file, options), !contains(options, "-Werror"));
 }
 
 cl::Program build_program(const cl::Context& context, const std::filesystem::path& file,

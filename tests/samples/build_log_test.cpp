@@ -106,7 +106,7 @@ TEST_P(BuildLog, PassesOverAnUnknownEncoding) {
   const std::string kernel = "kernel void k(global int* p) { *p = 1; }\n";
   for (const std::string harmless : {"// caf\xE9\n", "/* \x95\x5C */", "// \x95\x5C and more\n"}) {
     write("a.cl", harmless + kernel);
-    EXPECT_FALSE(contains(build("a.cl", 0, {"kernel void k("}), "converted")) << harmless;
+    EXPECT_FALSE(contains(build("a.cl", 0, {"kernel void k("}), "warning")) << harmless;
   }
   // A one-byte character first; a string; a string that has a real escape; a name; a Windows path;
   // and in UTF-8, a backslash that is one.

@@ -247,7 +247,7 @@ TEST_F(ExerciseGrader, SeesUnsetLocalMemoryThatOnlyAtomicsTouch) {
         barrier(CLK_LOCAL_MEM_FENCE);
         for (uint v = get_local_id(0); v < 256; v += get_local_size(0)) atomic_add(counts + v, atomic_xchg(own + v, 0));
       })");
-    return "cltour-exercise check histogram mine.cl";
+    return "cltour-exercise check histogram mine.cl --device cpu";  // A busy GPU may wipe it.
   };
   expect(histogram("atomic_xchg(own + v, 0)"), 0);
   expect(histogram("{}"), 1, {"never set"});
