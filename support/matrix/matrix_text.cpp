@@ -207,7 +207,9 @@ class TextReader {
   std::string_view way_out(const Row& row) const {
     if (has_comment_mark(row) && !is_spreadsheet_error(cells(row)[0]))
       return ". If the row is a comment, put a space after its mark";
-    return &row == &rows_[0] && options_.header != "yes"
+    const bool may_be_header =
+        header_.number == 0 || is_title(header_) || std::ranges::none_of(cells(row), is_number);
+    return &row == &rows_[0] && may_be_header && options_.header != "yes"
                ? ". If the first row is a title or header, add --header yes"
                : "";
   }
