@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 
 constexpr std::array endings = {SIGINT, SIGTERM, SIGHUP};
 std::array<struct sigaction, endings.size()> earlier_actions;
-std::mutex mutex;
+std::mutex paths_mutex;
 std::multiset<fs::path> paths;
 sem_t signalled;
 volatile std::sig_atomic_t ending = 0;
@@ -26,7 +26,7 @@ volatile std::sig_atomic_t ending = 0;
 // A signal handler may do next to nothing, so it wakes this thread.
 void clean_up_and_end() {
   while (sem_wait(&signalled) != 0) continue;
-  mutex.lock();  // For good, so that nothing new is made.
+  paths_mutex.lock();  // For good, so that nothing new is made.
   for (const fs::path& path : paths) {
     std::error_code ignored;
     const fs::path hidden = path.string() + ".gone";  // A child may still be writing there.
@@ -57,7 +57,7 @@ Temporary::Temporary(fs::path path) : path_(std::move(path)) {
     sem_init(&signalled, 0, 0);
     std::thread(clean_up_and_end).detach();
   });
-  const std::scoped_lock lock(mutex);
+  const std::scoped_lock lock(paths_mutex);
   for (std::size_t i = 0; i < endings.size() && paths.empty(); ++i) {
     sigaction(endings[i], nullptr, &earlier_actions[i]);
     if (earlier_actions[i].sa_handler != SIG_IGN) std::signal(endings[i], on_signal);
@@ -68,7 +68,7 @@ Temporary::Temporary(fs::path path) : path_(std::move(path)) {
 Temporary::~Temporary() {
   if (ending != 0)
     std::this_thread::sleep_for(std::chrono::seconds(10));  // The other thread ends us.
-  const std::scoped_lock lock(mutex);
+  const std::scoped_lock lock(paths_mutex);
   std::error_code ignored;
   fs::remove_all(path_, ignored);
   paths.erase(paths.find(path_));
