@@ -1,53 +1,78 @@
-// From return addresses to lines of source, by way of addr2line.
+// From return addresses to the user's line, past the libraries that wrap OpenCL.
 #include <map>
 
 #include "check.hpp"
-#include "support/os/process.hpp"
+#include "debug_info.hpp"
 
 namespace cltour::check {
 namespace {
 
-bool is_wrapper(std::string_view function, std::string_view place) {
-  for (const char* header : {"/opencl.hpp", "/cl2.hpp", "/cl.hpp", "/include/c++/"}) {
-    if (contains(place, header)) return true;
-  }
-  return function.starts_with("cl::") || contains(function.substr(0, function.find('(')), " cl::");
+constexpr std::array wrapper_sources = {"/usr/include/",   "/usr/local/include/",
+                                        "/include/c++/",   "/opencl.hpp",
+                                        "/cl2.hpp",        "/cl.hpp",
+                                        "/boost/",         "/viennacl/",
+                                        "/include/vexcl/", "/include/cltour/"};
+constexpr std::array wrapper_namespaces = {
+    "cl::", "boost::",  "viennacl::", "vex::",      "clblast::",
+    "cv::", "cltour::", "std::",      "__gnu_cxx::"};
+constexpr std::array wrapper_libraries = {"libclblast",  "libclBLAS", "libclFFT",    "libopencv_",
+                                          "libafopencl", "libavutil", "libavfilter", "libstdc++"};
+// Past one of these, no frame is the user's call either.
+constexpr std::array not_the_users = {"python", "libpython", "libc.so", "libjvm", "libffi"};
+
+bool starts_with_any(std::string_view text, const auto& starts) {
+  return std::ranges::any_of(starts, [&](const char* start) { return text.starts_with(start); });
 }
 
-// Empty if the address is in a wrapper and nowhere else.
-std::string resolve(const std::string& module, std::int64_t offset) {
+// A template's name starts with its return type.
+bool is_wrapper_function(std::string_view function) {
+  const std::string_view name = function.substr(0, function.find_first_of("(<"));
+  return starts_with_any(name.substr(name.rfind(' ') + 1), wrapper_namespaces);
+}
+
+struct Place {
+  std::string text;
+  bool is_wrapper = false;
+};
+
+// One return address is several places if calls were inlined.
+std::vector<Place> places_at(const std::string& module, std::uint64_t offset) {
   const std::string library = std::filesystem::path(module).filename();
-  if (library.starts_with("libOpenCL")) return {};
-  const std::string address = fmt::format("{:#x}", offset);
-  // A function and a place for the address, then for each call that was inlined round it.
-  const std::string answer = run_process({"addr2line", "-Cfi", "-e", module, address}).out;
-  const std::vector<std::string_view> lines = split(trim(answer), '\n');
-  if (lines.size() < 2) return fmt::format("{}+{}", library, address);
-  for (std::size_t i = 0; i + 1 < lines.size(); i += 2) {
-    const std::string_view function = lines[i];
-    const std::string_view place = lines[i + 1].substr(0, lines[i + 1].find(" (discriminator"));
-    if (is_wrapper(function, place)) continue;
-    if (!contains(place, "?") && !place.ends_with(":0")) return std::string(place);
-    // In a stripped library, addr2line names the nearest exported function, which misleads.
-    if (function == "??" || contains(library, ".so")) return fmt::format("{}+{}", library, address);
-    return fmt::format("{} ({}+{})", function.substr(0, function.find('(', 1)), library, address);
+  const bool in_wrapper = starts_with_any(library, wrapper_libraries);
+  const auto [function, lines] = locate(module, offset);
+  std::vector<Place> places;
+  for (const std::string& line : lines) {
+    const auto is_in = [&text = line](const char* part) { return contains(text, part); };
+    places.push_back({line, in_wrapper || std::ranges::any_of(wrapper_sources, is_in)});
   }
-  return {};
+  if (!places.empty()) return places;
+  std::string text = fmt::format("{}+{:#x}", library, offset);
+  if (!function.empty() && !contains(library, ".so"))
+    text = fmt::format("{} ({})", function.substr(0, function.find('(', 1)), text);
+  return {{text, in_wrapper || is_wrapper_function(function)}};
 }
 
 }  // namespace
 
-std::string call_site(const Json& frames) {
-  static std::map<std::pair<std::string, std::int64_t>, std::string> resolved;
-  if (frames.is_null()) return {};
+void find_call_site(const Json& frames, CommandInfo& command) {
+  static std::map<std::pair<std::string, std::uint64_t>, std::vector<Place>> resolved;
   for (const Json& frame : frames) {
     const std::string module = frame.at("module");
-    const std::int64_t offset = frame.at("offset");
+    const std::uint64_t offset = frame.at("offset");
+    const std::string library = std::filesystem::path(module).filename();
+    if (library.starts_with("libOpenCL")) continue;
+    if (starts_with_any(library, not_the_users) && !command.wrappers.empty()) break;
     const auto [entry, is_new] = resolved.try_emplace({module, offset});
-    if (is_new) entry->second = resolve(module, offset);
-    if (!entry->second.empty()) return entry->second;
+    if (is_new) entry->second = places_at(module, offset);
+    for (const Place& place : entry->second) {
+      if (!place.is_wrapper) {
+        command.site = place.text;
+        return;
+      }
+      command.wrappers.push_back(place.text);
+    }
   }
-  return "an unknown place";
+  command.site = command.wrappers.empty() ? "an unknown place" : command.wrappers.back();
 }
 
 }  // namespace cltour::check

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,42 +24,66 @@ struct CommandInfo {
   bool blocking = false;
   bool in_callback = false;
   std::vector<std::int64_t> waits;
+  std::vector<std::string> wrappers;  ///< The places in libraries between `site` and the call.
 
   const std::string& name() const { return kernel.empty() ? call : kernel; }
+};
+
+struct Explanation {
+  std::string what, why, fix;
 };
 
 struct Report {
   std::string kind;
   std::uint64_t count = 0;
-  CommandInfo first;  ///< It has no call if the finding is about a buffer of another context.
+  CommandInfo first;  ///< It has no call if the report is about one call.
   CommandInfo second;
   std::string memory;
   std::int64_t memory_context = 0;
   std::int64_t begin = 0, end = 0;  ///< Bytes of `memory`.
   std::vector<CommandInfo> around;
+  Explanation text;
+  std::string details;  ///< Lines to show as they are: a build log, or a kernel's source.
+  bool is_warning = false;
+  cl_int code = 0;          ///< What a failed call returned.
+  std::uint64_t bytes = 0;  ///< What a leak holds.
 };
 
 struct Journals {
   std::size_t processes = 0;
   std::uint64_t commands = 0;
   std::vector<Report> findings;
-  std::vector<std::string> not_modelled;
+  std::vector<Report> warnings;
+  std::map<std::string, std::uint64_t> held;  ///< Objects at exit that are no leak, by type.
+  std::set<std::string> not_modelled;
   std::size_t suppressed = 0;
+
+  /// Adds it to `findings` or `warnings`, or to the count of a report that it repeats.
+  void add(const Report& report);
+
+ private:
+  std::map<std::string, std::size_t> places_;
 };
 
-/// Returns the program's exit status, or 128 plus the signal that ended it.
-int run_checked(const std::vector<std::string>& command,
-                const std::filesystem::path& journal_folder);
+struct Ending {
+  int status = 0;             ///< The program's exit status, or 128 plus the signal that ended it.
+  bool left_running = false;  ///< Whether any of its children still runs.
+};
+Ending run_checked(const std::vector<std::string>& command,
+                   const std::filesystem::path& journal_folder);
 
 Journals read_journals(const std::filesystem::path& folder);
 
-/// The first of the journal's frames that is in the program, and not in a wrapper of OpenCL.
-std::string call_site(const Json& frames);
+/// Sets `site` to the first of the frames that is in the program, and not in a wrapper of OpenCL.
+void find_call_site(const Json& frames, CommandInfo& command);
 
-struct Explanation {
-  std::string what, why, fix;
-};
+/// For a report that the model made, which has no words yet.
 Explanation explain(const Report& finding);
+
+/// Takes a number or a name, and throws an Error for anything else.
+cl_int parse_error_code(std::string_view text);
+/// Completes a report of kind `failed`, whose text has the cause alone, if that is known.
+void explain_failure(Report& report, std::string_view build_log, std::string_view source);
 
 std::string format_report(const Journals& journals);
 Json to_json(const Journals& journals);

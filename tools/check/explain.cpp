@@ -1,4 +1,5 @@
-// For each kind of finding: what happened, why nothing orders it, and the smallest fix.
+// For each kind of report that has no words yet: what happened, why that is wrong, and the smallest
+// fix.
 #include "check.hpp"
 
 namespace cltour::check {
@@ -37,6 +38,8 @@ Explanation explain_race(const Report& finding, const std::string& bytes) {
   Explanation text = in_sequence ? explain_missing_order(finding.first, finding.second)
                                  : explain_missing_order(finding.second, finding.first);
   text.what = fmt::format("nothing orders two commands on {}", bytes);
+  if (finding.first.access == "may write" && finding.second.access == "may write")
+    text.what = "possible, if either kernel does write: " + text.what;
   if (finding.kind == "mapped")
     text.what = fmt::format("a command may run before {} are unmapped", bytes);
   return text;
@@ -60,6 +63,23 @@ Explanation explain(const Report& finding) {
   const CommandInfo& second = finding.second;
   const std::string bytes =
       fmt::format("bytes {} to {} of {}", finding.begin, finding.end - 1, finding.memory);
+  if (finding.kind == "leak") {
+    const std::string size =
+        finding.bytes > 0 ? fmt::format(", with {} bytes,", finding.bytes) : "";
+    return {fmt::format("{} {}s from one line{} were never released", finding.count, finding.memory,
+                        size),
+            "an object keeps its memory until it is released, so a long run will exhaust it.",
+            finding.memory == "event"
+                ? "call clReleaseEvent when you are done with each, or pass null for the event."
+                : "release each when you are done with it, or make one and use it again."};
+  }
+  if (finding.kind == "uninitialized") {
+    return {fmt::format("{} are read, but nothing has written them", bytes),
+            "new memory holds any values: often zeros in a small test, and old data later.",
+            finding.begin == 0
+                ? "write or fill it first, or create it with CL_MEM_COPY_HOST_PTR."
+                : "write all that is read. A transfer's size is in bytes, not elements."};
+  }
   if (finding.kind == "unflushed") {
     return {
         fmt::format("queue {} waits for a command of queue {}, which was not flushed", second.queue,

@@ -1,14 +1,17 @@
 // Reading the journals of all the program's processes.
 #include <algorithm>
 #include <cstring>
-#include <map>
-#include <set>
 
 #include "check.hpp"
 #include "intercept/journal_format.hpp"
 
 namespace cltour::check {
 namespace {
+
+// So many objects from one line are a leak. A process that was cut short had no chance to release
+// what it was using, so it takes more.
+constexpr std::uint64_t smallest_leak = 32;
+constexpr std::uint64_t smallest_leak_if_cut_short = 1000;
 
 // A record leaves out what does not apply.
 template <typename T = Json>
@@ -20,36 +23,25 @@ std::int64_t number_in(const Json& record, const char* key) {
   return field<std::int64_t>(record, key);
 }
 
-// Memory objects are numbered in the order in which the program made them.
-std::string memory_name(const Json& memory) {
-  const std::int64_t number = number_in(memory, "number");
-  const std::int64_t parent = number_in(memory, "parent");
-  if (number == 0) return "host memory";
-  const char* kind = field<bool>(memory, "is_image") ? "image" : parent ? "sub-buffer" : "buffer";
-  return fmt::format("{} {}{}", kind, number, parent ? fmt::format(" of buffer {}", parent) : "");
-}
-
 CommandInfo read_command(const Json& record) {
   CommandInfo command{number_in(record, "number"),          number_in(record, "queue"),
                       number_in(record, "context"),         field<std::string>(record, "call"),
                       field<std::string>(record, "kernel"), field<std::string>(record, "argument"),
                       field<std::string>(record, "access")};
-  if (!command.access.empty()) command.memory = memory_name(field(record, "memory"));
-  command.site = call_site(field(record, "frames"));
+  if (!command.access.empty()) command.memory = field<std::string>(field(record, "memory"), "name");
+  if (record.contains("frames")) find_call_site(record["frames"], command);
   command.blocking = field<bool>(record, "blocking");
   command.in_callback = field<bool>(record, "in_callback");
   command.waits = field<std::vector<std::int64_t>>(record, "waits");
   return command;
 }
 
-Report read_finding(const Json& record, std::uint64_t count) {
-  Report finding{field<std::string>(record, "kind"), count, read_command(field(record, "first")),
-                 read_command(field(record, "second"))};
+void read_finding(const Json& record, Report& finding) {
   for (const Json& command : field(record, "around"))
     finding.around.push_back(read_command(command));
   if (finding.kind == "race" && finding.first.number > finding.second.number)
     std::swap(finding.first, finding.second);
-  if (finding.second.access.empty()) return finding;
+  if (finding.second.access.empty()) return;
 
   // The bytes are counted in an object where there is one, and in the parent of a sub-buffer.
   const Json first = field(field(record, "first"), "memory");
@@ -60,11 +52,30 @@ Report read_finding(const Json& record, std::uint64_t count) {
   const Json& memory = use_first ? first : second;
   const bool on_host = number_in(memory, "number") == 0;
   const std::int64_t base = on_host ? number_in(record, "begin") : number_in(memory, "base");
-  finding.memory = on_host ? fmt::format("host memory at {:#x}", base) : memory_name(memory);
+  finding.memory =
+      on_host ? fmt::format("host memory at {:#x}", base) : field<std::string>(memory, "name");
   finding.memory_context = number_in(memory, "context");
   finding.begin = number_in(record, "begin") - base;
   finding.end = number_in(record, "end") - base;
-  return finding;
+}
+
+Report read_report(const Json& record, JournalHeader::Tally tally) {
+  Report report{field<std::string>(record, "kind"), tally.count,
+                read_command(field(record, "first")), read_command(field(record, "second"))};
+  report.is_warning = field<bool>(record, "is_warning");
+  if (!record.contains("what")) {
+    read_finding(record, report);
+    report.text = explain(report);
+    return report;
+  }
+  report.text = {record["what"], record["why"], record["fix"]};
+  report.memory = report.second.memory;
+  report.code = field<cl_int>(record, "code");
+  report.bytes = tally.bytes;
+  if (report.kind == "failed")
+    explain_failure(report, field<std::string>(record, "build_log"),
+                    field<std::string>(record, "source"));
+  return report;
 }
 
 // The same two lines of source make the same finding, by whatever path and in whichever process.
@@ -74,41 +85,75 @@ std::string folding_key(const Report& finding) {
     sides.push_back(join({one->site, one->call, one->kernel, one->argument, one->access}, "\n"));
   }
   std::ranges::sort(sides);
-  return join({finding.kind, sides[0], sides[1]}, "\n");
+  // Under a wrapper one line makes all calls of a kind, so a build log tells programs apart.
+  const std::string subject = finding.kind == "failed"        ? finding.details
+                              : finding.kind == "kernel"      ? finding.text.what
+                              : finding.kind == "host-memory" ? finding.text.fix
+                                                              : "";
+  return fmt::format("{}\n{}\n{}\n{}\n{}", finding.kind, finding.code, subject, sides[0], sides[1]);
+}
+
+// Takes the piles of one process. The text of each is its type of object.
+void add_leaks(const std::vector<Report>& piles, const JournalHeader& header, Journals& journals) {
+  std::map<std::string, std::uint64_t> held;
+  for (std::size_t i = 0; i < type_names.size(); ++i) held[type_names[i]] = header.held[i];
+  for (Report pile : piles) {
+    if (pile.count < (header.exited ? smallest_leak : smallest_leak_if_cut_short)) continue;
+    held[pile.text.what] -= pile.count;
+    pile.memory = pile.text.what;
+    pile.is_warning = true;
+    journals.add(pile);
+  }
+  for (const auto& [type, count] : held) {
+    if (header.exited && count > 0) journals.held[type] += count;
+  }
+}
+
+void read_journal(const std::filesystem::path& file, Journals& journals) {
+  const std::string bytes = read_bytes(file, 1024);
+  JournalHeader header{};
+  if (bytes.size() < sizeof header) return;
+  std::memcpy(&header, bytes.data(), sizeof header);
+  ++journals.processes;
+  journals.commands += header.commands;
+  std::set<std::string>& gaps = journals.not_modelled;
+  if (header.unjudged > 0) gaps.insert("commands behind a user event that was never set");
+  if (header.tallies.back().count > 0)
+    gaps.insert(fmt::format("reports past the first {} of a process", header.tallies.size() - 1));
+
+  Journals piles;
+  for (const std::string_view line : split(std::string_view(bytes).substr(sizeof header), '\n')) {
+    const Json record = Json::parse(line, nullptr, false);
+    if (!record.is_object()) continue;  // It is empty, or was cut short by a crash.
+    if (record.contains("not_modelled")) {
+      gaps.insert(field<std::string>(record, "not_modelled"));
+      continue;
+    }
+    const JournalHeader::Tally tally = header.tallies.at(number_in(record, "ticket"));
+    if (tally.count == 0 || (field<bool>(record, "only_at_exit") && !header.exited)) continue;
+    (record["kind"] == "leak" ? piles : journals).add(read_report(record, tally));
+  }
+  add_leaks(piles.findings, header, journals);
 }
 
 }  // namespace
 
+void Journals::add(const Report& report) {
+  std::vector<Report>& list = report.is_warning ? warnings : findings;
+  const std::string key = (report.is_warning ? "warning " : "") + folding_key(report);
+  const auto [place, is_new] = places_.try_emplace(key, list.size());
+  if (is_new) return list.push_back(report);
+  list[place->second].count += report.count;
+  list[place->second].bytes += report.bytes;
+}
+
 Journals read_journals(const std::filesystem::path& folder) {
   Journals journals;
-  std::map<std::string, std::size_t> places;
-  std::set<std::string> gaps;
-  for (const auto& file : std::filesystem::directory_iterator(folder)) {
-    const std::string bytes = read_bytes(file, 1024);
-    JournalHeader header{};
-    if (bytes.size() < sizeof header) continue;
-    std::memcpy(&header, bytes.data(), sizeof header);
-    ++journals.processes;
-    journals.commands += header.commands;
-    if (header.unjudged > 0) gaps.insert("commands behind a user event that was never set");
-    if (header.counts.back() > 0) gaps.insert("findings past the first 4095 of a process");
-
-    std::vector<std::string_view> lines =
-        split(std::string_view(bytes).substr(sizeof header), '\n');
-    if (!lines.empty()) lines.pop_back();  // It is empty, or was cut short by a crash.
-    for (const std::string_view line : lines) {
-      const Json record = Json::parse(line);
-      if (const auto gap = field<std::string>(record, "not_modelled"); !gap.empty()) {
-        gaps.insert(gap);
-      } else if (const std::uint64_t count = header.counts.at(number_in(record, "ticket"))) {
-        const Report finding = read_finding(record, count);
-        const auto [place, is_new] = places.try_emplace(folding_key(finding), places.size());
-        is_new ? journals.findings.push_back(finding)
-               : void(journals.findings[place->second].count += count);
-      }
-    }
+  for (const auto& file : std::filesystem::directory_iterator(folder)) read_journal(file, journals);
+  // Only now is the count of a leak complete.
+  for (Report& warning : journals.warnings) {
+    if (warning.kind == "leak") warning.text = explain(warning);
   }
-  journals.not_modelled.assign(gaps.begin(), gaps.end());
   return journals;
 }
 

@@ -1,11 +1,12 @@
 // Starting the program with the interception library in it.
 #include <fcntl.h>
-#include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstring>
+#include <thread>
 
 #include "check.hpp"
 #include "intercept/journal_format.hpp"
@@ -15,9 +16,11 @@ namespace cltour::check {
 namespace {
 
 volatile std::sig_atomic_t program_id = 0;
+volatile std::sig_atomic_t was_signalled = 0;
 
 // We outlive Ctrl-C, to report. The terminal signals the program too; anyone else signals only us.
 void pass_signal_on(int signal, siginfo_t* info, void* /*context*/) {
+  was_signalled = 1;
   if (program_id > 0 && info->si_code != SI_KERNEL) kill(program_id, signal);
 }
 
@@ -39,10 +42,70 @@ void append_to(const char* variable, const std::string& entry) {
   setenv(variable, (old && *old ? fmt::format("{}:{}", old, entry) : entry).c_str(), 1);
 }
 
+// A signal that we were told to ignore, as by nohup, stays ignored for the program too.
+void catch_signals() {
+  struct sigaction action {};
+  action.sa_sigaction = pass_signal_on;
+  action.sa_flags = SA_SIGINFO | SA_RESTART;
+  for (const int signal : {SIGINT, SIGQUIT, SIGTERM, SIGHUP}) {
+    struct sigaction before {};
+    sigaction(signal, nullptr, &before);
+    if (before.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);
+  }
+}
+
+// While SIGCHLD is ignored, a child leaves no status. So we stop ignoring it, and only the program
+// goes on doing so, which posix_spawn cannot arrange.
+pid_t start(const std::vector<std::string>& command) {
+  const std::vector<char*> argv = c_strings(command);
+  const auto on_child = std::signal(SIGCHLD, SIG_DFL);
+  std::array<int, 2> failure{};  // It carries errno if the exec fails, and else just closes.
+  const pid_t child = pipe2(failure.data(), O_CLOEXEC) == 0 ? fork() : -1;
+  if (child < 0)
+    throw Error(Failure::system, fmt::format("cannot start a process: {}", std::strerror(errno)));
+  if (child == 0) {
+    std::signal(SIGCHLD, on_child);
+    execvp(argv[0], argv.data());
+    _exit(write(failure[1], &errno, sizeof errno) > 0 ? 127 : 126);
+  }
+  close(failure[1]);
+  int cause = 0;
+  const bool failed = read(failure[0], &cause, sizeof cause) > 0;
+  close(failure[0]);
+  if (failed) throw bad_input("cannot run {}: {}", command[0], std::strerror(cause));
+  return child;
+}
+
+bool is_any_journal_open(const std::filesystem::path& folder) {
+  return std::ranges::any_of(std::filesystem::directory_iterator(folder), [](const auto& file) {
+    const pid_t process = std::atoi(file.path().filename().c_str());
+    return process > 0 && kill(process, 0) == 0;
+  });
+}
+
+// Waits for what the program left in the background, as long as that uses OpenCL. Anything else may
+// be a daemon that never ends, so it gets a short while to begin. Returns whether all have ended.
+bool wait_for_background(const std::filesystem::path& journal_folder) {
+  constexpr double grace_ms = 2000;
+  const Stopwatch waiting;
+  double last_use_ms = 0;
+  for (bool has_said = false;;) {
+    pid_t ended = 0;
+    while ((ended = waitpid(-1, nullptr, WNOHANG)) > 0) continue;
+    if (ended < 0) return true;
+    if (is_any_journal_open(journal_folder)) last_use_ms = waiting.ms();
+    if (was_signalled || waiting.ms() > last_use_ms + grace_ms) return false;
+    if (last_use_ms > grace_ms && !std::exchange(has_said, true))
+      fmt::print(stderr,
+                 "cltour-check: waiting for a process in the background; Ctrl-C reports now\n");
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+}
+
 }  // namespace
 
-int run_checked(const std::vector<std::string>& command,
-                const std::filesystem::path& journal_folder) {
+Ending run_checked(const std::vector<std::string>& command,
+                   const std::filesystem::path& journal_folder) {
   // Only the program's loader knows whether it has layers, so the library is offered both ways.
   const std::string library = library_path();
   append_to("OPENCL_LAYERS", library);
@@ -51,21 +114,14 @@ int run_checked(const std::vector<std::string>& command,
             "verify_asan_link_order=0");  // Else such a program refuses any preload.
   setenv(journal_folder_variable, journal_folder.c_str(), 1);
 
-  struct sigaction action {};
-  action.sa_sigaction = pass_signal_on;
-  action.sa_flags = SA_SIGINFO | SA_RESTART;
-  for (const int signal : {SIGINT, SIGQUIT, SIGTERM, SIGHUP}) sigaction(signal, &action, nullptr);
-
-  const std::vector<char*> argv = c_strings(command);
-  pid_t child = 0;
-  if (const int cause = posix_spawnp(&child, argv[0], nullptr, nullptr, argv.data(), environ)) {
-    throw bad_input("cannot run {}: {}", command[0], std::strerror(cause));
-  }
-  program_id = child;
+  catch_signals();
+  prctl(PR_SET_CHILD_SUBREAPER, 1);  // The program's orphans become our children.
+  program_id = start(command);
   int status = 0;
-  waitpid(child, &status, 0);
+  for (pid_t ended = 0; ended != program_id && ended >= 0;) ended = waitpid(-1, &status, 0);
   program_id = 0;
-  return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+  return {WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status),
+          !wait_for_background(journal_folder)};
 }
 
 }  // namespace cltour::check

@@ -1,7 +1,9 @@
-// Runs any OpenCL program, and reports the commands that nothing orders. See docs/check.md.
+// Runs any OpenCL program, and reports its mistakes. See docs/check.md.
 #include <algorithm>
+#include <optional>
 
 #include "check.hpp"
+#include "oclgrind.hpp"
 
 using namespace cltour;
 using namespace cltour::check;
@@ -23,33 +25,61 @@ std::vector<Suppression> load_suppressions(const std::string& file) {
   }
 }
 
+int explain_code(const std::string& text) {
+  const cl_int code = parse_error_code(text);
+  say("{} ({})", error_name(code), code);
+  say_wrapped(fmt::format("{}.", error_cause(code)), "  Usual cause: ");
+  print_json({{"code", code}, {"name", error_name(code)}, {"cause", error_cause(code)}});
+  return 0;
+}
+
+void suppress(const std::vector<Suppression>& suppressions, Journals& journals) {
+  for (std::vector<Report>* reports : {&journals.findings, &journals.warnings}) {
+    journals.suppressed += std::erase_if(*reports, [&](const Report& report) {
+      return std::ranges::any_of(suppressions,
+                                 [&](const Suppression& one) { return suppresses(one, report); });
+    });
+  }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
   char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
   std::vector<std::string> command;
   std::string report_file, svg_file, suppression_file;
+  std::optional<std::string> code;
+  bool strict = false, kernels = false;
   CommandLine command_line(
-      "cltour-check", "Finds missing synchronization in an OpenCL program.",
+      "cltour-check", "Finds mistakes in an OpenCL program: failed calls, races, leaks and more.",
       {"cltour-check -- cltour-queue-sync --sync none",
-       "cltour-check --report findings.json --svg findings.svg -- python3 mine.py"});
+       "cltour-check --strict --report findings.json -- python3 mine.py",
+       "cltour-check --explain -54"});
   command_line.list("PROGRAM", command, "The program and its arguments, after --");
+  command_line.flag("--strict", strict, "Exit with 1 for a warning too");
+  command_line.flag("--kernels", kernels, "Run on Oclgrind, and check inside the kernels too");
   command_line.text("--report", "FILE", report_file, "Save the findings as JSON");
   command_line.text("--svg", "FILE", svg_file, "Draw the commands around each finding");
   command_line.text("--suppressions", "FILE", suppression_file,
                     "Leave out the findings listed here");
+  command_line.custom(
+      "--explain", "CODE", [&](const std::string& text) { code = text; },
+      "Explain an error code, given by number or name");
   command_line.parse(static_cast<int>(dashes - argv), argv);
   if (dashes != argv + argc) command.insert(command.end(), dashes + 1, argv + argc);
+  if (code && !command.empty()) throw bad_input("--explain takes a code, and runs no program");
+  if (code) return explain_code(*code);
   if (command.empty()) throw bad_input("name a program: cltour-check -- PROGRAM ARGS");
   const std::vector<Suppression> suppressions = load_suppressions(suppression_file);
 
-  const TemporaryFolder folder;
-  const int status = run_checked(command, folder.path());
-  Journals journals = read_journals(folder.path());
-  journals.suppressed = std::erase_if(journals.findings, [&](const Report& finding) {
-    return std::ranges::any_of(suppressions,
-                               [&](const Suppression& one) { return suppresses(one, finding); });
-  });
+  const TemporaryFolder journal_folder, oclgrind_folder;
+  std::optional<Oclgrind> oclgrind;
+  if (kernels) oclgrind.emplace(oclgrind_folder.path());
+  const auto [status, left_running] = run_checked(command, journal_folder.path());
+  Journals journals = read_journals(journal_folder.path());
+  if (oclgrind) oclgrind->add_findings(journals);
+  if (left_running) journals.not_modelled.insert("a process that still runs in the background");
+  suppress(suppressions, journals);
 
   if (journals.processes == 0) {
     fmt::print(stderr, "{}", wrap(why_no_calls, "cltour-check: "));
@@ -61,7 +91,8 @@ int main(int argc, char** argv) try {
   draw_findings(journals.findings, svg_file);
   print_json(to_json(journals));
 
-  if (!journals.findings.empty()) return static_cast<int>(Failure::wrong_result);
+  if (!journals.findings.empty() || (strict && !journals.warnings.empty()))
+    return static_cast<int>(Failure::wrong_result);
   return status == 0 && journals.processes == 0 ? static_cast<int>(Failure::system) : status;
 } catch (...) {
   return report_failure();

@@ -11,10 +11,15 @@ std::string counted(std::uint64_t count, std::string_view noun) {
 std::string format_command(const CommandInfo& command) {
   if (command.call.empty()) return {};
   std::string text = command.kernel.empty() ? command.call : "kernel " + command.kernel;
+  // Of the calls that have a kernel, only a launch goes by its name alone.
+  if (!command.kernel.empty() && !command.call.starts_with("clEnqueue"))
+    text = fmt::format("{}, for {}", command.call, text);
   if (command.number != 0)
     text = fmt::format("#{} {}, in queue {}", command.number, text, command.queue);
   if (!command.access.empty()) text += fmt::format(", {} {}", command.access, command.memory);
-  if (!command.argument.empty()) text += fmt::format(" as its argument {}", command.argument);
+  if (!command.argument.empty())
+    text +=
+        fmt::format("{} argument {}", command.access.empty() ? "," : " as its", command.argument);
   return fmt::format("  {}\n      at {}\n", text, command.site);
 }
 
@@ -25,46 +30,66 @@ Json command_json(const CommandInfo& command) {
           {"queue", command.queue},       {"context", command.context}, {"site", command.site}};
 }
 
+std::string format_one(const Report& report) {
+  const bool repeats = report.count > 1 && report.kind != "leak";
+  std::string text =
+      fmt::format("\n{}{}: {}{}\n", report.kind, report.is_warning ? " (warning)" : "",
+                  report.text.what, repeats ? fmt::format(" ({} times)", report.count) : "");
+  text += format_command(report.first) + format_command(report.second);
+  for (const std::string_view line : split(report.details, '\n')) {
+    if (!line.empty()) text += fmt::format("    {}\n", line);
+  }
+  text += wrap(report.text.why, "  Why: ") + wrap(report.text.fix, "  Fix: ");
+  return text + fmt::format("  To suppress it: {}\n", suppression_for(report));
+}
+
+Json reports_json(const std::vector<Report>& reports) {
+  Json list = Json::array();
+  for (const Report& report : reports) {
+    list.push_back({{"kind", report.kind},
+                    {"count", report.count},
+                    {"what", report.text.what},
+                    {"first", command_json(report.first)},
+                    {"second", command_json(report.second)},
+                    {"memory", report.kind == "leak" ? "" : report.memory},
+                    {"begin", report.begin},
+                    {"end", report.end},
+                    {"why", report.text.why},
+                    {"fix", report.text.fix},
+                    {"code", report.code},
+                    {"bytes", report.bytes},
+                    {"details", report.details}});
+  }
+  return list;
+}
+
 }  // namespace
 
 std::string format_report(const Journals& journals) {
   std::string text;
-  for (const Report& finding : journals.findings) {
-    const Explanation explanation = explain(finding);
-    text += fmt::format("\n{}: {}{}\n", finding.kind, explanation.what,
-                        finding.count > 1 ? fmt::format(" ({} times)", finding.count) : "");
-    text += format_command(finding.first) + format_command(finding.second);
-    text += wrap(explanation.why, "  Why: ") + wrap(explanation.fix, "  Fix: ");
-    text += fmt::format("  To suppress it: {}\n", suppression_for(finding));
-  }
+  // Errors come last, where they stay on the screen.
+  for (const Report& warning : journals.warnings) text += format_one(warning);
+  for (const Report& finding : journals.findings) text += format_one(finding);
   text += fmt::format("\ncltour-check: {} in {}", counted(journals.findings.size(), "finding"),
                       counted(journals.commands, "command"));
   if (journals.suppressed > 0) text += fmt::format("; {} suppressed", journals.suppressed);
+  if (!journals.warnings.empty()) text += "; " + counted(journals.warnings.size(), "warning");
   text += '\n';
+  std::vector<std::string> held;
+  for (const auto& [type, count] : journals.held) held.push_back(counted(count, type));
+  if (!held.empty()) text += fmt::format("  Still held at exit: {}\n", join(held, ", "));
   for (const std::string& gap : journals.not_modelled)
     text += fmt::format("  Not modelled: {}\n", gap);
   return text;
 }
 
 Json to_json(const Journals& journals) {
-  Json findings = Json::array();
-  for (const Report& finding : journals.findings) {
-    const Explanation explanation = explain(finding);
-    findings.push_back({{"kind", finding.kind},
-                        {"count", finding.count},
-                        {"what", explanation.what},
-                        {"first", command_json(finding.first)},
-                        {"second", command_json(finding.second)},
-                        {"memory", finding.memory},
-                        {"begin", finding.begin},
-                        {"end", finding.end},
-                        {"why", explanation.why},
-                        {"fix", explanation.fix}});
-  }
-  return {{"findings", findings},
+  return {{"findings", reports_json(journals.findings)},
+          {"warnings", reports_json(journals.warnings)},
           {"commands", journals.commands},
           {"processes", journals.processes},
           {"suppressed", journals.suppressed},
+          {"held", journals.held},
           {"not_modelled", journals.not_modelled}};
 }
 

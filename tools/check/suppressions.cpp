@@ -10,10 +10,13 @@ namespace cltour::check {
 namespace {
 
 bool matches(const std::string& pattern, const CommandInfo& command) {
-  const std::string file_and_line = command.site.substr(command.site.rfind('/') + 1);
-  const std::vector<std::string> names = {command.call, command.kernel,
-                                          command.kernel + "." + command.argument, command.site,
-                                          file_and_line};
+  std::vector<std::string> names = {command.call, command.kernel,
+                                    command.kernel + "." + command.argument};
+  const auto add_place = [&](const std::string& place) {
+    names.insert(names.end(), {place, place.substr(place.rfind('/') + 1)});
+  };
+  add_place(command.site);
+  std::ranges::for_each(command.wrappers, add_place);
   return std::ranges::any_of(names, [&](const std::string& name) {
     return fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
   });
@@ -22,7 +25,10 @@ bool matches(const std::string& pattern, const CommandInfo& command) {
 }  // namespace
 
 std::vector<Suppression> parse_suppressions(std::string_view text) {
-  const std::vector<std::string> kinds = {"race", "mapped", "unflushed", "foreign", "*"};
+  const std::vector<std::string> kinds = {"race",     "mapped",      "unflushed",     "foreign",
+                                          "released", "host-memory", "argument",      "kernel",
+                                          "failed",   "access",      "uninitialized", "leak",
+                                          "*"};
   std::vector<Suppression> suppressions;
   std::size_t number = 0;
   for (const std::string_view line : split(text, '\n')) {
@@ -54,8 +60,16 @@ bool suppresses(const Suppression& suppression, const Report& finding) {
 std::string suppression_for(const Report& finding) {
   std::string line = finding.kind;
   for (const CommandInfo* one : {&finding.first, &finding.second}) {
-    if (!one->call.empty())
-      line += " " + one->name() + (one->argument.empty() ? "" : "." + one->argument);
+    if (one->call.empty()) continue;
+    std::string pattern = one->name() + (one->argument.empty() ? "" : "." + one->argument);
+    // The name that a failed clCreateKernel was given can be any text.
+    std::ranges::replace_if(
+        pattern,
+        [](char c) {
+          return c <= ' ' || contains("#[\\", {&c, 1});
+        },
+        '*');
+    line += " " + pattern;
   }
   return line;
 }

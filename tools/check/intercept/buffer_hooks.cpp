@@ -120,7 +120,7 @@ cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint objects, const
                                   cl_mem_migration_flags flags, cl_uint count,
                                   const cl_event* waits, cl_event* event) {
   return enqueue(
-      {__func__, queue, count, waits, event},
+      {__func__, queue, count, waits, event, CL_FALSE, Role::migrate},
       [&](Recorder& uses) {
         const Mode mode =
             flags & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED ? Mode::write : Mode::read;

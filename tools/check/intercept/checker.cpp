@@ -12,32 +12,59 @@ struct Locked {
 };
 std::atomic<Locked*> this_process;
 
+// A forked child starts afresh, with a journal of its own.
+void start_afresh() {
+  this_process = nullptr;
+  watched_memory.count = 0;
+}
+
+__attribute__((destructor)) void note_exit() {
+  if (Locked* locked = this_process) locked->checker.journal.header().exited = true;
+}
+
 }  // namespace
 
-std::pair<Checker&, std::unique_lock<std::mutex>> lock_checker() {
+CheckerLock::CheckerLock() {
   if (!this_process) {
     static std::mutex starting;
     const std::scoped_lock only_one(starting);
-    // A forked child starts afresh, with a journal of its own.
-    [[maybe_unused]] static const int hooked =
-        pthread_atfork(nullptr, nullptr, [] { this_process = nullptr; });
+    [[maybe_unused]] static const int hooked = pthread_atfork(nullptr, nullptr, start_afresh);
     if (!this_process) this_process = new Locked;
   }
   Locked& locked = *this_process;
-  return {locked.checker, std::unique_lock(locked.mutex)};
+  checker_ = &locked.checker;
+  lock_ = std::unique_lock(locked.mutex);
+  holds_checker_lock = true;
+}
+
+cl_int note_wait(const Frontier& awaited, cl_int status) {
+  with_checker([&](Checker& checker) {
+    if (status != CL_SUCCESS) return checker.transfers.forget_all();
+    checker.model.wait(awaited, running_callback);
+    checker.transfers.check_finished();
+  });
+  return status;
 }
 
 std::size_t Checker::context_number(cl_context context) {
   return contexts_.try_emplace(context, contexts_.size() + 1).first->second;
 }
 
+Argument* Checker::find_argument(cl_kernel kernel, cl_uint index) {
+  const auto found = kernels.find(kernel);
+  if (found == kernels.end() || index >= found->second.arguments.size()) return nullptr;
+  return &found->second.arguments[index];
+}
+
 std::vector<EventPtr> Checker::find_events(cl_uint count, const cl_event* list) {
   std::vector<EventPtr> found;
   for (cl_uint i = 0; list && i < count; ++i) {
-    if (const EventPtr* event = events.find(list[i])) {
-      found.push_back(*event);
+    if (const EventPtr event = lookup(events, list[i])) {
+      found.push_back(event);
     } else if (list[i]) {
-      journal.not_modelled("an event that an extension made, or that was already released");
+      transfers.forget_all();  // It may follow any of them.
+      if (!objects.find(list[i]) || !sees_all_commands())
+        journal.not_modelled("an event that an extension made, or that was released long ago");
     }
   }
   return found;

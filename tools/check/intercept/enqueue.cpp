@@ -1,11 +1,65 @@
 #include "enqueue.hpp"
 
+#include <fmt/format.h>
+
 namespace cltour::check {
+namespace {
+
+Cause why_wait_list_refused(const Enqueue& call) {
+  if ((call.wait_count == 0) != (call.waits == nullptr)) {
+    return {fmt::format("the wait list is {}null, and its length is {}", call.waits ? "not " : "",
+                        call.wait_count),
+            "pass null and 0 for an empty list, and otherwise the events and their number."};
+  }
+  for (cl_uint i = 0; i < call.wait_count; ++i) {
+    if (call.waits[i]) continue;
+    return {fmt::format("event {} of the wait list is null", i),
+            "check that the command which should have filled it was enqueued, and succeeded."};
+  }
+  return {};
+}
+
+Cause why_command_failed(cl_int status, const Enqueue& call, const Command& command) {
+  if (status == CL_INVALID_EVENT_WAIT_LIST) return why_wait_list_refused(call);
+  const Cause cause = call.diagnose ? call.diagnose(status) : Cause{};
+  return cause.what.empty() ? why_transfer_failed(status, command.accesses) : cause;
+}
+
+void note_refused(Checker& checker, const Command& command, cl_int status) {
+  // The failure is reported. That its output is then unwritten would only repeat it.
+  for (const Access& access : command.accesses) {
+    if (access.mode != Mode::read && status != CL_INVALID_VALUE)
+      access.storage->unwritten.write(access.region);
+  }
+  if (command.blocking && status != CL_INVALID_VALUE) checker.transfers.forget_all();
+}
+
+EventPtr note_accepted(Checker& checker, Command command) {
+  std::vector<Number> waits;
+  for (std::size_t i = 0; i < std::min<std::size_t>(command.waits.size(), 8); ++i)
+    waits.push_back(command.waits[i]->identity.number);
+  std::vector<Access> on_host;
+  for (const Access& access : command.accesses) {
+    if (access.storage == checker.host_memory && !command.blocking && checker.sees_all_commands())
+      on_host.push_back(access);
+  }
+
+  EventPtr event = checker.model.enqueue(std::move(command), running_callback);
+  checker.journal.saw_command(event->identity, std::move(waits));
+  checker.journal.header().unjudged = checker.model.unjudged();
+  if (event->identity.blocking) checker.transfers.check_finished();
+  for (const Access& access : on_host) checker.transfers.watch(event, access);
+  return event;
+}
+
+}  // namespace
 
 void Recorder::object(cl_mem handle, Mode mode, std::optional<Region> region) {
-  const MemoryObject* found = checker.memory.find(handle);
+  call.uses(checker, handle);
+  const std::shared_ptr<MemoryObject> found = lookup(checker.memory, handle);
   if (!found) {
-    if (handle) checker.journal.not_modelled("a memory object that an extension made");
+    if (handle && !checker.objects.sees_all(Type::memory))
+      checker.journal.not_modelled("a memory object that an extension made");
     return;
   }
   Region bytes = region.value_or(Region{0, found->memory.size});
@@ -19,17 +73,24 @@ void Recorder::host(const void* pointer, Mode mode, Region region) {
 }
 
 void Recorder::kernel(cl_kernel handle) {
+  call.uses(checker, handle);
   const auto found = checker.kernels.find(handle);
-  if (found == checker.kernels.end())
-    return checker.journal.not_modelled("a kernel that an extension made");
+  if (found == checker.kernels.end()) {
+    if (handle && !checker.objects.find(handle))
+      checker.journal.not_modelled("a kernel that an extension made");
+    return;
+  }
   const Kernel& known = found->second;
-  site.kernel = checker.keep(known.name);
-  for (const Kernel::Argument& argument : known.arguments) {
+  call.kernel = known.name;
+  command.site = call.site(checker);
+  check_launch(known, command.site, checker.journal);
+  for (const Argument& argument : known.arguments) {
     if (argument.access) command.accesses.push_back(*argument.access);
-    if (argument.access && !argument.described) {
+    if (argument.access && argument.takes == Argument::Takes::unknown) {
       checker.journal.not_modelled(
-          "kernel " + known.name +
-          " has no argument information, as when it is loaded as a binary, so const is unknown");
+          fmt::format("kernel {} has no argument information, as when it is loaded as a binary, so "
+                      "const is unknown",
+                      known.name));
     }
   }
 }
@@ -37,40 +98,48 @@ void Recorder::kernel(cl_kernel handle) {
 cl_int enqueue(const Enqueue& call, const std::function<void(Recorder&)>& describe,
                const std::function<cl_int()>& pass_on,
                const std::function<void(Checker&, const EventPtr&)>& accepted) {
-  const Site site = site_of(call.call);
+  Call checked(call.call);
   Command command;
   std::vector<std::size_t> tickets;
   with_checker([&](Checker& checker) {
-    const auto queue = checker.queues.find(call.queue);
-    if (queue == checker.queues.end()) {
+    checked.uses(checker, call.queue);
+    for (cl_uint i = 0; call.waits && i < call.wait_count; ++i)
+      checked.uses(checker, call.waits[i], "is waited for");
+    Queue* queue = lookup(checker.queues, call.queue);
+    if (!queue) {
       if (call.queue) checker.journal.not_modelled("a queue that an extension made");
+      checker.transfers.forget_all();  // It may wait for any of them.
       return;
     }
-    Recorder recorder{checker,
-                      site,
-                      {nullptr, queue->second, call.role, call.blocking != CL_FALSE,
-                       checker.find_events(call.wait_count, call.waits)}};
+    command = {nullptr, queue, call.role, call.blocking != CL_FALSE,
+               checker.find_events(call.wait_count, call.waits)};
+    Recorder recorder{checker, checked, command};
     describe(recorder);
-    command = std::move(recorder.command);
-    command.site = checker.site(recorder.site);
+    if (!command.site) command.site = checked.site(checker);
     tickets = checker.model.foresee(command);
+    for (const Access& access : command.accesses) {
+      if (access.storage == checker.host_memory && access.mode != Mode::read)
+        checker.transfers.before_command_writes(access.region);
+      if (!checker.sees_all_commands()) access.storage->unwritten = Unwritten();
+    }
   });
 
-  const cl_int status = pass_on();
-  if (!command.queue) return status;
+  const cl_int status = checked.returned(
+      pass_on(), [&](cl_int failure) { return why_command_failed(failure, call, command); });
 
   with_checker([&](Checker& checker) {
     for (const std::size_t ticket : tickets) checker.journal.withdraw(ticket);
-    if (status != CL_SUCCESS) return;
-    std::vector<Number> waits;
-    for (std::size_t i = 0; i < std::min<std::size_t>(command.waits.size(), 8); ++i) {
-      waits.push_back(command.waits[i]->identity.number);
+    if (status == CL_SUCCESS && call.event)
+      checker.objects.add(*call.event, command.site ? command.site : checked.site(checker));
+    if (!command.queue) return;
+    if (status == CL_SUCCESS) {
+      const EventPtr event = note_accepted(checker, std::move(command));
+      if (call.event) checker.events[*call.event] = event;
+      if (accepted) accepted(checker, event);
+    } else {
+      note_refused(checker, command, status);
     }
-    const EventPtr event = checker.model.enqueue(std::move(command), running_callback);
-    checker.journal.saw_command(event->identity, std::move(waits));
-    checker.journal.set_unjudged(checker.model.unjudged());
-    if (call.event) checker.events.add(*call.event, event);
-    if (accepted) accepted(checker, event);
+    command = {};  // Clocks are shared, so they are let go under the lock.
   });
   return status;
 }

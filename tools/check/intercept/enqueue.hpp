@@ -1,15 +1,15 @@
 // What all the clEnqueue calls have in common.
 #pragma once
 
-#include "checker.hpp"
+#include "call.hpp"
 
 namespace cltour::check {
 
 /// Builds the model's command from the arguments of a call.
 struct Recorder {
   Checker& checker;
-  Site site;
-  Command command;
+  Call& call;
+  Command& command;
 
   /// `region` is relative to the object. Leave it out for the whole object.
   void object(cl_mem handle, Mode mode, std::optional<Region> region = {});
@@ -25,6 +25,7 @@ struct Enqueue {
   cl_event* event;
   cl_bool blocking = CL_FALSE;
   Role role = Role::work;
+  Diagnosis diagnose;  ///< For causes that the wait list and the bytes used do not show.
 };
 
 /// Describes the command, passes the call on, and gives the command to the model if the runtime

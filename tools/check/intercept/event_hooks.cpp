@@ -1,7 +1,7 @@
 // Events: waiting for them, user events and callbacks.
 #include <utility>
 
-#include "checker.hpp"
+#include "call.hpp"
 
 using namespace cltour::check;
 
@@ -20,89 +20,82 @@ void CL_CALLBACK run_callback(cl_event handle, cl_int status, void* data) {
   const std::unique_ptr<Registration> registration(static_cast<Registration*>(data));
   const bool was_inside = std::exchange(inside_runtime, false);
   Callback* const outer = std::exchange(running_callback, &registration->callback);
+  cl_event outer_event = std::exchange(event_of_callback, handle);
   with_checker([&](Checker& checker) {
     checker.model.begin_callback(registration->callback);
+    checker.transfers.check_finished();
     // The callback may use the event, even if the program has released it.
-    checker.events.find(handle) ? checker.events.count(handle, 1)
-                                : checker.events.add(handle, registration->event);
+    checker.events[handle] = registration->event;
   });
 
   registration->function(handle, status, registration->data);
 
   with_checker([&](Checker& checker) {
     checker.model.end_callback(registration->callback);
-    // Unless the handle has been reused meanwhile.
-    const EventPtr* event = checker.events.find(handle);
-    if (event && *event == registration->event) checker.events.count(handle, -1);
+    const std::shared_ptr<Object> object = checker.objects.find(handle);
+    if (!object || object->references == 0) checker.events.erase(handle);
     *registration = {};  // Clocks are shared, so they are let go under the lock.
   });
+  event_of_callback = outer_event;
   running_callback = outer;
   inside_runtime = was_inside;
 }
 
 }  // namespace
 
-cl_int clRetainEvent(cl_event event) {
-  with_checker([&](Checker& checker) { checker.events.count(event, 1); });
-  return REAL(clRetainEvent, event);
-}
-
-cl_int clReleaseEvent(cl_event event) {
-  with_checker([&](Checker& checker) { checker.events.count(event, -1); });
-  return REAL(clReleaseEvent, event);
-}
-
 cl_int clWaitForEvents(cl_uint count, const cl_event* list) {
+  Call call(__func__);
   Frontier awaited;
   with_checker([&](Checker& checker) {
+    for (cl_uint i = 0; list && i < count; ++i) call.uses(checker, list[i], "is waited for");
     awaited.events = checker.find_events(count, list);
     for (const EventPtr& event : awaited.events) {
       const std::size_t context = awaited.events.front()->identity.context;
       if (event->identity.context == context) continue;
-      const Identity wait{checker.site(site_of("clWaitForEvents")), 0, 0, context};
+      const Identity wait{call.site(checker), 0, 0, context};
       checker.journal.add({Kind::foreign, {event->identity}, {wait}});
     }
     for (const EventPtr& event : awaited.events) {
       if (event->queue) checker.model.flush(*event->queue);
     }
   });
-  const cl_int status = REAL(clWaitForEvents, count, list);
-  if (status == CL_SUCCESS)
-    with_checker([&](Checker& checker) { checker.model.wait(awaited, running_callback); });
-  return status;
+  return note_wait(awaited, call.returned(REAL(clWaitForEvents, count, list)));
 }
 
 cl_event clCreateUserEvent(cl_context context, cl_int* status) {
-  cl_event event = REAL(clCreateUserEvent, context, status);
-  const Site site = site_of(__func__);
+  Call call(__func__, {context});
+  cl_event event = call.made(REAL(clCreateUserEvent, context, &call.status), status);
   with_checker([&](Checker& checker) {
-    if (event)
-      checker.events.add(
-          event, checker.model.add_user_event(checker.site(site), checker.context_number(context)));
+    if (!event) return;
+    checker.events[event] =
+        checker.model.add_user_event(call.site(checker), checker.context_number(context));
   });
   return event;
 }
 
 // The model goes first: once the runtime has the status, other threads act on it.
 cl_int clSetUserEventStatus(cl_event handle, cl_int status) {
+  Call call(__func__, {handle});
   with_checker([&](Checker& checker) {
-    const EventPtr* event = checker.events.find(handle);
-    if (event && status <= CL_COMPLETE) checker.model.set_user_event(*event, running_callback);
-    checker.journal.set_unjudged(checker.model.unjudged());
+    const EventPtr event = lookup(checker.events, handle);
+    if (event && status <= CL_COMPLETE) checker.model.set_user_event(event, running_callback);
+    if (status < CL_COMPLETE) checker.transfers.forget_all();  // Those behind it never run.
+    checker.journal.header().unjudged = checker.model.unjudged();
   });
-  return REAL(clSetUserEventStatus, handle, status);
+  return call.returned(REAL(clSetUserEventStatus, handle, status));
 }
 
 cl_int clSetEventCallback(cl_event handle, cl_int when, EventCallback function, void* data) {
+  Call call(__func__, {handle});
   Registration* registration = nullptr;
   with_checker([&](Checker& checker) {
-    const EventPtr* event = checker.events.find(handle);
+    const EventPtr event = lookup(checker.events, handle);
     if (!event || !function) return;
     registration = new Registration{
-        function, data, *event,
-        checker.model.register_callback(when == CL_COMPLETE ? *event : nullptr, running_callback)};
+        function, data, event,
+        checker.model.register_callback(when == CL_COMPLETE ? event : nullptr, running_callback)};
   });
-  if (!registration) return REAL(clSetEventCallback, handle, when, function, data);
+  if (!registration) return call.returned(REAL(clSetEventCallback, handle, when, function, data));
 
   const cl_int status = REAL(clSetEventCallback, handle, when, run_callback, registration);
   if (status == CL_SUCCESS) return status;
@@ -110,5 +103,5 @@ cl_int clSetEventCallback(cl_event handle, cl_int when, EventCallback function, 
     checker.model.end_callback(registration->callback);
     delete registration;
   });
-  return status;
+  return call.returned(status);
 }

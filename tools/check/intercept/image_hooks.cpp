@@ -8,12 +8,21 @@ namespace {
 // The pixels as they lie in host memory or in a buffer. A pitch of 0 stands for "packed tightly".
 Region pixels(cl_mem image, const size_t* size, size_t start, size_t row_pitch = 0,
               size_t slice_pitch = 0) {
-  if (!image || !size) return {};
-  const size_t width = size[0] * INFO(clGetImageInfo, size_t, image, CL_IMAGE_ELEMENT_SIZE);
-  const auto type = INFO(clGetMemObjectInfo, cl_mem_object_type, image, CL_MEM_TYPE);
-  if (type == CL_MEM_OBJECT_IMAGE1D_ARRAY && slice_pitch != 0) row_pitch = slice_pitch;
+  size_t width = 0;
+  with_checker([&](Checker& checker) {
+    const std::shared_ptr<MemoryObject> object = lookup(checker.memory, image);
+    if (!object || !size) return;
+    width = size[0] * object->pixel_size;
+    if (object->type == CL_MEM_OBJECT_IMAGE1D_ARRAY && slice_pitch != 0) row_pitch = slice_pitch;
+  });
+  if (width == 0) return {start};
   if (row_pitch == 0) row_pitch = width;
   return {start, width, size[1], row_pitch, size[2], std::max(slice_pitch, size[1] * row_pitch)};
+}
+
+Enqueue on_pixels(Enqueue call, cl_mem image, const size_t* origin, const size_t* size) {
+  call.diagnose = [=](cl_int status) { return why_pixels_refused(status, image, origin, size); };
+  return call;
 }
 
 }  // namespace
@@ -23,7 +32,7 @@ cl_int clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool blocking
                           void* pointer, cl_uint count, const cl_event* waits, cl_event* event) {
   const Region region = pixels(image, size, 0, row, slice);
   return enqueue(
-      {__func__, queue, count, waits, event, blocking},
+      on_pixels({__func__, queue, count, waits, event, blocking}, image, origin, size),
       [&](Recorder& uses) {
         uses.object(image, Mode::read);
         uses.host(pointer, Mode::write, region);
@@ -38,7 +47,7 @@ cl_int clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blockin
                            cl_event* event) {
   const Region region = pixels(image, size, 0, row, slice);
   return enqueue(
-      {__func__, queue, count, waits, event, blocking},
+      on_pixels({__func__, queue, count, waits, event, blocking}, image, origin, size),
       [&](Recorder& uses) {
         uses.object(image, Mode::write);
         uses.host(pointer, Mode::read, region);
@@ -51,7 +60,7 @@ cl_int clEnqueueCopyImage(cl_command_queue queue, cl_mem from, cl_mem to, const 
                           const size_t* to_origin, const size_t* size, cl_uint count,
                           const cl_event* waits, cl_event* event) {
   return enqueue(
-      {__func__, queue, count, waits, event},
+      on_pixels({__func__, queue, count, waits, event}, from, from_origin, size),
       [&](Recorder& uses) {
         uses.object(from, Mode::read);
         uses.object(to, Mode::write);
@@ -65,7 +74,7 @@ cl_int clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem image, cl_mem b
                                   cl_uint count, const cl_event* waits, cl_event* event) {
   const Region region = pixels(image, size, offset);
   return enqueue(
-      {__func__, queue, count, waits, event},
+      on_pixels({__func__, queue, count, waits, event}, image, origin, size),
       [&](Recorder& uses) {
         uses.object(image, Mode::read);
         uses.object(buffer, Mode::write, region);
@@ -79,7 +88,7 @@ cl_int clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buffer, cl_mem 
                                   cl_uint count, const cl_event* waits, cl_event* event) {
   const Region region = pixels(image, size, offset);
   return enqueue(
-      {__func__, queue, count, waits, event},
+      on_pixels({__func__, queue, count, waits, event}, image, origin, size),
       [&](Recorder& uses) {
         uses.object(buffer, Mode::read, region);
         uses.object(image, Mode::write);
@@ -92,7 +101,7 @@ cl_int clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void* colo
                           const size_t* origin, const size_t* size, cl_uint count,
                           const cl_event* waits, cl_event* event) {
   return enqueue(
-      {__func__, queue, count, waits, event},
+      on_pixels({__func__, queue, count, waits, event}, image, origin, size),
       [&](Recorder& uses) { uses.object(image, Mode::write); },
       PASS_ON(clEnqueueFillImage, queue, image, colour, origin, size, count, waits, event));
 }

@@ -16,10 +16,11 @@ namespace {
 
 using nlohmann::json;
 
-// Each return address as a file and an offset in it, which is what addr2line takes.
+// Each return address as a file and an offset in it.
 json frames_of(const Site& site) {
   json frames = json::array();
   for (void* address : site.frames) {
+    if (!address) break;
     Dl_info info{};
     link_map* module = nullptr;
     if (!dladdr1(address, &info, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP)) continue;
@@ -46,9 +47,11 @@ json describe(const MemoryUse& use) {
   fields["frames"] = frames_of(*use.command.site);
   fields["access"] = modes.at(static_cast<std::size_t>(use.mode));
   fields["argument"] = use.argument;
-  fields["memory"] = {{"number", memory.number},   {"parent", memory.parent},
-                      {"context", memory.context}, {"base", memory.base},
-                      {"size", memory.size},       {"is_image", memory.is_image}};
+  fields["memory"] = {{"number", memory.number},
+                      {"parent", memory.parent},
+                      {"context", memory.context},
+                      {"base", memory.base},
+                      {"name", name_of(memory)}};
   return fields;
 }
 
@@ -60,7 +63,7 @@ std::string as_line(const json& record) {
 
 Journal::Journal() {
   const char* folder = std::getenv(journal_folder_variable);
-  file_ = std::string(folder ? folder : "/dev/null") + "/journal-XXXXXX";
+  file_ = std::string(folder ? folder : "/dev/null") + "/" + std::to_string(getpid()) + "-XXXXXX";
   const int file = mkostemp(file_.data(), O_CLOEXEC);
   void* mapped = MAP_FAILED;
   if (file >= 0 && posix_fallocate(file, 0, sizeof(JournalHeader)) == 0) {
@@ -71,36 +74,69 @@ Journal::Journal() {
   header_ = mapped == MAP_FAILED ? new JournalHeader{} : static_cast<JournalHeader*>(mapped);
 }
 
-std::size_t Journal::add(const Finding& finding) {
-  const auto& [kind, first, second, bytes] = finding;
-  const Key key{kind,
-                first.command.site,
+std::pair<std::size_t, bool> Journal::count(std::string_view kind, const MemoryUse& first,
+                                            const MemoryUse& second, std::size_t variant) {
+  const Key key{first.command.site,
                 first.argument.data(),
                 second.command.site,
                 second.argument.data(),
-                second.memory.number == 0};
-  const std::size_t overflow = header_->counts.size() - 1;
+                variant,
+                kind};
+  const std::size_t overflow = header_->tallies.size() - 1;
   const auto known = tickets_.find(key);
   const std::size_t ticket =
       known != tickets_.end() ? known->second : std::min(tickets_.size(), overflow);
-  ++header_->counts[ticket];
-  if (known != tickets_.end() || ticket == overflow) return ticket;
+  ++header_->tallies[ticket].count;
+  const bool is_new = known == tickets_.end() && ticket != overflow;
+  if (is_new) tickets_[key] = ticket;
+  return {ticket, is_new};
+}
 
-  tickets_[key] = ticket;
+std::size_t Journal::add(const Finding& finding) {
+  constexpr std::array kinds = {"race", "mapped", "unflushed", "foreign", "uninitialized"};
+  const auto& [kind, first, second, bytes] = finding;
+  const char* kind_name = kinds.at(static_cast<std::size_t>(kind));
+  const auto [ticket, is_new] = count(kind_name, first, second, second.memory.number == 0);
+  if (!is_new) return ticket;
+
   json around = json::array();
   for (const Recent& recent : recent_) {
     around.push_back(describe(recent.command));
     around.back()["waits"] = recent.waits;
   }
-  constexpr std::array kinds = {"race", "mapped", "unflushed", "foreign"};
   write_line(as_line({{"ticket", ticket},
-                      {"kind", kinds.at(static_cast<std::size_t>(kind))},
+                      {"kind", kind_name},
+                      {"is_warning", kind == Kind::uninitialized},
                       {"first", describe(first)},
                       {"second", describe(second)},
                       {"begin", bytes.begin},
                       {"end", bytes.end},
                       {"around", around}}));
   return ticket;
+}
+
+std::size_t Journal::add(const Mistake& mistake) {
+  const std::size_t variant = std::hash<std::string>()(mistake.source) + mistake.code +
+                              mistake.only_at_exit + (mistake.is_warning ? 2 : 0);
+  const auto [ticket, is_new] = count(mistake.kind, mistake.first, mistake.second, variant);
+  if (!is_new) return ticket;
+  write_line(as_line({{"ticket", ticket},
+                      {"kind", mistake.kind},
+                      {"is_warning", mistake.is_warning},
+                      {"what", mistake.what},
+                      {"why", mistake.why},
+                      {"fix", mistake.fix},
+                      {"first", describe(mistake.first)},
+                      {"second", describe(mistake.second)},
+                      {"only_at_exit", mistake.only_at_exit},
+                      {"code", mistake.code},
+                      {"build_log", mistake.build_log},
+                      {"source", mistake.source}}));
+  return ticket;
+}
+
+void Journal::set(std::size_t ticket, JournalHeader::Tally tally) {
+  if (ticket + 1 < header_->tallies.size()) header_->tallies[ticket] = tally;
 }
 
 void Journal::not_modelled(const std::string& what) {

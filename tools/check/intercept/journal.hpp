@@ -12,25 +12,44 @@
 
 namespace cltour::check {
 
+/// A report that is not about order. It is put into words where it is found.
+struct Mistake {
+  std::string_view kind;
+  bool is_warning = false;
+  std::string what, why, fix;
+  MemoryUse first;  ///< An earlier call that has a part in it, if there is one.
+  MemoryUse second;
+  bool only_at_exit = false;  ///< It is no mistake in a process that was cut short.
+  int code = 0;               ///< What a failed call returned.
+  std::string build_log, source;
+};
+
 class Journal : public Findings {
  public:
   Journal();
 
   std::size_t add(const Finding& finding) override;
-  void withdraw(std::size_t ticket) override { --header_->counts[ticket]; }
+  std::size_t add(const Mistake& mistake);
+  void withdraw(std::size_t ticket) override { --header_->tallies[ticket].count; }
+  void set(std::size_t ticket, JournalHeader::Tally tally);
   void not_modelled(const std::string& what);
 
   /// Keeps the latest few, which a picture of a finding shows around it.
   void saw_command(const Identity& command, std::vector<Number> waits);
-  void set_unjudged(std::size_t commands) { header_->unjudged = commands; }
+  JournalHeader& header() { return *header_; }
 
  private:
   struct Recent {
     Identity command;
     std::vector<Number> waits;
   };
-  using Key = std::tuple<Kind, const Site*, const char*, const Site*, const char*, bool>;
+  /// Each side's site and argument, whatever else tells two reports apart, and the kind.
+  using Key =
+      std::tuple<const Site*, const char*, const Site*, const char*, std::size_t, std::string_view>;
 
+  /// Counts the report. Returns its ticket, and whether it has yet to be written down.
+  std::pair<std::size_t, bool> count(std::string_view kind, const MemoryUse& first,
+                                     const MemoryUse& second, std::size_t variant);
   void write_line(const std::string& json) const;
 
   std::string file_;

@@ -1,5 +1,6 @@
-// The file that each checked process leaves for the launcher: this header, then one line of JSON
-// for each finding and each thing not modelled. The header is mapped, so no crash can lose a count.
+// The file that each checked process leaves for the launcher, named for its process ID: this
+// header, then one line of JSON for each report and each thing not modelled. The header is mapped,
+// so no crash can lose a count.
 #pragma once
 
 #include <array>
@@ -9,11 +10,24 @@ namespace cltour::check {
 
 constexpr const char* journal_folder_variable = "CLTOUR_CHECK_JOURNALS";
 
+/// The kinds of object that a program retains and releases.
+enum class Type { context, queue, memory, sampler, program, kernel, event };
+constexpr std::array type_names = {"context", "queue",  "memory object", "sampler",
+                                   "program", "kernel", "event"};
+
 struct JournalHeader {
+  /// What a report adds up to. Only a leak has bytes.
+  struct Tally {
+    std::uint64_t count;
+    std::uint64_t bytes;
+  };
+
   std::uint64_t commands;
   std::uint64_t unjudged;
-  /// By a finding's ticket. The last counts all those for which there was no room.
-  std::array<std::uint64_t, 4096> counts;
+  bool exited;  ///< It reached its end, and was not cut short by a signal.
+  std::array<std::uint64_t, type_names.size()> held;
+  /// By a report's ticket. The last counts all those for which there was no room.
+  std::array<Tally, 8192> tallies;
 };
 
 }  // namespace cltour::check

@@ -1,4 +1,6 @@
-// Building programs, making kernels, setting their arguments and launching them.
+// Making kernels, setting their arguments and launching them.
+#include <fmt/format.h>
+
 #include <cstring>
 
 #include "enqueue.hpp"
@@ -7,128 +9,190 @@ using namespace cltour::check;
 
 namespace {
 
-using BuildCallback = void(CL_CALLBACK*)(cl_program, void*);
 using NativeKernel = void(CL_CALLBACK*)(void*);
 
-// Without this option a runtime need not say which arguments are const.
-std::string with_argument_info(const char* options) {
-  return std::string(options ? options : "") + " -cl-kernel-arg-info";
-}
+Argument describe_argument(cl_kernel kernel, cl_uint index, const std::string& name) {
+  using enum Argument::Takes;
+  Argument argument{index};
+  const auto space =
+      INFO(clGetKernelArgInfo, cl_uint, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
+  if (space == 0) return argument;
+  const auto access =
+      INFO(clGetKernelArgInfo, cl_uint, kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER);
+  const auto qualifiers =
+      INFO(clGetKernelArgInfo, cl_bitfield, kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER);
+  argument.type = TEXT(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
 
-template <typename Query>
-std::string text_from(Query query) {
-  size_t size = 0;
-  if (query(0, nullptr, &size) != CL_SUCCESS) return {};
-  std::string text(size, '\0');
-  query(size, text.data(), nullptr);
-  return text.substr(0, text.find('\0'));
-}
-#define TEXT(function, ...)                                    \
-  text_from([&](size_t size, void* value, size_t* size_out) {  \
-    return REAL(function, __VA_ARGS__, size, value, size_out); \
-  })
-
-// NVIDIA's assembler fails under our option if a kernel has no parameters.
-bool failed_in_assembler(cl_program program, cl_device_id device) {
-  std::vector<cl_device_id> all(INFO(clGetProgramInfo, cl_uint, program, CL_PROGRAM_NUM_DEVICES) +
-                                1);
-  REAL(clGetProgramInfo, program, CL_PROGRAM_DEVICES, all.size() * sizeof(cl_device_id), all.data(),
-       nullptr);
-  if (!device) device = all[0];
-  return device &&
-         TEXT(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG).find("ptxas") !=
-             std::string::npos;
-}
-
-void adopt_kernel(cl_kernel handle) {
-  Kernel kernel{TEXT(clGetKernelInfo, handle, CL_KERNEL_FUNCTION_NAME)};
-  const cl_uint count = INFO(clGetKernelInfo, cl_uint, handle, CL_KERNEL_NUM_ARGS);
-  for (cl_uint i = 0; i < count; ++i) {
-    Kernel::Argument& argument = kernel.arguments.emplace_back();
-    argument.name = TEXT(clGetKernelArgInfo, handle, i, CL_KERNEL_ARG_NAME);
-    if (argument.name.empty()) argument.name = std::to_string(i);
-    const auto space =
-        INFO(clGetKernelArgInfo, cl_uint, handle, i, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
-    const auto access =
-        INFO(clGetKernelArgInfo, cl_uint, handle, i, CL_KERNEL_ARG_ACCESS_QUALIFIER);
-    const auto type =
-        INFO(clGetKernelArgInfo, cl_bitfield, handle, i, CL_KERNEL_ARG_TYPE_QUALIFIER);
-    argument.described = space != 0;
-    argument.takes_memory =
-        space != CL_KERNEL_ARG_ADDRESS_PRIVATE || access != CL_KERNEL_ARG_ACCESS_NONE;
-    argument.is_const = space == CL_KERNEL_ARG_ADDRESS_CONSTANT ||
-                        access == CL_KERNEL_ARG_ACCESS_READ_ONLY ||
-                        (type & CL_KERNEL_ARG_TYPE_CONST);
+  const char* prefix = "";
+  if (qualifiers & CL_KERNEL_ARG_TYPE_PIPE) {
+    argument.takes = pipe;
+  } else if (argument.type == "sampler_t") {
+    argument.takes = sampler;
+  } else if (access != CL_KERNEL_ARG_ACCESS_NONE && !argument.type.ends_with('*') &&
+             (space == CL_KERNEL_ARG_ADDRESS_GLOBAL || argument.type.starts_with("image"))) {
+    argument.takes = image;
+    argument.is_const = access == CL_KERNEL_ARG_ACCESS_READ_ONLY;
+  } else if (space == CL_KERNEL_ARG_ADDRESS_PRIVATE) {
+    argument.takes = value;
+  } else if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) {
+    argument.takes = local_memory;
+    prefix = "local ";
+  } else {
+    const bool is_constant = space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
+    argument.takes = buffer;
+    argument.is_const = is_constant || (qualifiers & CL_KERNEL_ARG_TYPE_CONST);
+    prefix = is_constant ? "constant " : argument.is_const ? "global const " : "global ";
   }
-  with_checker([&](Checker& checker) { checker.kernels[handle] = std::move(kernel); });
+  argument.declaration = fmt::format("{}{} {}", prefix, argument.type, name);
+  if (argument.takes == buffer && argument.type.ends_with('*'))
+    argument.element_size = size_of_type(argument.type.substr(0, argument.type.size() - 1));
+  return argument;
+}
+
+void adopt_kernel(const Call& call, cl_kernel handle) {
+  const std::string name = TEXT(clGetKernelInfo, handle, CL_KERNEL_FUNCTION_NAME);
+  std::vector<std::string> names(INFO(clGetKernelInfo, cl_uint, handle, CL_KERNEL_NUM_ARGS));
+  Kernel kernel;
+  for (cl_uint i = 0; i < names.size(); ++i) {
+    names[i] = TEXT(clGetKernelArgInfo, handle, i, CL_KERNEL_ARG_NAME);
+    kernel.arguments.push_back(describe_argument(handle, i, names[i]));
+    if (names[i].empty()) names[i] = std::to_string(i);
+  }
+  with_checker([&](Checker& checker) {
+    kernel.name = checker.sites.keep(name);
+    for (Argument& one : kernel.arguments) one.name = checker.sites.keep(names[one.index]);
+    checker.kernels[handle] = std::move(kernel);
+    checker.objects.add(handle, call.site(checker), "kernel " + name);
+  });
+}
+
+// The value as a handle, or null if it cannot be one.
+template <typename Wanted>
+Wanted handle_in(const void* value, size_t size) {
+  Wanted handle = nullptr;
+  if (value && size == sizeof(void*)) std::memcpy(&handle, value, size);
+  return handle;
+}
+
+// A driver may follow a bad handle at once, so this comes before it sees the value.
+void check_handle(Checker& checker, Call& call, const Argument& argument, size_t size,
+                  const void* value) {
+  using Takes = Argument::Takes;
+  if (argument.takes == Takes::sampler) call.uses(checker, handle_in<cl_sampler>(value, size));
+  if (argument.takes != Takes::buffer && argument.takes != Takes::image) return;
+  if (const auto object = checker.objects.at(value); object && object->references > 0) {
+    checker.journal.add(
+        {.kind = "argument",
+         .what = fmt::format("{} is given {} itself, and not its address", argument.description(),
+                             object->description()),
+         .why = "clSetKernelArg reads the handle from the address that it is given.",
+         .fix = "write &buffer in place of buffer.",
+         .second = call.as_party(checker)});
+  } else if (cl_mem handle = handle_in<cl_mem>(value, size)) {
+    call.uses(checker, handle);
+    const std::shared_ptr<MemoryObject> known = lookup(checker.memory, handle);
+    if (auto mistake = known ? check_buffer_or_image(argument, known->memory) : std::nullopt) {
+      mistake->second = call.as_party(checker);
+      checker.journal.add(*mistake);
+    }
+  }
+}
+
+// Returns what is wrong with the memory object's flags, if anything.
+std::optional<Mistake> bind_memory(Checker& checker, Argument& argument, cl_mem handle) {
+  const bool is_described = argument.takes != Argument::Takes::unknown;
+  const std::shared_ptr<MemoryObject> object = lookup(checker.memory, handle);
+  if (!object) {
+    if (handle && is_described &&
+        (argument.takes == Argument::Takes::pipe || !checker.objects.sees_all(Type::memory)))
+      checker.journal.not_modelled("a pipe, or a memory object that an extension made");
+    return {};
+  }
+  // The flag is only the program's promise, so it counts only where there is nothing better.
+  const bool only_reads =
+      is_described ? argument.is_const : (object->flags & CL_MEM_READ_ONLY) != 0;
+  argument.object = checker.objects.find(handle);
+  argument.access = {object->storage,
+                     object->memory,
+                     {object->memory.base, object->memory.size},
+                     only_reads ? Mode::read : Mode::may_write,
+                     argument.name,
+                     argument.element_size};
+  return is_described ? check_flags(argument, object->memory, object->flags) : std::nullopt;
+}
+
+void set_argument(Checker& checker, const Call& call, Argument& argument, size_t size,
+                  const void* value) {
+  std::optional<Mistake> mistake;
+  argument.clear();
+  if (argument.takes == Argument::Takes::value) {
+    if (value) mistake = check_scalar(argument, value, size);
+  } else if (argument.takes == Argument::Takes::sampler) {
+    argument.object = checker.objects.find(handle_in<cl_sampler>(value, size));
+  } else {
+    mistake = bind_memory(checker, argument, handle_in<cl_mem>(value, size));
+  }
+  argument.is_set = true;
+  if (!mistake) return;
+  mistake->first = call.as_party(checker);
+  argument.mistake = std::make_shared<Mistake>(std::move(*mistake));
 }
 
 }  // namespace
 
-cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices,
-                      const char* options, BuildCallback callback, void* data) {
-  // The callback is ours to make, so that it comes once, and its calls count as the program's.
-  if (!callback && data) return CL_INVALID_VALUE;
-  cl_int status = REAL(clBuildProgram, program, count, devices, with_argument_info(options).c_str(),
-                       nullptr, nullptr);
-  if (status == CL_BUILD_PROGRAM_FAILURE &&
-      failed_in_assembler(program, devices ? devices[0] : nullptr)) {
-    status = REAL(clBuildProgram, program, count, devices, options, nullptr, nullptr);
-  }
-  if (callback && (status == CL_SUCCESS || status == CL_BUILD_PROGRAM_FAILURE))
-    callback(program, data);
-  return status;
-}
-
-cl_int clCompileProgram(cl_program program, cl_uint count, const cl_device_id* devices,
-                        const char* options, cl_uint header_count, const cl_program* headers,
-                        const char** names, BuildCallback callback, void* data) {
-  return REAL(clCompileProgram, program, count, devices, with_argument_info(options).c_str(),
-              header_count, headers, names, callback, data);
-}
-
 cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* status) {
-  cl_kernel kernel = REAL(clCreateKernel, program, name, status);
-  if (kernel) adopt_kernel(kernel);
+  Call call(__func__, {program});
+  cl_kernel kernel = REAL(clCreateKernel, program, name, &call.status);
+  with_checker([&](Checker& checker) { call.kernel = checker.sites.keep(name ? name : ""); });
+  call.returned(call.status, [&](cl_int failure) { return why_no_kernel(failure, program, name); });
+  if (status) *status = call.status;
+  if (kernel) adopt_kernel(call, kernel);
   return kernel;
 }
 
 cl_int clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel* kernels,
                                 cl_uint* count_out) {
+  Call call(__func__, {program});
   cl_uint count = 0;
-  const cl_int status = REAL(clCreateKernelsInProgram, program, room, kernels, &count);
+  const cl_int status =
+      call.returned(REAL(clCreateKernelsInProgram, program, room, kernels, &count),
+                    [&](cl_int failure) { return why_no_kernel(failure, program, nullptr); });
   if (status != CL_SUCCESS) return status;
   if (count_out) *count_out = count;
-  for (cl_uint i = 0; kernels && i < count; ++i) adopt_kernel(kernels[i]);
+  for (cl_uint i = 0; kernels && i < count; ++i) adopt_kernel(call, kernels[i]);
   return status;
 }
 
 cl_kernel clCloneKernel(cl_kernel original, cl_int* status) {
-  cl_kernel clone = REAL(clCloneKernel, original, status);
-  if (clone)
-    with_checker([&](Checker& checker) { checker.kernels[clone] = checker.kernels[original]; });
+  Call call(__func__, {original});
+  cl_kernel clone = call.made(REAL(clCloneKernel, original, &call.status), status);
+  with_checker([&](Checker& checker) {
+    if (clone && checker.kernels.contains(original))
+      checker.kernels[clone] = checker.kernels[original];
+  });
   return clone;
 }
 
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
-  const cl_int status = REAL(clSetKernelArg, kernel, index, size, value);
-  if (status != CL_SUCCESS) return status;
+  Call call(__func__);
   with_checker([&](Checker& checker) {
-    auto& arguments = checker.kernels[kernel].arguments;
-    if (index >= arguments.size() || !arguments[index].takes_memory) return;
-    Kernel::Argument& argument = arguments[index];
-    cl_mem handle = nullptr;
-    if (value && size == sizeof(cl_mem)) std::memcpy(&handle, value, size);
-    argument.access.reset();
-    if (const MemoryObject* object = checker.memory.find(handle)) {
-      argument.access = {object->storage,
-                         object->memory,
-                         {object->memory.base, object->memory.size},
-                         argument.is_const || object->read_only ? Mode::read : Mode::may_write,
-                         checker.keep(argument.name)};
-    } else if (handle && argument.described) {
-      checker.journal.not_modelled("a pipe, or a memory object that an extension made");
+    call.uses(checker, kernel);
+    if (const auto known = checker.kernels.find(kernel); known != checker.kernels.end())
+      call.kernel = known->second.name;
+    if (const Argument* argument = checker.find_argument(kernel, index)) {
+      call.argument = argument->name;
+      check_handle(checker, call, *argument, size, value);
     }
+  });
+  const cl_int status = REAL(clSetKernelArg, kernel, index, size, value);
+  if (status != CL_SUCCESS) {
+    return call.returned(status, [&](cl_int failure) {
+      return why_argument_refused(failure, kernel, index, size, value);
+    });
+  }
+  with_checker([&](Checker& checker) {
+    if (Argument* argument = checker.find_argument(kernel, index))
+      set_argument(checker, call, *argument, size, value);
   });
   return status;
 }
@@ -136,16 +200,24 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                               const size_t* offset, const size_t* global, const size_t* local,
                               cl_uint count, const cl_event* waits, cl_event* event) {
+  const Launch launch{queue, kernel, dimensions, global, local};
+  const auto diagnose = [&](cl_int status) { return why_launch_failed(status, launch); };
   return enqueue(
-      {__func__, queue, count, waits, event}, [&](Recorder& uses) { uses.kernel(kernel); },
+      {__func__, queue, count, waits, event, CL_FALSE, Role::work, diagnose},
+      [&](Recorder& uses) { uses.kernel(kernel); },
       PASS_ON(clEnqueueNDRangeKernel, queue, kernel, dimensions, offset, global, local, count,
               waits, event));
 }
 
 cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint count, const cl_event* waits,
                      cl_event* event) {
+  const size_t one = 1;
+  const auto diagnose = [&](cl_int status) {
+    return why_launch_failed(status, {queue, kernel, 1, &one, &one});
+  };
   return enqueue(
-      {__func__, queue, count, waits, event}, [&](Recorder& uses) { uses.kernel(kernel); },
+      {__func__, queue, count, waits, event, CL_FALSE, Role::work, diagnose},
+      [&](Recorder& uses) { uses.kernel(kernel); },
       PASS_ON(clEnqueueTask, queue, kernel, count, waits, event));
 }
 
@@ -156,8 +228,9 @@ cl_int clEnqueueNativeKernel(cl_command_queue queue, NativeKernel function, void
       {__func__, queue, count, waits, event},
       [&](Recorder& uses) {
         for (cl_uint i = 0; list && i < objects; ++i) {
-          const MemoryObject* object = uses.checker.memory.find(list[i]);
-          uses.object(list[i], object && object->read_only ? Mode::read : Mode::may_write);
+          const std::shared_ptr<MemoryObject> object = lookup(uses.checker.memory, list[i]);
+          const bool only_reads = object && (object->flags & CL_MEM_READ_ONLY);
+          uses.object(list[i], only_reads ? Mode::read : Mode::may_write);
         }
       },
       PASS_ON(clEnqueueNativeKernel, queue, function, arguments, size, objects, list, places, count,

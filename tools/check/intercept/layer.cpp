@@ -42,8 +42,14 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* below, cl_uint* entri
   return CL_SUCCESS;
 }
 
-// Nearly every program starts here, and so shows that we can see its calls.
-cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
-  with_checker([](Checker&) {});
-  return REAL(clGetPlatformIDs, room, platforms, count);
+// Newer Khronos loaders look for these two. Our state lasts as long as the process does.
+extern "C" cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch* below,
+                                            cl_uint* entries_out, const cl_icd_dispatch** table_out,
+                                            const cl_properties* /*properties*/) {
+  return clInitLayer(entries, below, entries_out, table_out);
+}
+
+extern "C" cl_int clDeinitLayer() {
+  below_layer = nullptr;  // What lies below may be unloaded next.
+  return CL_SUCCESS;
 }

@@ -1,37 +1,74 @@
-// Making, releasing and mapping buffers and images.
+// Making and mapping buffers and images.
 #include "enqueue.hpp"
 
 using namespace cltour::check;
 
 namespace {
 
-cl_mem adopt_memory(cl_mem handle, cl_mem parent_handle = nullptr, const void* host = nullptr) {
+// Where a new memory object's contents come from.
+struct Origin {
+  const void* host = nullptr;
+  cl_mem parent = nullptr;
+  const cl_mem_properties* properties = nullptr;  ///< They can import memory from elsewhere.
+};
+
+cl_mem adopt_memory(Call& call, cl_mem handle, cl_int* status, const Origin& origin,
+                    const Diagnosis& diagnose) {
+  call.returned(call.status, diagnose);
+  if (status) *status = call.status;
   if (!handle) return handle;
-  const auto flags = INFO(clGetMemObjectInfo, cl_mem_flags, handle, CL_MEM_FLAGS);
   cl_context context = INFO(clGetMemObjectInfo, cl_context, handle, CL_MEM_CONTEXT);
   const size_t offset = INFO(clGetMemObjectInfo, size_t, handle, CL_MEM_OFFSET);
-  MemoryObject object{.read_only = (flags & CL_MEM_READ_ONLY) != 0};
-  Memory& memory = object.memory;
+  const auto object = std::make_shared<MemoryObject>();
+  object->flags = INFO(clGetMemObjectInfo, cl_mem_flags, handle, CL_MEM_FLAGS);
+  object->type = INFO(clGetMemObjectInfo, cl_mem_object_type, handle, CL_MEM_TYPE);
+  Memory& memory = object->memory;
   memory.size = INFO(clGetMemObjectInfo, size_t, handle, CL_MEM_SIZE);
-  memory.is_image = INFO(clGetMemObjectInfo, cl_uint, handle, CL_MEM_TYPE) != CL_MEM_OBJECT_BUFFER;
+  memory.is_image = object->type != CL_MEM_OBJECT_BUFFER;
+  if (memory.is_image)
+    object->pixel_size = INFO(clGetImageInfo, size_t, handle, CL_IMAGE_ELEMENT_SIZE);
 
   with_checker([&](Checker& checker) {
     memory.number = ++checker.memory_objects_made;
     memory.context = checker.context_number(context);
-    if (const MemoryObject* parent = checker.memory.find(parent_handle)) {
-      object.storage = parent->storage;
-      object.read_only = object.read_only || parent->read_only;
+    object->parent = lookup(checker.memory, origin.parent);
+    if (const MemoryObject* parent = object->parent.get()) {
+      object->storage = parent->storage;
+      object->flags |= parent->flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY);
       memory.parent = parent->memory.number;
       memory.base = parent->memory.base + offset;
-    } else if (flags & CL_MEM_USE_HOST_PTR) {
-      object.storage = checker.host_memory;
-      memory.base = reinterpret_cast<std::uintptr_t>(host);
+    } else if (origin.host && (object->flags & CL_MEM_USE_HOST_PTR)) {
+      object->storage = checker.host_memory;
+      memory.base = reinterpret_cast<std::uintptr_t>(origin.host);
     } else {
-      object.storage = std::make_shared<Storage>();
+      object->storage = std::make_shared<Storage>();
+      if (!origin.host && !origin.parent && !(origin.properties && *origin.properties))
+        object->storage->unwritten = Unwritten(memory.size);
     }
-    checker.memory.add(handle, object);
+    checker.memory[handle] = object;
+    checker.objects.add(handle, call.site(checker), name_of(memory),
+                        origin.parent ? 0 : memory.size);
   });
   return handle;
+}
+
+cl_mem adopt_buffer(Call& call, cl_mem handle, cl_int* status, const Origin& origin,
+                    cl_context context, cl_mem_flags flags, size_t size) {
+  return adopt_memory(call, handle, status, origin, [&](cl_int failure) {
+    return why_no_buffer(failure, context, flags, size, origin.host);
+  });
+}
+
+cl_mem adopt_image(Call& call, cl_mem handle, cl_int* status, Origin origin, cl_context context,
+                   cl_mem_flags flags, const cl_image_format* format, const cl_image_desc* shape) {
+  if (shape) origin.parent = shape->buffer;
+  return adopt_memory(call, handle, status, origin, [&](cl_int failure) {
+    return why_no_image(failure, context, flags, format, shape, origin.host);
+  });
+}
+
+Region mapped_bytes(const void* pointer, const Access& access) {
+  return {reinterpret_cast<std::uintptr_t>(pointer), access.region.width};
 }
 
 template <typename PassOn>
@@ -51,8 +88,14 @@ void* map(const Enqueue& call, cl_mem handle, cl_map_flags flags, std::optional<
         return result;
       },
       [&](Checker& checker, const EventPtr& event) {
-        MemoryObject* object = checker.memory.find(handle);
-        if (object && !accesses.empty()) object->mapped.insert({pointer, {accesses[0], event}});
+        const std::shared_ptr<MemoryObject> object = lookup(checker.memory, handle);
+        if (!object || accesses.empty()) return;
+        object->mapped.insert({pointer, {accesses[0], event}});
+        // Until it is complete, the map may be filling the memory that it returned.
+        if (!call.blocking) {
+          checker.transfers.watch(
+              event, {nullptr, object->memory, mapped_bytes(pointer, accesses[0]), Mode::write});
+        }
       });
   if (status_out) *status_out = status;
   return pointer;
@@ -62,66 +105,60 @@ void* map(const Enqueue& call, cl_mem handle, cl_map_flags flags, std::optional<
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host,
                       cl_int* status) {
-  return adopt_memory(REAL(clCreateBuffer, context, flags, size, host, status), nullptr, host);
+  Call call(__func__, {context});
+  cl_mem buffer = REAL(clCreateBuffer, context, flags, size, host, &call.status);
+  return adopt_buffer(call, buffer, status, {host}, context, flags, size);
 }
 
 cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties* properties,
                                     cl_mem_flags flags, size_t size, void* host, cl_int* status) {
-  return adopt_memory(
-      REAL(clCreateBufferWithProperties, context, properties, flags, size, host, status), nullptr,
-      host);
+  Call call(__func__, {context});
+  cl_mem buffer =
+      REAL(clCreateBufferWithProperties, context, properties, flags, size, host, &call.status);
+  return adopt_buffer(call, buffer, status, {host, nullptr, properties}, context, flags, size);
 }
 
 cl_mem clCreateSubBuffer(cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,
                          const void* region, cl_int* status) {
-  return adopt_memory(REAL(clCreateSubBuffer, parent, flags, type, region, status), parent);
+  Call call(__func__, {parent});
+  cl_mem buffer = REAL(clCreateSubBuffer, parent, flags, type, region, &call.status);
+  return adopt_memory(call, buffer, status, {nullptr, parent},
+                      [&](cl_int failure) { return why_no_sub_buffer(failure, parent, region); });
 }
 
 cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format* format,
                      const cl_image_desc* shape, void* host, cl_int* status) {
-  return adopt_memory(REAL(clCreateImage, context, flags, format, shape, host, status),
-                      shape ? shape->buffer : nullptr, host);
+  Call call(__func__, {context});
+  cl_mem image = REAL(clCreateImage, context, flags, format, shape, host, &call.status);
+  return adopt_image(call, image, status, {host}, context, flags, format, shape);
 }
 
 cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties* properties,
                                    cl_mem_flags flags, const cl_image_format* format,
                                    const cl_image_desc* shape, void* host, cl_int* status) {
-  return adopt_memory(
-      REAL(clCreateImageWithProperties, context, properties, flags, format, shape, host, status),
-      shape ? shape->buffer : nullptr, host);
+  Call call(__func__, {context});
+  cl_mem image = REAL(clCreateImageWithProperties, context, properties, flags, format, shape, host,
+                      &call.status);
+  return adopt_image(call, image, status, {host, nullptr, properties}, context, flags, format,
+                     shape);
 }
 
 cl_mem clCreateImage2D(cl_context context, cl_mem_flags flags, const cl_image_format* format,
                        size_t width, size_t height, size_t row, void* host, cl_int* status) {
-  return adopt_memory(
-      REAL(clCreateImage2D, context, flags, format, width, height, row, host, status), nullptr,
-      host);
+  Call call(__func__, {context});
+  cl_mem image =
+      REAL(clCreateImage2D, context, flags, format, width, height, row, host, &call.status);
+  const cl_image_desc shape{CL_MEM_OBJECT_IMAGE2D, width, height};
+  return adopt_image(call, image, status, {host}, context, flags, format, &shape);
 }
 
 cl_mem clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_image_format* format,
                        size_t width, size_t height, size_t depth, size_t row, size_t slice,
                        void* host, cl_int* status) {
-  return adopt_memory(
-      REAL(clCreateImage3D, context, flags, format, width, height, depth, row, slice, host, status),
-      nullptr, host);
-}
-
-cl_int clRetainMemObject(cl_mem handle) {
-  with_checker([&](Checker& checker) { checker.memory.count(handle, 1); });
-  return REAL(clRetainMemObject, handle);
-}
-
-cl_int clReleaseMemObject(cl_mem handle) {
-  with_checker([&](Checker& checker) {
-    const MemoryObject* object = checker.memory.find(handle);
-    if (object && checker.memory.references(handle) == 1) {
-      // Its mappings end with it. Its host memory may next be another buffer's.
-      for (const auto& [pointer, mapped] : object->mapped)
-        std::erase(object->storage->open_mappings, mapped.event->mapping);
-    }
-    checker.memory.count(handle, -1);
-  });
-  return REAL(clReleaseMemObject, handle);
+  Call call(__func__, {context});
+  cl_mem image = REAL(clCreateImage3D, context, flags, format, width, height, depth, row, slice,
+                      host, &call.status);
+  return adopt_image(call, image, status, {host}, context, flags, format, nullptr);
 }
 
 void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
@@ -148,16 +185,24 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem handle, void* poin
                                const cl_event* waits, cl_event* event) {
   // Gives `action` the oldest mapping at this pointer, if there is one.
   const auto with_mapping = [&](Checker& checker, const auto& action) {
-    MemoryObject* object = checker.memory.find(handle);
+    const std::shared_ptr<MemoryObject> object = lookup(checker.memory, handle);
     if (object && object->mapped.contains(pointer))
       action(object->mapped, object->mapped.lower_bound(pointer));
   };
+  const auto diagnose = [](cl_int status) {
+    if (status != CL_INVALID_VALUE) return Cause{};
+    return Cause{"no open mapping of this memory object has that pointer",
+                 "unmap once, with the very pointer that the map returned."};
+  };
   return enqueue(
-      {__func__, queue, count, waits, event, CL_FALSE, Role::unmap},
+      {__func__, queue, count, waits, event, CL_FALSE, Role::unmap, diagnose},
       [&](Recorder& uses) {
+        uses.call.uses(uses.checker, handle);
         with_mapping(uses.checker, [&](auto& /*all*/, auto mapping) {
           uses.command.accesses = {mapping->second.access};
           uses.command.map = mapping->second.event;
+          uses.checker.transfers.before_free(mapped_bytes(pointer, mapping->second.access),
+                                             nullptr);
         });
       },
       PASS_ON(clEnqueueUnmapMemObject, queue, handle, pointer, count, waits, event),

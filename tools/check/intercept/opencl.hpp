@@ -11,9 +11,12 @@
 #include <CL/cl_icd.h>
 #include <CL/cl_layer.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
+#include <string>
 #include <type_traits>
+#include <vector>
 
 namespace cltour::check {
 
@@ -46,9 +49,45 @@ auto call_runtime(const char* name, Args... args) {
 
 /// One fixed-size fact about an object, such as INFO(clGetMemObjectInfo, size_t, buffer,
 /// CL_MEM_SIZE).
-#define INFO(function, Type, ...)                                     \
-  [&] {                                                               \
-    std::array<Type, 1> value{};                                      \
-    REAL(function, __VA_ARGS__, sizeof value, value.data(), nullptr); \
-    return value[0];                                                  \
+#define INFO(function, Type, ...)                                   \
+  [&] {                                                             \
+    std::array<Type, 1> fact{};                                     \
+    REAL(function, __VA_ARGS__, sizeof fact, fact.data(), nullptr); \
+    return fact[0];                                                 \
   }()
+
+/// A query with its subject filled in. It still takes the room, the place and the size's place.
+#define ASK(function, ...)                                             \
+  [&](size_t ask_room, void* ask_value, size_t* ask_size) {            \
+    return REAL(function, __VA_ARGS__, ask_room, ask_value, ask_size); \
+  }
+
+/// One fact that is text, or nothing if the runtime will not say.
+#define TEXT(...) cltour::check::text_from(ASK(__VA_ARGS__))
+
+namespace cltour::check {
+
+template <typename Item, typename Ask>
+std::vector<Item> list_from(Ask ask) {
+  size_t size = 0;
+  if (ask(0, nullptr, &size) != CL_SUCCESS) return {};
+  std::vector<Item> items(size / sizeof(std::array<Item, 1>));
+  if (size > 0) ask(size, items.data(), nullptr);
+  return items;
+}
+
+template <typename Ask>
+std::string text_from(Ask ask) {
+  const std::vector<char> text = list_from<char>(ask);
+  return {text.begin(), std::ranges::find(text, '\0')};
+}
+
+inline std::vector<cl_device_id> devices_of(cl_context context) {
+  return list_from<cl_device_id>(ASK(clGetContextInfo, context, CL_CONTEXT_DEVICES));
+}
+
+inline std::vector<cl_device_id> devices_of(cl_program program) {
+  return list_from<cl_device_id>(ASK(clGetProgramInfo, program, CL_PROGRAM_DEVICES));
+}
+
+}  // namespace cltour::check

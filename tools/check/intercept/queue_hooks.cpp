@@ -5,8 +5,14 @@ using namespace cltour::check;
 
 namespace {
 
-cl_command_queue adopt_queue(cl_command_queue queue, cl_context context) {
-  if (!queue) return queue;
+// Programs try for an out-of-order queue, and fall back on a plain one.
+Cause unless_no_such_queue(cl_int status) {
+  return absent_feature_if(status == CL_INVALID_QUEUE_PROPERTIES);
+}
+
+cl_command_queue adopt_queue(Call& call, cl_command_queue queue, cl_int* status,
+                             cl_context context) {
+  if (!call.made(queue, status, unless_no_such_queue)) return queue;
   const auto properties = INFO(clGetCommandQueueInfo, cl_bitfield, queue, CL_QUEUE_PROPERTIES);
   const bool in_order = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
   if (properties & CL_QUEUE_ON_DEVICE) not_modelled("kernels that other kernels enqueue");
@@ -32,32 +38,28 @@ Frontier note_flush(cl_command_queue handle) {
 
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
                                       cl_command_queue_properties properties, cl_int* status) {
-  return adopt_queue(REAL(clCreateCommandQueue, context, device, properties, status), context);
+  Call call(__func__, {context});
+  return adopt_queue(call, REAL(clCreateCommandQueue, context, device, properties, &call.status),
+                     status, context);
 }
 
 cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
                                                     const cl_queue_properties* properties,
                                                     cl_int* status) {
-  return adopt_queue(REAL(clCreateCommandQueueWithProperties, context, device, properties, status),
-                     context);
-}
-
-cl_int clReleaseCommandQueue(cl_command_queue queue) {
-  note_flush(queue);
-  return REAL(clReleaseCommandQueue, queue);
+  Call call(__func__, {context});
+  return adopt_queue(
+      call, REAL(clCreateCommandQueueWithProperties, context, device, properties, &call.status),
+      status, context);
 }
 
 cl_int clFlush(cl_command_queue queue) {
   note_flush(queue);
-  return REAL(clFlush, queue);
+  return Call(__func__, {queue}).returned(REAL(clFlush, queue));
 }
 
 cl_int clFinish(cl_command_queue queue) {
   const Frontier everything = note_flush(queue);
-  const cl_int status = REAL(clFinish, queue);
-  if (status == CL_SUCCESS)
-    with_checker([&](Checker& checker) { checker.model.wait(everything, running_callback); });
-  return status;
+  return note_wait(everything, Call(__func__, {queue}).returned(REAL(clFinish, queue)));
 }
 
 cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint count, const cl_event* waits,

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <string>
 #include <string_view>
 
 #include "clock.hpp"
@@ -14,7 +15,7 @@ namespace cltour::check {
 struct Site {
   std::string_view call;
   std::string_view kernel;
-  std::array<void*, 6> frames{};
+  std::array<void*, 16> frames{};
 
   auto operator<=>(const Site&) const = default;
 };
@@ -39,6 +40,14 @@ struct Memory {
   bool is_image = false;
 };
 
+/// Memory objects are numbered in the order in which the program made them.
+inline std::string name_of(const Memory& memory) {
+  if (memory.number == 0) return "host memory";
+  const char* kind = memory.is_image ? "image " : memory.parent ? "sub-buffer " : "buffer ";
+  return kind + std::to_string(memory.number) +
+         (memory.parent ? " of buffer " + std::to_string(memory.parent) : "");
+}
+
 enum class Mode { none, read, may_write, write };
 
 /// A command and what it does to one piece of memory.
@@ -49,7 +58,7 @@ struct MemoryUse {
   Memory memory;
 };
 
-enum class Kind { race, mapped, unflushed, foreign };
+enum class Kind { race, mapped, unflushed, foreign, uninitialized };
 
 struct Finding {
   Kind kind = Kind::race;

@@ -38,6 +38,32 @@ MemoryUse use_of(const Identity& command, const Access& access) {
   return {command, access.mode, access.argument, access.memory};
 }
 
+// Which bytes a kernel reads is unknown, and buffers are often larger than their data. So its
+// argument counts only if none of it was written, or as many bytes as it has elements.
+bool reads_for_certain(const Access& access, const Bytes& unwritten) {
+  if (access.argument.empty()) return true;
+  const std::uint64_t written = unwritten.begin - access.region.start;
+  return unwritten.end == access.region.end() &&
+         (written == 0 || written * access.element_size == access.region.width);
+}
+
+void check_initialized(const Identity& identity, const Command& command, Findings& findings) {
+  if (command.role == Role::unmap || command.role == Role::migrate) return;
+  for (const Access& access : command.accesses) {
+    // Through another argument, a kernel may read what it has just written.
+    if (access.mode == Mode::may_write) access.storage->unwritten.write(access.region);
+  }
+  for (const Access& access : command.accesses) {
+    Unwritten& unwritten = access.storage->unwritten;
+    if (access.mode != Mode::read) {
+      unwritten.write(access.region);
+    } else if (const auto bytes = unwritten.first_in(access.region)) {
+      if (reads_for_certain(access, *bytes))
+        findings.add({Kind::uninitialized, {}, use_of(identity, access), *bytes});
+    }
+  }
+}
+
 }  // namespace
 
 Queue* Model::add_queue(std::size_t context, bool in_order) {
@@ -131,10 +157,12 @@ void Model::judge(Event& event) {
   const std::unique_ptr<Command> command = std::move(event.command);
   const Clock& settled = floors_.empty() ? host_ : floors_.begin()->second;
   event.chain = choose_chain(event);
+  check_initialized(event.identity, *command, findings_);
 
   for (const Access& access : command->accesses) {
     if (command->role == Role::unmap) break;  // What ran while it was mapped has been reported.
-    access.storage->check(use_of(event.identity, access), access.region, event.clock, findings_);
+    access.storage->check(use_of(event.identity, access), access.region, event.clock, finished_,
+                          findings_);
   }
   for (const Access& access : command->accesses) {
     const MemoryUse use = use_of(event.identity, access);
@@ -188,10 +216,24 @@ void Model::wait(const Frontier& frontier, Callback* caller) {
   Clock& known = known_to(caller);
   known.join(frontier.clock);
   for (const EventPtr& event : frontier.events) learn(known, *event);
+  if (caller) finished_.join(known);
   // This wait could have hung, so a later flush no longer withdraws the finding.
   std::erase_if(cross_waits_, [&](const CrossWait& wait) {
     return wait.waiter->judged && known.at(wait.waiter->chain) >= wait.waiter->identity.number;
   });
+}
+
+void Model::seen_complete(const Event& event) {
+  learn(finished_, event);
+}
+
+void Model::destroyed(Storage& storage, std::size_t number) {
+  finished_.join(storage.forget_object(number));
+}
+
+bool Model::is_finished(const Event& event) const {
+  return event.judged &&
+         std::max(host_.at(event.chain), finished_.at(event.chain)) >= event.identity.number;
 }
 
 EventPtr Model::add_user_event(const Site* site, std::size_t context) {
@@ -211,7 +253,9 @@ Callback Model::register_callback(EventPtr after, Callback* caller) {
 }
 
 void Model::begin_callback(Callback& callback) {
-  if (callback.after) learn(callback.known, *callback.after);
+  if (!callback.after) return;
+  learn(callback.known, *callback.after);
+  seen_complete(*callback.after);
 }
 
 void Model::end_callback(Callback& callback) {

@@ -23,9 +23,10 @@ struct Access {
   Region region;  ///< In the storage.
   Mode mode = Mode::read;
   std::string_view argument;
+  std::size_t element_size = 0;  ///< Of what a kernel's argument points to, if that is known.
 };
 
-enum class Role { work, marker, barrier, map, unmap };
+enum class Role { work, marker, barrier, map, unmap, migrate };
 
 struct Command {
   const Site* site = nullptr;
@@ -90,6 +91,14 @@ class Model {
   /// The caller has waited for all of these.
   void wait(const Frontier& frontier, Callback* caller);
 
+  /// The program has seen that the command is complete. That orders nothing, but the command and
+  /// all before it have finished with the host's memory.
+  void seen_complete(const Event& event);
+  /// The runtime has destroyed the memory object, so the commands that used it are complete.
+  void destroyed(Storage& storage, std::size_t number);
+  /// Whether the program can know, by any means, that the command is complete.
+  bool is_finished(const Event& event) const;
+
   EventPtr add_user_event(const Site* site, std::size_t context);
   void set_user_event(const EventPtr& event, Callback* caller);
 
@@ -118,6 +127,7 @@ class Model {
 
   Findings& findings_;
   Clock host_;
+  Clock finished_;  ///< Known to be complete, though not by a wait of the host.
   Number last_number_ = 0;
   std::size_t unjudged_ = 0;
   std::deque<Queue> queues_;

@@ -23,6 +23,7 @@ struct Region {
   std::uint64_t end() const {
     return start + (slices - 1) * slice_pitch + (rows - 1) * row_pitch + width;
   }
+  std::uint64_t size() const { return width * rows * slices; }
   auto operator<=>(const Region&) const = default;
 
   /// The first run that ends after `position`, which must be before end().
@@ -40,7 +41,7 @@ struct Region {
 
 /// The first run of bytes that both hold.
 inline std::optional<Bytes> overlap(const Region& a, const Region& b) {
-  if (a.width == 0 || b.width == 0) return std::nullopt;
+  if (a.size() == 0 || b.size() == 0) return std::nullopt;
   for (std::uint64_t position = 0; position < std::min(a.end(), b.end());) {
     const Bytes of_a = a.run_after(position);
     const Bytes of_b = b.run_after(position);

@@ -15,7 +15,7 @@ bool conflict(const MemoryUse& a, const MemoryUse& b) {
 }  // namespace
 
 void Storage::check(const MemoryUse& use, const Region& region, const Clock& known,
-                    Findings& findings) {
+                    const Clock& finished, Findings& findings) {
   // A transfer may use a mapped pointer as its host memory: that is what mapping is for.
   for (const auto& mapping : open_mappings) {
     if (use.memory.number == 0 || !conflict(mapping->map, use)) continue;
@@ -25,6 +25,8 @@ void Storage::check(const MemoryUse& use, const Region& region, const Clock& kno
   }
   if (known.covers(use.mode == Mode::read ? writers_ : all_)) return;
 
+  Clock known_or_finished = known;
+  known_or_finished.join(finished);
   std::size_t found = 0;
   for (const auto& [bits, uses_by_key] : by_extent_) {
     const Region earliest{region.start - std::min(region.start, std::uint64_t{1} << bits)};
@@ -33,7 +35,9 @@ void Storage::check(const MemoryUse& use, const Region& region, const Clock& kno
       const Region& used = std::get<Region>(entry->first);
       const Uses& uses = entry->second;
       if (used.start >= region.end()) break;
-      const Number unordered = conflict(uses.latest, use) ? uses.missing_from(known) : 0;
+      if (!conflict(uses.latest, use)) continue;
+      const Number unordered =
+          uses.missing_from(uses.latest.memory.number == 0 ? known_or_finished : known);
       const auto bytes = unordered ? overlap(used, region) : std::nullopt;
       if (!bytes) continue;
       Finding finding{uses.kind, uses.latest, use, *bytes};
@@ -57,6 +61,20 @@ void Storage::remember(const MemoryUse& use, const Region& region, std::size_t c
   uses.chain = chain;
   all_.advance(chain, command.number);
   if (use.mode != Mode::read) writers_.advance(chain, command.number);
+}
+
+Clock Storage::forget_object(std::size_t number) {
+  Clock commands;
+  for (auto& [bits, uses_by_key] : by_extent_) {
+    std::erase_if(uses_by_key, [&](const auto& entry) {
+      const Uses& uses = entry.second;
+      if (uses.latest.memory.number != number && uses.latest.memory.parent != number) return false;
+      commands.join(uses.earlier);
+      commands.advance(uses.chain, uses.latest.command.number);
+      return true;
+    });
+  }
+  return commands;
 }
 
 // The next pass waits until as many uses have been added as are left, so each costs a constant.

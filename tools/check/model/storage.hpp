@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "finding.hpp"
+#include "unwritten.hpp"
 
 namespace cltour::check {
 
@@ -18,14 +19,20 @@ struct Mapping {
 
 class Storage {
  public:
-  /// Reports earlier uses that conflict with this one and are not in `known`.
-  void check(const MemoryUse& use, const Region& region, const Clock& known, Findings& findings);
+  /// Reports earlier uses that conflict with this one and are not in `known`. A transfer in
+  /// `finished` no longer counts as a use of host memory.
+  void check(const MemoryUse& use, const Region& region, const Clock& known, const Clock& finished,
+             Findings& findings);
 
   /// Uses within `settled` may be forgotten: every later command will be ordered after them.
   void remember(const MemoryUse& use, const Region& region, std::size_t chain, Kind kind,
                 const Clock& settled);
 
+  /// Forgets the uses of one memory object and its sub-buffers, and returns their commands.
+  Clock forget_object(std::size_t number);
+
   std::vector<std::shared_ptr<Mapping>> open_mappings;
+  Unwritten unwritten;
 
  private:
   /// All the commands from one site and queue that used the same bytes in the same way.

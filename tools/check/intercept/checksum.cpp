@@ -1,0 +1,56 @@
+#include "checksum.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <bit>
+#include <cerrno>
+#include <cstring>
+
+namespace cltour::check {
+namespace {
+
+// Each step can be undone, so a change to any one word changes the result.
+std::uint64_t mix_in(std::uint64_t sum, std::uint64_t address, std::uint64_t size) {
+  constexpr std::uint64_t odd = 0x9E3779B97F4A7C15;
+  const auto* bytes = reinterpret_cast<const unsigned char*>(address);
+  std::uint64_t word = 0;
+  for (; size >= sizeof word; size -= sizeof word, bytes += sizeof word) {
+    std::memcpy(&word, bytes, sizeof word);
+    sum = std::rotl(sum, 23) + word * odd;
+  }
+  for (; size > 0; --size) sum = std::rotl(sum, 23) + *bytes++ * odd;
+  return sum * odd;
+}
+
+}  // namespace
+
+std::uint64_t checksum(const Region& region, Coverage coverage) {
+  constexpr std::uint64_t samples = 64, sample_size = 64;
+  // Counts bytes as if the rows lay end to end.
+  const auto address_of = [&](std::uint64_t byte) {
+    const std::uint64_t row = byte / region.width;
+    return region.start + row / region.rows * region.slice_pitch +
+           row % region.rows * region.row_pitch + byte % region.width;
+  };
+  std::uint64_t sum = 0;
+  if (coverage == Coverage::every_byte || region.size() <= samples * sample_size) {
+    for (std::uint64_t byte = 0; byte < region.size(); byte += region.width)
+      sum = mix_in(sum, address_of(byte), region.width);
+    return sum;
+  }
+  for (std::uint64_t i = 0; i < samples; ++i) {
+    const std::uint64_t byte = (region.size() - sample_size) * i / (samples - 1);
+    sum = mix_in(sum, address_of(byte), std::min(sample_size, region.width - byte % region.width));
+  }
+  return sum;
+}
+
+// With MS_ASYNC, msync does nothing but look at the addresses.
+bool is_mapped(const Region& region) {
+  const std::uint64_t page = region.start - region.start % getpagesize();
+  return msync(reinterpret_cast<void*>(page), region.end() - page, MS_ASYNC) == 0 ||
+         errno != ENOMEM;
+}
+
+}  // namespace cltour::check

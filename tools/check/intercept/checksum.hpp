@@ -1,0 +1,16 @@
+// A fingerprint of the program's memory, to tell later whether it has changed.
+#pragma once
+
+#include "../model/region.hpp"
+
+namespace cltour::check {
+
+enum class Coverage { every_byte, samples };
+
+/// The region's positions are addresses. Samples are 4 KiB in all, and include both ends.
+std::uint64_t checksum(const Region& region, Coverage coverage);
+
+/// Whether the process still has every page of the region.
+bool is_mapped(const Region& region);
+
+}  // namespace cltour::check

@@ -1,0 +1,81 @@
+#include "objects.hpp"
+
+namespace cltour::check {
+namespace {
+
+constexpr std::size_t releases_remembered = 16384;
+// The launcher adds up the piles of one line, and decides what is a leak. Smaller ones would only
+// fill the journal.
+constexpr std::uint64_t smallest_pile = 4;
+
+}  // namespace
+
+void Objects::add(Handle handle, const Site* site, std::string name, std::uint64_t bytes) {
+  std::shared_ptr<Object>& object = objects_[handle.pointer];
+  if (object && object->references > 0) count_as_held(*object, -1);  // Released out of our sight.
+  object =
+      std::make_shared<Object>(Object{handle.type, &piles_[site], std::move(name), bytes, 1, site});
+  count_as_held(*object, 1);
+}
+
+std::shared_ptr<Object> Objects::at(const void* address) const {
+  const auto found = objects_.find(address);
+  return found == objects_.end() ? nullptr : found->second;
+}
+
+std::shared_ptr<Object> Objects::find(Handle handle) const {
+  const std::shared_ptr<Object> object = at(handle.pointer);
+  return object && object->type == handle.type ? object : nullptr;
+}
+
+void Objects::retain(Handle handle) {
+  const std::shared_ptr<Object> object = find(handle);
+  if (!object) return;
+  object->released_at = nullptr;
+  if (++object->references == 1) count_as_held(*object, 1);
+}
+
+bool Objects::release(Handle handle, const Site* site) {
+  const std::shared_ptr<Object> object = find(handle);
+  if (!object || object->references == 0 || --object->references > 0) return false;
+  object->released_at = site;
+  count_as_held(*object, -1);
+
+  released_.emplace_back(handle.pointer, object);
+  if (released_.size() > releases_remembered) {
+    const auto& [address, oldest] = released_.front();
+    if (oldest->references == 0 && at(address) == oldest) objects_.erase(address);
+    released_.pop_front();
+  }
+  return true;
+}
+
+void Objects::revive(Handle handle) {
+  if (const std::shared_ptr<Object> object = find(handle)) object->released_at = nullptr;
+}
+
+// The journal is kept up to date, since a program can release objects until its last moment.
+void Objects::count_as_held(const Object& object, int change) {
+  Pile& pile = *object.pile;
+  pile.held.count += change;
+  pile.held.bytes += change * object.bytes;
+  journal_.header().held.at(static_cast<std::size_t>(object.type)) += change;
+  if (!pile.ticket && pile.held.count >= smallest_pile) {
+    pile.ticket =
+        journal_.add({.kind = "leak", .what = name_of(object.type), .second = {{object.made_at}}});
+  }
+  if (pile.ticket) journal_.set(*pile.ticket, pile.held);
+}
+
+Mistake use_after_release(const Object& object, const std::string& what, const MemoryUse& user) {
+  return {.kind = "released",
+          .what = object.description() + " " + what + " after its last release",
+          .why =
+              "the driver may have freed it, so the call can crash, or act on another object that "
+              "has the same address.",
+          .fix = "release it once, after its last use; or retain it for each further owner.",
+          .first = {{object.released_at}},
+          .second = user};
+}
+
+}  // namespace cltour::check

@@ -1,0 +1,143 @@
+#include "oclgrind.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstring>
+
+namespace cltour::check {
+namespace {
+
+constexpr std::size_t longest_log = std::size_t{64} << 20;
+
+// The `oclgrind` command would put its library in front of ours, so we use its driver instead.
+std::filesystem::path find_oclgrind_driver() {
+  const char* search_path = std::getenv("PATH");
+  for (const std::string_view folder : split(search_path ? search_path : "", ':')) {
+    std::error_code absent;
+    const auto command =
+        std::filesystem::canonical(std::filesystem::path(folder) / "oclgrind", absent);
+    if (absent) continue;
+    for (const char* libraries : {"lib/oclgrind", "lib", "lib64"}) {
+      auto driver = command.parent_path().parent_path() / libraries / "liboclgrind-rt-icd.so";
+      if (std::filesystem::exists(driver)) return driver;
+    }
+  }
+  throw Error(Failure::system,
+              "--kernels needs Oclgrind, which is not installed (sudo apt install oclgrind)");
+}
+
+Explanation explain_kernel_error(std::string_view heading) {
+  const std::string what(heading.substr(0, heading.find(" address")));
+  if (contains(what, "divergence")) {
+    return {what, "every work-item of a group must reach the same barrier.",
+            "move the barrier out of the branch, and return only after it."};
+  }
+  if (contains(what, "data race")) {
+    return {what, "two work-items use the same bytes, one writes, and nothing orders them.",
+            "give each element one owner, or use an atomic; within a group, a barrier will do."};
+  }
+  if (contains(what, "ninitialized")) {
+    return {what, "private variables, local memory and new buffers start with any contents.",
+            "give the variable or the memory a value before it is read."};
+  }
+  if (what.starts_with("Invalid read") || what.starts_with("Invalid write") ||
+      contains(what, "exceeds static array")) {
+    return {what, "the address is outside the buffer or the array, or its flags forbid the access.",
+            "check the index against the size, also for the work-items that pad the last group."};
+  }
+  return {what, "OpenCL leaves the result undefined.", "change the line shown."};
+}
+
+// An error is a heading and the indented lines under it.
+Report read_kernel_error(const std::vector<std::string_view>& lines) {
+  Report report{.kind = "kernel", .count = 1, .text = explain_kernel_error(lines[0])};
+  CommandInfo where{.call = "clEnqueueNDRangeKernel", .site = "an unknown line"};
+  std::vector<std::string> sites;
+  for (std::size_t i = 1; i < lines.size(); ++i) {
+    const std::string_view line = trim(lines[i]);
+    if (line.starts_with("Kernel:")) where.kernel = trim(line.substr(std::strlen("Kernel:")));
+    if (contains(line, "ntity:") || line.starts_with("Only ")) report.details.append(line) += '\n';
+    // "At line 5 (column 3) of input.cl:", and then that line.
+    const std::size_t file = line.find(" of ");
+    if (!line.starts_with("At line ") || file == std::string_view::npos) continue;
+    const std::string_view number = split(line, ' ')[2];
+    sites.push_back(fmt::format("{}{}", line.substr(file + std::strlen(" of ")), number));
+    if (i + 1 < lines.size())
+      report.details += fmt::format("  {} | {}\n", number, shortened(trim(lines[++i]), 200));
+  }
+  report.second = where;
+  if (!sites.empty()) report.second.site = sites.back();
+  if (sites.size() > 1 && sites.front() != sites.back()) {
+    report.first = where;
+    report.first.site = sites.front();
+  }
+  return report;
+}
+
+}  // namespace
+
+Oclgrind::Oclgrind(const std::filesystem::path& folder) {
+  replace_file(folder / "oclgrind.icd", find_oclgrind_driver().string() + '\n');
+  // Each context of each process opens the log afresh, which would empty a plain file.
+  const std::filesystem::path log = folder / "log";
+  if (mkfifo(log.c_str(), 0600) == 0) log_pipe_ = open(log.c_str(), O_RDWR | O_CLOEXEC);
+  if (log_pipe_ < 0)
+    throw Error(Failure::system,
+                fmt::format("cannot make {}: {}", log.string(), std::strerror(errno)));
+
+  setenv("OCL_ICD_VENDORS", (folder / "").c_str(), 1);
+  unsetenv("OCL_ICD_FILENAMES");
+  unsetenv("CLTOUR_DEVICE");
+  setenv("OCLGRIND_LOG", log.c_str(), 1);
+  setenv("OCLGRIND_DATA_RACES", "1", 0);
+  setenv("OCLGRIND_UNINITIALIZED", "1", 0);
+  setenv("OCLGRIND_MAX_ERRORS", "100000", 0);
+
+  reader_ = std::jthread([this](const std::stop_token& stop) {
+    std::array<char, 65536> block{};
+    for (bool is_last_look = false; log_.size() < longest_log || !is_last_look;) {
+      is_last_look = stop.stop_requested();
+      pollfd input{log_pipe_, POLLIN};
+      const ssize_t size =
+          poll(&input, 1, 20) > 0 ? read(log_pipe_, block.data(), block.size()) : 0;
+      if (size > 0 && log_.size() < longest_log) log_.append(block.data(), size);
+      if (size <= 0 && is_last_look) break;
+    }
+  });
+}
+
+Oclgrind::~Oclgrind() {
+  stop_reading();
+  close(log_pipe_);
+}
+
+void Oclgrind::stop_reading() {
+  reader_.request_stop();
+  if (reader_.joinable()) reader_.join();
+}
+
+void Oclgrind::add_findings(Journals& journals) {
+  stop_reading();
+  std::vector<std::vector<std::string_view>> errors;
+  for (const std::string_view line : split(log_, '\n')) {
+    if (line.empty()) continue;
+    if (line[0] != '\t') errors.emplace_back();
+    if (!errors.empty()) errors.back().push_back(line);
+  }
+  if (log_.size() >= longest_log) journals.not_modelled.insert("Oclgrind's log past 64 MiB");
+  for (const std::vector<std::string_view>& lines : errors) {
+    // These are about Oclgrind itself: it has met its limit, or code that it cannot run.
+    if (lines[0].starts_with("Oclgrind: ") || contains(lines[0], "FATAL")) {
+      journals.not_modelled.insert(
+          fmt::format("some of what kernels did, as Oclgrind says: {}",
+                      trim(lines[contains(lines[0], "FATAL") && lines.size() > 1 ? 1 : 0])));
+    } else if (lines.size() > 1) {
+      journals.add(read_kernel_error(lines));
+    }
+  }
+}
+
+}  // namespace cltour::check
