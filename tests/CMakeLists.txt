@@ -8,13 +8,15 @@ add_library(mock_driver MODULE harness/mock_driver.cpp)
 cltour_target(mock_driver)
 
 # Programs for cltour-check to watch.
-foreach(program rules many_commands)
+set(checked_programs rules mistakes run_kernel new_loader many_commands many_transfers)
+foreach(program ${checked_programs})
   add_executable(${program} tools/programs/${program}.cpp)
   cltour_target(${program})
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   target_compile_options(${program} PRIVATE -O0 -g)
-  target_link_libraries(${program} PRIVATE cltour::common Threads::Threads)
+  target_link_libraries(${program} PRIVATE cltour::common Threads::Threads ${CMAKE_DL_LIBS})
 endforeach()
+target_compile_options(mistakes PRIVATE -O1)  # So that CLHPP's calls are inlined.
 
 # The checker's model once more, with whatever sanitizers the tests have.
 file(GLOB sources CONFIGURE_DEPENDS ../tools/check/model/*.cpp)
@@ -39,7 +41,7 @@ target_compile_definitions(cltour-tests PRIVATE
   OPENCL_HEADER="${OpenCL_INCLUDE_DIR}/CL/cl.h"
   CXX_FLAGS="${CMAKE_CXX_FLAGS}"
   MOCK_DRIVER="$<TARGET_FILE:mock_driver>")
-add_dependencies(cltour-tests programs lessons mock_driver rules)
+add_dependencies(cltour-tests programs lessons mock_driver ${checked_programs})
 gtest_discover_tests(cltour-tests TEST_FILTER "-Exercise*"
   DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
 # The grader runs two processes against a time limit, so its tests take two of ctest's slots.

@@ -156,7 +156,7 @@ class RandomProgram : model::Findings {
     }
     const bool follows_all =
         command.queue->in_order || (node.role != model::Role::work && command.waits.empty());
-    for (const std::size_t earlier : events_) {
+    for (const std::size_t earlier : commands_) {
       if (nodes_[earlier].event->queue != command.queue) continue;
       if (follows_all || nodes_[earlier].role == model::Role::barrier)
         node.after.push_back(earlier);
@@ -164,9 +164,11 @@ class RandomProgram : model::Findings {
     command.blocking =
         !actor.callback && model_.unjudged() == 0 && command.waits.empty() && random_() % 6 == 0;
     const bool blocking = command.blocking;
+    const bool has_event = command.has_event = events_.empty() || random_() % 3 != 0;
     node.event = model_.enqueue(std::move(command), actor.caller());
-    events_.push_back(add_node(node));
-    if (blocking) actor.moment = add_node({{events_.back()}});
+    commands_.push_back(add_node(node));
+    if (has_event) events_.push_back(commands_.back());
+    if (blocking) actor.moment = add_node({{commands_.back()}});
   }
 
   // The host waits for an event, or for all of that event's queue, unless that would hang.
@@ -174,8 +176,8 @@ class RandomProgram : model::Findings {
     const std::size_t chosen = any_event();
     model::Queue* queue = random_() % 3 == 0 ? nodes_[chosen].event->queue : nullptr;
     Node moment{{host_.moment}};
-    for (const std::size_t node : events_) {
-      if (node != chosen && (!queue || nodes_[node].event->queue != queue)) continue;
+    for (const std::size_t node : queue ? commands_ : std::vector{chosen}) {
+      if (queue && nodes_[node].event->queue != queue) continue;
       if (!nodes_[node].event->judged) return;
       moment.after.push_back(node);
     }
@@ -214,7 +216,8 @@ class RandomProgram : model::Findings {
   std::array<std::shared_ptr<model::Storage>, 2> storages_ = {std::make_shared<model::Storage>(),
                                                               std::make_shared<model::Storage>()};
   std::vector<Node> nodes_;
-  std::vector<std::size_t> events_;
+  std::vector<std::size_t> commands_;
+  std::vector<std::size_t> events_;  ///< Those that the program can name.
   Actor host_;
   std::deque<Actor> callbacks_;
 };
@@ -228,6 +231,58 @@ TEST(OrderModel, FindsExactlyThePairsThatNoPathOrders) {
     pairs += program.found.size();
   }
   EXPECT_GT(pairs, 5000U);
+}
+
+struct RaceList : model::Findings {
+  std::size_t add(const model::Finding& finding) override {
+    races.push_back(finding.bytes);
+    return 0;
+  }
+  void withdraw(std::size_t /*ticket*/) override {}
+  std::vector<model::Bytes> races;
+};
+
+TEST(OrderModel, ALongBatchIsKeptAsOneUseButNeverAcrossAMarker) {
+  RaceList found;
+  model::Model order(found);
+  model::Queue* loose = order.add_queue(1, false);
+  const auto storage = std::make_shared<model::Storage>();
+  const model::Site site;
+  const auto fill = [&](model::Region region, const std::vector<model::EventPtr>& waits = {}) {
+    model::Command command{.site = &site, .queue = loose, .waits = waits};
+    command.accesses = {{storage, {1}, region, model::Mode::write}};
+    command.has_event = false;
+    order.enqueue(std::move(command), nullptr);
+  };
+  for (std::uint64_t byte = 0; byte < 5000; ++byte) fill({byte, 1});
+  const model::EventPtr marker = order.enqueue({&site, loose, model::Role::marker}, nullptr);
+  for (std::uint64_t byte = 5000; byte < 10000; ++byte) fill({byte, 1});
+  fill({0, 5000}, {marker});
+  EXPECT_TRUE(found.races.empty());
+
+  fill({7000, 5000}, {marker});
+  ASSERT_EQ(found.races.size(), 1U);
+  EXPECT_EQ(found.races[0].begin, 7000U);
+  EXPECT_EQ(found.races[0].end, 10000U);
+}
+
+TEST(OrderModel, UnwrittenBytesAreThoseThatNoWriteHeld) {
+  std::mt19937 random(7);
+  for (int round = 0; round < 300; ++round) {
+    model::Unwritten unwritten(512);
+    std::bitset<512> written;
+    for (int step = 0; step < 20; ++step) {
+      const model::Region write = random_region(random);
+      unwritten.write(write);
+      written |= bytes_in(write);
+      const model::Region read = random_region(random);
+      const auto expected = bytes_in(read) & ~written;
+      const auto found = unwritten.first_in(read);
+      ASSERT_EQ(found.has_value(), expected.any());
+      for (std::size_t i = 0; found && i < found->end; ++i)
+        ASSERT_EQ(expected[i], i >= found->begin);
+    }
+  }
 }
 
 }  // namespace

@@ -15,8 +15,8 @@ constexpr std::array wrapper_sources = {"/usr/include/",   "/usr/local/include/"
 constexpr std::array wrapper_namespaces = {
     "cl::", "boost::",  "viennacl::", "vex::",      "clblast::",
     "cv::", "cltour::", "std::",      "__gnu_cxx::"};
-constexpr std::array wrapper_libraries = {"libclblast",  "libclBLAS", "libclFFT",    "libopencv_",
-                                          "libafopencl", "libavutil", "libavfilter", "libstdc++"};
+constexpr std::array wrapper_libraries = {"libclblast", "libclBLAS",   "libclFFT",
+                                          "libopencv_", "libafopencl", "libstdc++"};
 // Past one of these, no frame is the user's call either.
 constexpr std::array not_the_users = {"python", "libpython", "libc.so", "libjvm", "libffi"};
 

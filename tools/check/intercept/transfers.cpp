@@ -99,9 +99,10 @@ void Transfers::compare(Watched& watched) {
   if (checksum(watched.region, watched.coverage) == *before) return;
   journal_.add(
       {.kind = "host-memory",
-       .what = fmt::format("the host changed the {} bytes of a non-blocking write before it had "
-                           "waited for it",
-                           watched.region.size()),
+       .what =
+           fmt::format("the host changed the data of a non-blocking write of {} bytes before it "
+                       "had waited for it",
+                       watched.region.size()),
        .why = in_use_until_complete,
        .fix = "pass CL_TRUE to make the write blocking; or wait for its event before the memory "
               "changes or goes out of scope.",

@@ -110,6 +110,8 @@ EventPtr Model::enqueue(Command command, Callback* caller) {
     }
   }
   command.waits.clear();
+  event->in_batch = !queue.in_order && command.role == Role::work && !command.has_event &&
+                    !command.blocking && event->unjudged_before == 0;
   event->command = std::make_unique<Command>(std::move(command));
 
   ++unjudged_;
@@ -128,6 +130,7 @@ EventPtr Model::enqueue(Command command, Callback* caller) {
 void Model::order_in_queue(const EventPtr& event, const Command& command) {
   Queue& queue = *command.queue;
   const bool is_fence = command.role == Role::marker || command.role == Role::barrier;
+  if (is_fence) queue.batch = {};
   if (queue.holding_back) follow(event, queue.holding_back);
   if (queue.in_order || command.role == Role::barrier) queue.holding_back = event;
 
@@ -156,7 +159,7 @@ void Model::release(const EventPtr& ready) {
 void Model::judge(Event& event) {
   const std::unique_ptr<Command> command = std::move(event.command);
   const Clock& settled = floors_.empty() ? host_ : floors_.begin()->second;
-  event.chain = choose_chain(event);
+  event.chain = event.in_batch ? join_batch(event) : choose_chain(event);
   check_initialized(event.identity, *command, findings_);
 
   for (const Access& access : command->accesses) {
@@ -172,7 +175,8 @@ void Model::judge(Event& event) {
       continue;
     }
     const Kind kind = command->role == Role::unmap ? Kind::mapped : Kind::race;
-    access.storage->remember(use, access.region, event.chain, kind, settled);
+    access.storage->remember(use, access.region, event.chain, kind, settled,
+                             event.in_batch ? event.queue->batch.first : 0);
     if (command->role != Role::unmap) continue;
     const Event& map = *command->map;
     std::erase(access.storage->open_mappings, map.mapping);
@@ -204,7 +208,17 @@ std::size_t Model::choose_chain(const Event& event) {
   return chain_ends_.size() - 1;
 }
 
+std::size_t Model::join_batch(const Event& event) {
+  Queue::Batch& batch = event.queue->batch;
+  const Number number = event.identity.number;
+  if (batch.last == 0 || chain_ends_[batch.chain] != batch.last)
+    batch = {number, number, choose_chain(event)};
+  chain_ends_[batch.chain] = batch.last = number;
+  return batch.chain;
+}
+
 void Model::flush(Queue& queue) {
+  queue.batch = {};  // A clFinish may follow.
   queue.flushed_through = last_number_;
   std::erase_if(cross_waits_, [&](const CrossWait& wait) {
     if (wait.awaited->queue == &queue) findings_.withdraw(wait.ticket);

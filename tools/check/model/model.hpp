@@ -36,6 +36,7 @@ struct Command {
   std::vector<EventPtr> waits;
   std::vector<Access> accesses;  ///< A map or an unmap has exactly one.
   EventPtr map;                  ///< For an unmap: the event of its map.
+  bool has_event = true;         ///< Whether the program asked for one.
 };
 
 /// A command or a user event.
@@ -45,6 +46,7 @@ struct Event {
   Clock clock;  ///< What precedes it.
   std::size_t chain = 0;
   bool judged = false;
+  bool in_batch = false;
   /// It is judged when this reaches 0. Only a user event that is not yet set holds that up.
   std::size_t unjudged_before = 0;
   std::vector<EventPtr> followers;
@@ -65,6 +67,12 @@ struct Queue {
   EventPtr holding_back;  ///< The last command or, out of order, the last barrier.
   Frontier everything;
   Number flushed_through = 0;
+  /// Out of order, commands that have no event can be waited for only all together. So those
+  /// between two fences share a chain, although nothing orders them.
+  struct Batch {
+    Number first = 0, last = 0;
+    std::size_t chain = 0;
+  } batch;
 };
 
 /// A callback knows only its command, and what was known where it was registered.
@@ -124,6 +132,7 @@ class Model {
   void release(const EventPtr& ready);
   void judge(Event& event);
   std::size_t choose_chain(const Event& event);
+  std::size_t join_batch(const Event& event);
 
   Findings& findings_;
   Clock host_;

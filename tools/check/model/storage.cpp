@@ -7,6 +7,7 @@ namespace {
 
 // One command can race with a million small ones. This many tell the story.
 constexpr std::size_t most_findings_a_use = 32;
+constexpr Number commands_kept_apart = 1000;
 
 bool conflict(const MemoryUse& a, const MemoryUse& b) {
   return a.mode != Mode::read || b.mode != Mode::read;
@@ -48,12 +49,40 @@ void Storage::check(const MemoryUse& use, const Region& region, const Clock& kno
   }
 }
 
-void Storage::remember(const MemoryUse& use, const Region& region, std::size_t chain, Kind kind,
-                       const Clock& settled) {
+std::map<Storage::Key, Storage::Uses>& Storage::uses_like(const Region& region) {
+  return by_extent_[static_cast<int>(std::bit_width(region.end() - region.start))];
+}
+
+// A long batch that walks through a buffer is kept as one use, which a finding names by its last
+// command. Returns the region that the new use is to stand for.
+Region Storage::absorb_last(const Key& key, const MemoryUse& use, std::size_t chain, Number batch) {
+  const auto& region = std::get<Region>(key);
+  const auto& before = std::get<Region>(last_key_);
+  Key same_but_before = key;
+  std::get<Region>(same_but_before) = Region{before.start, before.width};
+  if (batch == 0 || use.command.number - batch < commands_kept_apart ||
+      same_but_before != last_key_ || region != Region{before.end(), region.width})
+    return region;
+
+  std::map<Key, Uses>& uses_by_key = uses_like(before);
+  const auto last = uses_by_key.find(last_key_);
+  if (last == uses_by_key.end()) return region;
+  const Uses& uses = last->second;
+  if (uses.chain != chain || uses.latest.command.number < batch || !Clock().covers(uses.earlier) ||
+      uses.latest.memory.number != use.memory.number)
+    return region;
+  uses_by_key.erase(last);
+  return {before.start, before.width + region.width};
+}
+
+void Storage::remember(const MemoryUse& use, Region region, std::size_t chain, Kind kind,
+                       const Clock& settled, Number batch) {
   if (until_forgetting_-- == 0) forget(settled);
   const Identity& command = use.command;
-  const Key key{region, command.site, use.argument.data(), command.queue, use.mode};
-  Uses& uses = by_extent_[static_cast<int>(std::bit_width(region.end() - region.start))][key];
+  Key key{region, command.site, use.argument.data(), command.queue, use.mode};
+  std::get<Region>(key) = region = absorb_last(key, use, chain, batch);
+  last_key_ = key;
+  Uses& uses = uses_like(region)[key];
   if (uses.latest.command.number != 0 && uses.chain != chain)
     uses.earlier.advance(uses.chain, uses.latest.command.number);
   uses.latest = use;

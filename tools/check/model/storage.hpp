@@ -25,8 +25,9 @@ class Storage {
              Findings& findings);
 
   /// Uses within `settled` may be forgotten: every later command will be ordered after them.
-  void remember(const MemoryUse& use, const Region& region, std::size_t chain, Kind kind,
-                const Clock& settled);
+  /// `batch` is the first command of the use's batch, or 0; see Queue::Batch.
+  void remember(const MemoryUse& use, Region region, std::size_t chain, Kind kind,
+                const Clock& settled, Number batch);
 
   /// Forgets the uses of one memory object and its sub-buffers, and returns their commands.
   Clock forget_object(std::size_t number);
@@ -49,10 +50,13 @@ class Storage {
   };
   using Key = std::tuple<Region, const Site*, const char*, std::size_t, Mode>;
 
+  std::map<Key, Uses>& uses_like(const Region& region);
+  Region absorb_last(const Key& key, const MemoryUse& use, std::size_t chain, Number batch);
   void forget(const Clock& settled);
 
   /// By the bit width of their extent, which bounds how far before a position to look.
   std::map<int, std::map<Key, Uses>> by_extent_;
+  Key last_key_;
   Clock all_;
   Clock writers_;
   std::size_t until_forgetting_ = 0;

@@ -1,0 +1,15 @@
+// Runs kernel `k` of the source on one group of four work-items, with a buffer of four ints:
+//   run_kernel SOURCE
+#include <CL/opencl.hpp>
+
+int main(int argc, char** argv) {
+  if (argc != 2) return 2;
+  const cl::Context context(cl::Device::getDefault());
+  std::vector<cl_int> data(4);
+  const cl::Buffer buffer(context, data.begin(), data.end(), false);
+  cl::Kernel kernel(cl::Program(context, argv[1], true), "k");
+  kernel.setArg(0, buffer);
+  const cl::CommandQueue queue(context);
+  queue.enqueueNDRangeKernel(kernel, cl::NullRange, 4, 4);
+  queue.finish();
+}
