@@ -3,7 +3,7 @@
 
 namespace {
 
-class Mistakes : public Sandbox {
+class CheckMistakes : public Sandbox {
  protected:
   nlohmann::json report(const std::string& options, const std::string& command, int status,
                         const std::string& variables = "") const {
@@ -13,23 +13,23 @@ class Mistakes : public Sandbox {
   const std::string mistakes = "\"$BUILD/tests/mistakes\" ";
 };
 
-enum class Grade { error, warning };
+enum class ReportGrade { error, warning };
 // A driver may crash on some mistakes, or ends a buffer's life at a time of its own choosing.
 enum class Runs { anywhere, on_pocl };
 
-struct MistakeCase {
+struct CheckCase {
   std::string name, kind;
-  Grade grade;
+  ReportGrade grade;
   std::string text;
   Runs runs = Runs::anywhere;
 };
 
-void PrintTo(const MistakeCase& one, std::ostream* stream) {
+void PrintTo(const CheckCase& one, std::ostream* stream) {
   *stream << one.name;
 }
 
-std::vector<MistakeCase> mistake_cases() {
-  using enum Grade;
+std::vector<CheckCase> mistake_cases() {
+  using enum ReportGrade;
   return {
       {"indivisible", "failed", warning, "local size 16 does not divide global size 600"},
       {"group_too_large", "failed", warning, "a group of 65536 work-items"},
@@ -81,17 +81,17 @@ std::vector<MistakeCase> mistake_cases() {
       {"gap_unwritten", "uninitialized", warning, "bytes 100 to 103 of buffer 3"}};
 }
 
-class Mistake : public Mistakes, public testing::WithParamInterface<MistakeCase> {};
+class CheckMistake : public CheckMistakes, public testing::WithParamInterface<CheckCase> {};
 
-INSTANTIATE_TEST_SUITE_P(Check, Mistake, testing::ValuesIn(mistake_cases()),
+INSTANTIATE_TEST_SUITE_P(Check, CheckMistake, testing::ValuesIn(mistake_cases()),
                          [](const auto& one) { return one.param.name; });
 
-TEST_P(Mistake, IsReportedAndItsTwinIsNot) {
+TEST_P(CheckMistake, IsReportedAndItsTwinIsNot) {
   const auto& [name, kind, grade, text, runs] = GetParam();
   if (name.ends_with("_freed") && contains(CXX_FLAGS, "sanitize"))
     GTEST_SKIP() << "a sanitizer may have its own free(), and stops the program";
   const std::string device = runs == Runs::on_pocl ? on_pocl() : "";
-  const bool is_error = grade == Grade::error;
+  const bool is_error = grade == ReportGrade::error;
   const auto wrong = report("", mistakes + name + " wrong", is_error ? 1 : 0, device);
   const auto& list = wrong[is_error ? "findings" : "warnings"];
   ASSERT_EQ(list.size(), 1U) << wrong.dump(2);
@@ -103,7 +103,7 @@ TEST_P(Mistake, IsReportedAndItsTwinIsNot) {
   EXPECT_EQ(right["not_modelled"], nlohmann::json::array());
 }
 
-TEST_F(Mistakes, AreFoundWithPreloadingAloneAndAsALayerAlone) {
+TEST_F(CheckMistakes, AreFoundWithPreloadingAloneAndAsALayerAlone) {
   for (const std::string way : {"env -u OPENCL_LAYERS ", "env -u LD_PRELOAD "}) {
     const std::string output = sh("cltour-check -- " + way + mistakes + "changed_early wrong").err;
     if (contains(way, "PRELOAD") && contains(output, "no OpenCL call"))
@@ -113,7 +113,7 @@ TEST_F(Mistakes, AreFoundWithPreloadingAloneAndAsALayerAlone) {
   }
 }
 
-TEST_F(Mistakes, WarningsFailOnlyUnderStrictAndHaveTheKeysOfFindings) {
+TEST_F(CheckMistakes, WarningsFailOnlyUnderStrictAndHaveTheKeysOfFindings) {
   const auto warning = report("--strict", mistakes + "indivisible wrong", 1)["warnings"].at(0);
   EXPECT_EQ(warning["code"], CL_INVALID_WORK_GROUP_SIZE);
   const auto finding = report("--svg a.svg", mistakes + "changed_early wrong", 1)["findings"].at(0);
@@ -122,7 +122,7 @@ TEST_F(Mistakes, WarningsFailOnlyUnderStrictAndHaveTheKeysOfFindings) {
   EXPECT_TRUE(contains(read("a.svg"), "mistakes.cpp:"));
 }
 
-TEST_F(Mistakes, EachPrintsALineThatSuppressesIt) {
+TEST_F(CheckMistakes, EachPrintsALineThatSuppressesIt) {
   for (const char* name : {"kernel_name", "argument_released", "changed_early", "integer_for_real",
                            "reads_write_only", "gap_unwritten", "events_pile_up"}) {
     const std::string command = mistakes + name + " wrong";
@@ -132,29 +132,36 @@ TEST_F(Mistakes, EachPrintsALineThatSuppressesIt) {
   report("--strict --suppressions judged", mistakes + "buffers_pile_up wrong", 1);
 }
 
-TEST_F(Mistakes, TheSiteIsTheUsersLineThoughTheWrapperIsInlined) {
+TEST_F(CheckMistakes, TheSiteIsTheUsersLineThoughTheWrapperIsInlined) {
   const ProcessResult result = sh("cltour-check -- " + mistakes + "line wrong");
   EXPECT_TRUE(result.out.starts_with("mistakes.cpp:"));
   EXPECT_TRUE(contains(result.err, "/tests/tools/programs/" + result.out + "\n")) << result.err;
 }
 
-TEST_F(Mistakes, AFewObjectsAtExitGetOneLine) {
+TEST_F(CheckMistakes, OneLinesRepeatsAreFoldedButNotItsDifferentArgumentsOrCauses) {
+  const auto found = report("", mistakes + "one_line wrong", 0);
+  std::vector<int> counts;
+  for (const auto& warning : found["warnings"]) counts.push_back(warning["count"]);
+  EXPECT_EQ(counts, (std::vector{2, 1, 2})) << found.dump(2);
+}
+
+TEST_F(CheckMistakes, AFewObjectsAtExitGetOneLine) {
   expect("cltour-check --strict -- " + mistakes + "buffers_pile_up right", 0,
          {"Still held at exit: 5 memory objects\n"});
   EXPECT_EQ(report("", mistakes + "buffers_pile_up wrong", 0)["held"], nlohmann::json::object());
 }
 
-TEST_F(Mistakes, AKilledProgramIsNotBlamedForWhatItHadNoTimeToDo) {
+TEST_F(CheckMistakes, AKilledProgramIsNotBlamedForWhatItHadNoTimeToDo) {
   report("--strict", mistakes + "killed right", 128 + 9);
 }
 
-TEST_F(Mistakes, TheProgramCannotSeeOurBuildOption) {
+TEST_F(CheckMistakes, TheProgramCannotSeeOurBuildOption) {
   const std::string alone = sh(mistakes + "introspect right").out;
   EXPECT_TRUE(contains(alone, "-D X=1")) << alone;
   EXPECT_EQ(sh("cltour-check -- " + mistakes + "introspect right").out, alone);
 }
 
-TEST_F(Mistakes, AChildInTheBackgroundIsCheckedButADaemonIsNotWaitedFor) {
+TEST_F(CheckMistakes, AChildInTheBackgroundIsCheckedButADaemonIsNotWaitedFor) {
   const auto late = report("", "sh -c '(sleep 0.3; " + mistakes + "changed_early wrong) &'", 1);
   EXPECT_EQ(late["findings"].size(), 1U);
   expect("timeout 60 cltour-check -- sh -c 'sleep 100 >&- 2>&- & echo $! > daemon; " + mistakes +
@@ -162,7 +169,7 @@ TEST_F(Mistakes, AChildInTheBackgroundIsCheckedButADaemonIsNotWaitedFor) {
          0, {"still runs in the background"});
 }
 
-TEST_F(Mistakes, IgnoredSignalsStayIgnored) {
+TEST_F(CheckMistakes, IgnoredSignalsStayIgnored) {
   expect("nohup cltour-check -- sh -c 'kill -HUP $$ $PPID; exit 7'", 7);
   expect("env --ignore-signal=CHLD cltour-check -- sh -c 'exit 7'", 7);
   const std::string show = "grep SigIgn /proc/self/status";
@@ -170,12 +177,12 @@ TEST_F(Mistakes, IgnoredSignalsStayIgnored) {
             sh("env --ignore-signal=CHLD " + show).out);
 }
 
-TEST_F(Mistakes, TheNewestLoaderFindsItsEntryPoint) {
+TEST_F(CheckMistakes, TheNewestLoaderFindsItsEntryPoint) {
   expect("env -u OPENCL_LAYERS cltour-check -- env -u LD_PRELOAD \"$BUILD/tests/new_loader\"", 0,
          {"clFlush returned CL_OUT_OF_HOST_MEMORY", std::string(error_cause(-6))});
 }
 
-TEST_F(Mistakes, KernelsAreCheckedOnOclgrind) {
+TEST_F(CheckMistakes, KernelsAreCheckedOnOclgrind) {
   expect("PATH=\"$BUILD/bin\" cltour-check --kernels -- /bin/true", 3, {"needs Oclgrind"});
   NEEDS_OCLGRIND();
   const auto run = [](const std::string& body) {
@@ -205,7 +212,7 @@ TEST_F(Mistakes, KernelsAreCheckedOnOclgrind) {
   EXPECT_EQ(report("--kernels", "sh both", 1)["processes"], 2);
 }
 
-TEST_F(Mistakes, ExplainsACodeByNumberOrName) {
+TEST_F(CheckMistakes, ExplainsACodeByNumberOrName) {
   for (const std::string code :
        {"-54", "54", "CL_INVALID_WORK_GROUP_SIZE", "invalid_work_group_size"})
     expect("cltour-check --explain " + code, 0, {"CL_INVALID_WORK_GROUP_SIZE (-54)", "divide"});
@@ -215,7 +222,7 @@ TEST_F(Mistakes, ExplainsACodeByNumberOrName) {
   expect("cltour-check --explain -5 -- true", 2, {"runs no program"});
 }
 
-TEST_F(Mistakes, TheTableOfCodesIsWhatExplainSays) {
+TEST_F(CheckMistakes, TheTableOfCodesIsWhatExplainSays) {
   std::string table = "|---|---|---|\n";
   for (cl_int code = 0; code >= -9999; --code) {
     if (error_name(code) == error_name(1)) continue;

@@ -145,7 +145,7 @@ class RandomProgram : model::Findings {
       node.role = command.role = random_() % 2 ? model::Role::marker : model::Role::barrier;
     } else {
       node.access = {storages_[random_() % 2],
-                     {},
+                     {.number = 1},
                      random_region(random_),
                      random_() % 2 ? model::Mode::read : model::Mode::write};
       command.accesses = {node.access};

@@ -44,6 +44,7 @@ struct Report {
   std::vector<CommandInfo> around;
   Explanation text;
   std::string details;  ///< Lines to show as they are: a build log, or a kernel's source.
+  std::string variant;  ///< Tells apart different mistakes of one kind in the same places.
   bool is_warning = false;
   cl_int code = 0;          ///< What a failed call returned.
   std::uint64_t bytes = 0;  ///< What a leak holds.

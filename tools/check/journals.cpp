@@ -72,6 +72,7 @@ Report read_report(const Json& record, JournalHeader::Tally tally) {
   report.memory = report.second.memory;
   report.code = field<cl_int>(record, "code");
   report.bytes = tally.bytes;
+  report.variant = record["variant"];
   if (report.kind == "failed")
     explain_failure(report, field<std::string>(record, "build_log"),
                     field<std::string>(record, "source"));
@@ -85,12 +86,7 @@ std::string folding_key(const Report& finding) {
     sides.push_back(join({one->site, one->call, one->kernel, one->argument, one->access}, "\n"));
   }
   std::ranges::sort(sides);
-  // Under a wrapper one line makes all calls of a kind, so a build log tells programs apart.
-  const std::string subject = finding.kind == "failed"        ? finding.details
-                              : finding.kind == "kernel"      ? finding.text.what
-                              : finding.kind == "host-memory" ? finding.text.fix
-                                                              : "";
-  return fmt::format("{}\n{}\n{}\n{}\n{}", finding.kind, finding.code, subject, sides[0], sides[1]);
+  return join({finding.kind, finding.variant, sides[0], sides[1]}, "\n");
 }
 
 // Takes the piles of one process. The text of each is its type of object.

@@ -54,6 +54,7 @@ Explanation explain_kernel_error(std::string_view heading) {
 // An error is a heading and the indented lines under it.
 Report read_kernel_error(const std::vector<std::string_view>& lines) {
   Report report{.kind = "kernel", .count = 1, .text = explain_kernel_error(lines[0])};
+  report.variant = report.text.what;
   CommandInfo where{.call = "clEnqueueNDRangeKernel", .site = "an unknown line"};
   std::vector<std::string> sites;
   for (std::size_t i = 1; i < lines.size(); ++i) {

@@ -33,8 +33,7 @@ void link(Svg& svg, Point from, Point to, double side, double clearance, std::st
 
 void draw_finding(Svg& svg, const Report& finding, double top) {
   svg.text({0, top}, fmt::format("{}: {}", finding.kind, finding.text.what), title_text);
-  // Only a finding about order has commands around it.
-  if (finding.around.empty() && finding.second.number == 0 && finding.first.number == 0)
+  if (!contains(" race mapped unflushed foreign ", " " + finding.kind + " "))  // Not about order.
     return svg.text({0, top + 22},
                     fmt::format("{} at {}", finding.second.name(), finding.second.site));
   std::map<std::int64_t, CommandInfo> commands;

@@ -374,6 +374,10 @@ const Cases others = {
        std::printf("mistakes.cpp:%d", __LINE__ + 1);
        t.queue.enqueueCopyBuffer(empty, t.to, 0, 0, bytes);
      }},
+    {"one_line",
+     [](Scene& t) {
+       for (const cl_uint index : {2, 3, 2, 8, 9}) t.set(index, 1.0);
+     }},
     {"killed",
      [](Scene& t) {
        const std::vector<cl::Buffer> in_use = [&] {

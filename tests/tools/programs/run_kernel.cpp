@@ -6,7 +6,7 @@ int main(int argc, char** argv) {
   if (argc != 2) return 2;
   const cl::Context context(cl::Device::getDefault());
   std::vector<cl_int> data(4);
-  const cl::Buffer buffer(context, data.begin(), data.end(), false);
+  const cl::Buffer buffer(context, CL_MEM_COPY_HOST_PTR, data.size() * sizeof(cl_int), data.data());
   cl::Kernel kernel(cl::Program(context, argv[1], true), "k");
   kernel.setArg(0, buffer);
   const cl::CommandQueue queue(context);

@@ -55,6 +55,14 @@ json describe(const MemoryUse& use) {
   return fields;
 }
 
+// One line can go wrong in several ways, and under Python one line builds every program. Repeats
+// that differ only in their numbers are the same mistake.
+std::size_t variant_of(const Mistake& mistake) {
+  std::string words = mistake.what;
+  std::erase_if(words, [](char c) { return c < 'A'; });
+  return std::hash<std::string>()(words + mistake.source) + mistake.code;
+}
+
 std::string as_line(const json& record) {
   return record.dump(-1, ' ', false, json::error_handler_t::replace) + '\n';
 }
@@ -116,8 +124,7 @@ std::size_t Journal::add(const Finding& finding) {
 }
 
 std::size_t Journal::add(const Mistake& mistake) {
-  const std::size_t variant = std::hash<std::string>()(mistake.source) + mistake.code +
-                              mistake.only_at_exit + (mistake.is_warning ? 2 : 0);
+  const std::size_t variant = variant_of(mistake);
   const auto [ticket, is_new] = count(mistake.kind, mistake.first, mistake.second, variant);
   if (!is_new) return ticket;
   write_line(as_line({{"ticket", ticket},
@@ -129,6 +136,7 @@ std::size_t Journal::add(const Mistake& mistake) {
                       {"first", describe(mistake.first)},
                       {"second", describe(mistake.second)},
                       {"only_at_exit", mistake.only_at_exit},
+                      {"variant", std::to_string(variant)},
                       {"code", mistake.code},
                       {"build_log", mistake.build_log},
                       {"source", mistake.source}}));

@@ -44,6 +44,7 @@ struct Object {
   int references = 0;
   const Site* made_at = nullptr;
   const Site* released_at = nullptr;  ///< Null while the program may use it.
+  bool has_options = false;  ///< A program's: whether it was built with any, even empty ones.
 
   std::string description() const {
     return name.empty() ? std::string("the ") + name_of(type) : name;

@@ -56,6 +56,10 @@ bool describes_unasked(cl_context context, cl_device_id device, const char* opti
 
 bool is_described_only_for_us(cl_kernel kernel) {
   cl_program program = INFO(clGetKernelInfo, cl_program, kernel, CL_KERNEL_PROGRAM);
+  bool has_options = false;
+  with_checker([&](Checker& checker) {
+    if (const auto object = checker.objects.find(program)) has_options = object->has_options;
+  });
   for (cl_device_id device : devices_of(program)) {
     const std::string options =
         TEXT(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_OPTIONS);
@@ -63,7 +67,7 @@ bool is_described_only_for_us(cl_kernel kernel) {
     if (first == std::string::npos) continue;
     return first == options.rfind(argument_info) &&
            !describes_unasked(INFO(clGetKernelInfo, cl_context, kernel, CL_KERNEL_CONTEXT), device,
-                              first == 0 ? nullptr : "");
+                              has_options ? "" : nullptr);
   }
   return false;
 }
@@ -74,6 +78,9 @@ cl_int conclude_build(Call& call, cl_program program, const char* options, Build
                       void* data) {
   call.returned(call.status,
                 [&](cl_int status) { return why_build_failed(status, program, options); });
+  with_checker([&](Checker& checker) {
+    if (const auto object = checker.objects.find(program)) object->has_options = options != nullptr;
+  });
   const bool ran = call.status == CL_SUCCESS || call.status == CL_BUILD_PROGRAM_FAILURE ||
                    call.status == CL_COMPILE_PROGRAM_FAILURE ||
                    call.status == CL_LINK_PROGRAM_FAILURE;
