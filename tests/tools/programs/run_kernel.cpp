@@ -7,7 +7,8 @@ int main(int argc, char** argv) {
   const cl::Context context(cl::Device::getDefault());
   std::vector<cl_int> data(4);
   const cl::Buffer buffer(context, CL_MEM_COPY_HOST_PTR, data.size() * sizeof(cl_int), data.data());
-  cl::Kernel kernel(cl::Program(context, argv[1], true), "k");
+  const cl::Program program(context, argv[1], true);
+  cl::Kernel kernel(program, "k");
   kernel.setArg(0, buffer);
   const cl::CommandQueue queue(context);
   queue.enqueueNDRangeKernel(kernel, cl::NullRange, 4, 4);

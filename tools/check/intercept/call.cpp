@@ -26,13 +26,13 @@ MemoryUse Call::as_party(Checker& checker) const {
 void Call::uses(Checker& checker, Handle handle, const char* how) {
   if (!handle.pointer && !null_handle_) null_handle_ = handle.type;
   if (!handle.pointer || !checker.objects.sees_all(handle.type)) return;
-  const std::shared_ptr<Object> object = checker.objects.find(handle);
+  Object* object = checker.objects.find(handle);
   // An event outlives its callbacks, whatever the program has released.
   if (object && object->released_at && handle.pointer != event_of_callback)
     checker.journal.add(use_after_release(*object, how, as_party(checker)));
   if (object || handle.type != Type::memory) return;
 
-  const std::shared_ptr<Object> other = checker.objects.at(handle.pointer);
+  Object* other = checker.objects.at(handle.pointer);
   checker.journal.add(
       {.kind = "argument",
        .what = fmt::format("something that is no memory object is passed as one{}",

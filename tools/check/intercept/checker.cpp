@@ -15,7 +15,7 @@ std::atomic<Locked*> this_process;
 // A forked child starts afresh, with a journal of its own.
 void start_afresh() {
   this_process = nullptr;
-  watched_memory.count = 0;
+  watched_starts.clear();
 }
 
 __attribute__((destructor)) void note_exit() {

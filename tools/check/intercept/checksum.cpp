@@ -26,22 +26,24 @@ std::uint64_t mix_in(std::uint64_t sum, std::uint64_t address, std::uint64_t siz
 }  // namespace
 
 std::uint64_t checksum(const Region& region, Coverage coverage) {
-  constexpr std::uint64_t samples = 64, sample_size = 64;
-  // Counts bytes as if the rows lay end to end.
-  const auto address_of = [&](std::uint64_t byte) {
-    const std::uint64_t row = byte / region.width;
-    return region.start + row / region.rows * region.slice_pitch +
-           row % region.rows * region.row_pitch + byte % region.width;
-  };
+  constexpr std::uint64_t samples = 32, sample_size = 64;
   std::uint64_t sum = 0;
+  // Counts bytes as if the rows lay end to end, and stops at the end of a row.
+  const auto add = [&](std::uint64_t byte, std::uint64_t size) {
+    std::uint64_t address = region.start;
+    if (byte >= region.width) {
+      const std::uint64_t row = byte / region.width;
+      address += row / region.rows * region.slice_pitch + row % region.rows * region.row_pitch;
+      byte %= region.width;
+    }
+    sum = mix_in(sum, address + byte, std::min(size, region.width - byte));
+  };
   if (coverage == Coverage::every_byte || region.size() <= samples * sample_size) {
     for (std::uint64_t byte = 0; byte < region.size(); byte += region.width)
-      sum = mix_in(sum, address_of(byte), region.width);
-    return sum;
-  }
-  for (std::uint64_t i = 0; i < samples; ++i) {
-    const std::uint64_t byte = (region.size() - sample_size) * i / (samples - 1);
-    sum = mix_in(sum, address_of(byte), std::min(sample_size, region.width - byte % region.width));
+      add(byte, region.width);
+  } else {
+    for (std::uint64_t i = 0; i < samples; ++i)
+      add((region.size() - sample_size) * i / (samples - 1), sample_size);
   }
   return sum;
 }

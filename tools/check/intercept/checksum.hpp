@@ -7,7 +7,7 @@ namespace cltour::check {
 
 enum class Coverage { every_byte, samples };
 
-/// The region's positions are addresses. Samples are 4 KiB in all, and include both ends.
+/// The region's positions are addresses. Samples are 2 KiB in all, and include both ends.
 std::uint64_t checksum(const Region& region, Coverage coverage);
 
 /// Whether the process still has every page of the region.

@@ -1,5 +1,5 @@
 // Finding devices, and making contexts and samplers.
-#include <fmt/format.h>
+#include <cstdlib>
 
 #include "call.hpp"
 
@@ -21,11 +21,20 @@ Cause why_no_context(cl_int status, cl_uint count, const cl_device_id* devices) 
           "check the status of clGetDeviceIDs: the platform may have no device of that type."};
 }
 
+// Thread-local objects end before static ones. Oclgrind's trouble is that it has one too.
+void spare_oclgrind_at_exit() {
+  struct ThreadEnd {
+    ~ThreadEnd() { too_late_to_release = std::getenv("OCLGRIND_LOG") != nullptr; }
+  };
+  thread_local const ThreadEnd thread_end;
+}
+
 }  // namespace
 
 // Nearly every program starts here, and so shows that we can see its calls.
 cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
   with_checker([](Checker&) {});
+  spare_oclgrind_at_exit();
   return Call(__func__).returned(REAL(clGetPlatformIDs, room, platforms, count),
                                  unless_no_such_device);
 }
@@ -41,6 +50,10 @@ cl_int clCreateSubDevices(cl_device_id device, const cl_device_partition_propert
   return Call(__func__).returned(
       REAL(clCreateSubDevices, device, how, room, parts, count),
       [](cl_int status) { return absent_feature_if(status != CL_INVALID_DEVICE); });
+}
+
+cl_int clReleaseDevice(cl_device_id device) {
+  return Call(__func__).returned(REAL(clReleaseDevice, device));
 }
 
 cl_context clCreateContext(const cl_context_properties* properties, cl_uint count,

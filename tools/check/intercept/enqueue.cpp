@@ -114,6 +114,7 @@ cl_int enqueue(const Enqueue& call, const std::function<void(Recorder&)>& descri
     command = {nullptr, queue, call.role, call.blocking != CL_FALSE,
                checker.find_events(call.wait_count, call.waits)};
     command.has_event = call.event != nullptr;
+    command.accesses.reserve(4);
     Recorder recorder{checker, checked, command};
     describe(recorder);
     if (!command.site) command.site = checked.site(checker);

@@ -32,7 +32,7 @@ void CL_CALLBACK run_callback(cl_event handle, cl_int status, void* data) {
 
   with_checker([&](Checker& checker) {
     checker.model.end_callback(registration->callback);
-    const std::shared_ptr<Object> object = checker.objects.find(handle);
+    Object* object = checker.objects.find(handle);
     if (!object || object->references == 0) checker.events.erase(handle);
     *registration = {};  // Clocks are shared, so they are let go under the lock.
   });

@@ -22,11 +22,7 @@ Free next_free() {
 // Every free() of the process comes here, so it takes no lock unless the block is a watched one.
 void check_block(void* pointer) {
   const Region block{reinterpret_cast<std::uintptr_t>(pointer), malloc_usable_size(pointer)};
-  const auto holds = [&](const std::atomic<std::uintptr_t>& start) {
-    return start.load(std::memory_order_relaxed) - block.start < block.width;
-  };
-  const auto* starts = watched_memory.starts.data();
-  if (std::none_of(starts, starts + watched_memory.count, holds) || holds_checker_lock) return;
+  if (!watched_starts.any_in(block) || holds_checker_lock) return;
   CheckerLock lock;
   Checker& checker = lock.checker();
   checker.transfers.before_free(block, inside_runtime ? nullptr : checker.sites.here("free"));
@@ -35,6 +31,6 @@ void check_block(void* pointer) {
 }  // namespace
 
 extern "C" __attribute__((noinline)) void free(void* pointer) noexcept {
-  if (pointer && watched_memory.count > 0) check_block(pointer);
+  if (pointer && !watched_starts.empty()) check_block(pointer);
   if (const Free next = next_free()) next(pointer);
 }

@@ -94,7 +94,7 @@ std::pair<std::size_t, bool> Journal::count(std::string_view kind, const MemoryU
   const auto known = tickets_.find(key);
   const std::size_t ticket =
       known != tickets_.end() ? known->second : std::min(tickets_.size(), overflow);
-  ++header_->tallies[ticket].count;
+  repeat(ticket);
   const bool is_new = known == tickets_.end() && ticket != overflow;
   if (is_new) tickets_[key] = ticket;
   return {ticket, is_new};

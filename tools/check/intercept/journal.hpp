@@ -30,6 +30,10 @@ class Journal : public Findings {
 
   std::size_t add(const Finding& finding) override;
   std::size_t add(const Mistake& mistake);
+  std::size_t repeat(std::size_t ticket) {
+    ++header_->tallies[ticket].count;
+    return ticket;
+  }
   void withdraw(std::size_t ticket) override { --header_->tallies[ticket].count; }
   void set(std::size_t ticket, JournalHeader::Tally tally);
   void not_modelled(const std::string& what);

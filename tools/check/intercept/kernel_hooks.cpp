@@ -80,7 +80,7 @@ void check_handle(Checker& checker, Call& call, const Argument& argument, size_t
   using Takes = Argument::Takes;
   if (argument.takes == Takes::sampler) call.uses(checker, handle_in<cl_sampler>(value, size));
   if (argument.takes != Takes::buffer && argument.takes != Takes::image) return;
-  if (const auto object = checker.objects.at(value); object && object->references > 0) {
+  if (Object* object = checker.objects.at(value); object && object->references > 0) {
     checker.journal.add(
         {.kind = "argument",
          .what = fmt::format("{} is given {} itself, and not its address", argument.description(),
@@ -111,7 +111,7 @@ std::optional<Mistake> bind_memory(Checker& checker, Argument& argument, cl_mem 
   // The flag is only the program's promise, so it counts only where there is nothing better.
   const bool only_reads =
       is_described ? argument.is_const : (object->flags & CL_MEM_READ_ONLY) != 0;
-  argument.object = checker.objects.find(handle);
+  argument.object = checker.objects.share(handle);
   argument.access = {object->storage,
                      object->memory,
                      {object->memory.base, object->memory.size},
@@ -128,7 +128,7 @@ void set_argument(Checker& checker, const Call& call, Argument& argument, size_t
   if (argument.takes == Argument::Takes::value) {
     if (value) mistake = check_scalar(argument, value, size);
   } else if (argument.takes == Argument::Takes::sampler) {
-    argument.object = checker.objects.find(handle_in<cl_sampler>(value, size));
+    argument.object = checker.objects.share(handle_in<cl_sampler>(value, size));
   } else {
     mistake = bind_memory(checker, argument, handle_in<cl_mem>(value, size));
   }

@@ -23,7 +23,9 @@ Call releasing(std::string_view name, Handle handle,
   Call call(name);
   with_checker([&](Checker& checker) {
     call.uses(checker, handle, "is released again");
-    if (checker.objects.release(handle, call.site(checker)) && forget) forget(checker);
+    Object* released = checker.objects.release(handle);
+    if (released) released->released_at = call.site(checker);
+    if (released && forget) forget(checker);
   });
   return call;
 }

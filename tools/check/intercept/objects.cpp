@@ -3,7 +3,7 @@
 namespace cltour::check {
 namespace {
 
-constexpr std::size_t releases_remembered = 16384;
+constexpr std::size_t releases_remembered = 4096;
 // The launcher adds up the piles of one line, and decides what is a leak. Smaller ones would only
 // fill the journal.
 constexpr std::uint64_t smallest_pile = 4;
@@ -18,40 +18,43 @@ void Objects::add(Handle handle, const Site* site, std::string name, std::uint64
   count_as_held(*object, 1);
 }
 
-std::shared_ptr<Object> Objects::at(const void* address) const {
+Object* Objects::at(const void* address) const {
   const auto found = objects_.find(address);
-  return found == objects_.end() ? nullptr : found->second;
+  return found == objects_.end() ? nullptr : found->second.get();
 }
 
-std::shared_ptr<Object> Objects::find(Handle handle) const {
-  const std::shared_ptr<Object> object = at(handle.pointer);
+Object* Objects::find(Handle handle) const {
+  Object* object = at(handle.pointer);
   return object && object->type == handle.type ? object : nullptr;
 }
 
+std::shared_ptr<Object> Objects::share(Handle handle) const {
+  return find(handle) ? objects_.at(handle.pointer) : nullptr;
+}
+
 void Objects::retain(Handle handle) {
-  const std::shared_ptr<Object> object = find(handle);
+  Object* object = find(handle);
   if (!object) return;
   object->released_at = nullptr;
   if (++object->references == 1) count_as_held(*object, 1);
 }
 
-bool Objects::release(Handle handle, const Site* site) {
-  const std::shared_ptr<Object> object = find(handle);
-  if (!object || object->references == 0 || --object->references > 0) return false;
-  object->released_at = site;
+Object* Objects::release(Handle handle) {
+  Object* object = find(handle);
+  if (!object || object->references == 0 || --object->references > 0) return nullptr;
   count_as_held(*object, -1);
 
-  released_.emplace_back(handle.pointer, object);
+  released_.emplace_back(handle.pointer, objects_.at(handle.pointer));
   if (released_.size() > releases_remembered) {
     const auto& [address, oldest] = released_.front();
-    if (oldest->references == 0 && at(address) == oldest) objects_.erase(address);
+    if (oldest->references == 0 && at(address) == oldest.get()) objects_.erase(address);
     released_.pop_front();
   }
-  return true;
+  return object;
 }
 
 void Objects::revive(Handle handle) {
-  if (const std::shared_ptr<Object> object = find(handle)) object->released_at = nullptr;
+  if (Object* object = find(handle)) object->released_at = nullptr;
 }
 
 // The journal is kept up to date, since a program can release objects until its last moment.

@@ -57,13 +57,15 @@ class Objects {
 
   void add(Handle handle, const Site* site, std::string name = {}, std::uint64_t bytes = 0);
   /// The object at this address, even if it was released a while ago. It may have any type.
-  std::shared_ptr<Object> at(const void* address) const;
+  Object* at(const void* address) const;
   /// Null unless the handle is known to be an object of its own type.
-  std::shared_ptr<Object> find(Handle handle) const;
+  Object* find(Handle handle) const;
+  /// The same, for one who must still know the object when its address has been used again.
+  std::shared_ptr<Object> share(Handle handle) const;
 
   void retain(Handle handle);
-  /// Returns whether that was the program's last reference.
-  bool release(Handle handle, const Site* site);
+  /// Returns the object if that was the program's last reference. The caller sets `released_at`.
+  Object* release(Handle handle);
   /// The runtime has handed the handle out again, so something still keeps the object alive.
   void revive(Handle handle);
 

@@ -26,10 +26,18 @@ inline std::atomic<const cl_icd_dispatch*> below_layer;
 /// True while this thread is inside the runtime, whose calls to itself are not the program's.
 inline thread_local bool inside_runtime = false;
 
+/// Oclgrind corrupts the heap when a static object's destructor calls it, as those of CLHPP's
+/// defaults do. Under --kernels this turns true just before those run, and their releases stop
+/// here.
+inline thread_local bool too_late_to_release = false;
+
 void* find_in_loader(const char* name);
 
 template <auto Entry, typename... Args>
 auto call_runtime(const char* name, Args... args) {
+  if constexpr (std::is_invocable_r_v<cl_int, decltype(cl_icd_dispatch{}.*Entry), Args...>) {
+    if (too_late_to_release && std::string_view(name).starts_with("clRelease")) return CL_SUCCESS;
+  }
   struct Inside {
     bool was = inside_runtime;
     Inside() { inside_runtime = true; }

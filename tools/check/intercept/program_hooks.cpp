@@ -58,7 +58,7 @@ bool is_described_only_for_us(cl_kernel kernel) {
   cl_program program = INFO(clGetKernelInfo, cl_program, kernel, CL_KERNEL_PROGRAM);
   bool has_options = false;
   with_checker([&](Checker& checker) {
-    if (const auto object = checker.objects.find(program)) has_options = object->has_options;
+    if (Object* object = checker.objects.find(program)) has_options = object->has_options;
   });
   for (cl_device_id device : devices_of(program)) {
     const std::string options =
@@ -79,7 +79,7 @@ cl_int conclude_build(Call& call, cl_program program, const char* options, Build
   call.returned(call.status,
                 [&](cl_int status) { return why_build_failed(status, program, options); });
   with_checker([&](Checker& checker) {
-    if (const auto object = checker.objects.find(program)) object->has_options = options != nullptr;
+    if (Object* object = checker.objects.find(program)) object->has_options = options != nullptr;
   });
   const bool ran = call.status == CL_SUCCESS || call.status == CL_BUILD_PROGRAM_FAILURE ||
                    call.status == CL_COMPILE_PROGRAM_FAILURE ||

@@ -36,7 +36,7 @@ Cause why_no_times(cl_event event) {
   auto* queue = INFO(clGetEventInfo, cl_command_queue, event, CL_EVENT_COMMAND_QUEUE);
   bool is_held = false;  // Under Oclgrind, an event does not keep its queue alive.
   with_checker([&](Checker& checker) {
-    const std::shared_ptr<Object> object = checker.objects.find(queue);
+    Object* object = checker.objects.find(queue);
     is_held = object && object->references > 0;
   });
   if (!is_held) return {};

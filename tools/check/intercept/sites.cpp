@@ -40,14 +40,16 @@ _Unwind_Reason_Code add_frame(_Unwind_Context* frame, void* data) {
 
 __attribute__((noinline)) const Site* Sites::here(std::string_view call, std::string_view kernel) {
   const void* start = __builtin_frame_address(0);
-  for (Walk& walk : recent_) {
+  auto& recent = recent_[reinterpret_cast<std::uintptr_t>(start) / 16 % recent_.size()];
+  for (Walk& walk : recent) {
     if (walk.start != start || !still_holds(walk)) continue;
     // One line can launch many kernels.
     if (walk.site->call != call || walk.site->kernel.data() != kernel.data())
       walk.site = &*sites_.insert({call, kernel, walk.site->frames}).first;
     return walk.site;
   }
-  Unwinding unwinding{recent_[walks_++ % recent_.size()] = {start}, {call, kernel}};
+  std::shift_right(recent.begin(), recent.end(), 1);
+  Unwinding unwinding{recent[0] = {start}, {call, kernel}};
   _Unwind_Backtrace(add_frame, &unwinding);
   return unwinding.walk.site = &*sites_.insert(unwinding.site).first;
 }

@@ -27,8 +27,8 @@ class Sites {
   };
 
  private:
-  std::array<Walk, 64> recent_;
-  std::size_t walks_ = 0;
+  /// The latest few that started at each depth of the stack, newest first.
+  std::array<std::array<Walk, 16>, 32> recent_;
   std::set<Site> sites_;
   std::set<std::string> texts_;
 };

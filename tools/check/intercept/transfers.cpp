@@ -14,20 +14,31 @@ constexpr const char* in_use_until_complete =
 
 }  // namespace
 
+bool WatchedStarts::any_in(const Region& block) const {
+  if (block.end() <= lowest_ || block.start > highest_) return false;
+  return std::any_of(starts_.begin(), starts_.begin() + count_, [&](const auto& start) {
+    return start.load(std::memory_order_relaxed) - block.start < block.width;
+  });
+}
+
+void WatchedStarts::add(std::uintptr_t start) {
+  if (any_in({start, 1})) return;
+  if (empty() || start < lowest_) lowest_ = start;
+  if (empty() || start > highest_) highest_ = start;
+  starts_[count_] = start;
+  ++count_;
+}
+
 template <typename Predicate>
 void Transfers::stop_watching_if(Predicate is_over) {
-  std::size_t kept = 0;
-  for (Watched& watched : watched_) {
-    if (!is_over(watched)) {
-      watched_memory.starts[kept].store(watched.region.start, std::memory_order_relaxed);
-      if (&watched != &watched_[kept]) watched_[kept] = std::move(watched);
-      ++kept;
-    } else if (watched.never_waited) {
-      journal_.withdraw(*watched.never_waited);
-    }
-  }
-  watched_.resize(kept);
-  watched_memory.count = kept;
+  const std::size_t ended = std::erase_if(watched_, [&](Watched& watched) {
+    if (!is_over(watched)) return false;
+    if (watched.never_waited) journal_.withdraw(*watched.never_waited);
+    return true;
+  });
+  if (ended == 0) return;
+  watched_starts.clear();
+  for (const Watched& watched : watched_) watched_starts.add(watched.region.start);
 }
 
 void Transfers::watch(const EventPtr& command, const Access& access) {
@@ -40,22 +51,30 @@ void Transfers::watch(const EventPtr& command, const Access& access) {
 
   const Site* site = command->identity.site;
   if (watched.is_transfer && watched.writes) {
-    watched.never_waited = journal_.add(
-        {.kind = "host-memory",
-         .what = "the program never waited for a non-blocking read",
-         .why = "the call returns before the data has arrived, so the array may hold old values.",
-         .fix = "pass CL_TRUE to make the read blocking; or wait for its event, or call clFinish, "
-                "before using the data.",
-         .second = {{site}, Mode::write},
-         .only_at_exit = true});
+    watched.never_waited = report_never_waited(site);
   } else if (watched.is_transfer && !is_being_written(watched.region)) {
     if ((bytes_summed_[site] += watched.region.size()) > bytes_summed_in_full)
       watched.coverage = Coverage::samples;
     watched.checksum = checksum(watched.region, watched.coverage);
   }
-  watched_memory.starts[watched_.size()] = watched.region.start;
+  watched_starts.add(watched.region.start);
   watched_.push_back(std::move(watched));
-  watched_memory.count = watched_.size();
+}
+
+// Every non-blocking read is reported and later withdrawn, so a site's report is worded only once.
+std::size_t Transfers::report_never_waited(const Site* site) {
+  if (const auto known = read_tickets_.find(site); known != read_tickets_.end())
+    return journal_.repeat(known->second);
+  const std::size_t ticket = journal_.add(
+      {.kind = "host-memory",
+       .what = "the program never waited for a non-blocking read",
+       .why = "the call returns before the data has arrived, so the array may hold old values.",
+       .fix = "pass CL_TRUE to make the read blocking; or wait for its event, or call clFinish, "
+              "before using the data.",
+       .second = {{site}, Mode::write},
+       .only_at_exit = true});
+  read_tickets_[site] = ticket;
+  return ticket;
 }
 
 bool Transfers::is_being_written(const Region& region) const {

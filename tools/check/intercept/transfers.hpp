@@ -13,11 +13,22 @@ namespace cltour::check {
 
 constexpr std::size_t most_transfers_watched = 256;
 
-/// Where each watched transfer's memory starts. free() reads this without a lock.
-inline struct {
-  std::atomic<std::size_t> count;
-  std::array<std::atomic<std::uintptr_t>, most_transfers_watched> starts;
-} watched_memory;
+/// Where the watched transfers' memory starts, in a form that free() can read without a lock.
+class WatchedStarts {
+ public:
+  bool empty() const { return count_.load(std::memory_order_relaxed) == 0; }
+  bool any_in(const Region& block) const;
+
+  // These two are called under the checker's lock.
+  void add(std::uintptr_t start);
+  void clear() { count_ = 0; }
+
+ private:
+  std::atomic<std::size_t> count_;
+  std::array<std::atomic<std::uintptr_t>, most_transfers_watched> starts_;
+  std::atomic<std::uintptr_t> lowest_, highest_;
+};
+inline WatchedStarts watched_starts;
 
 class Transfers {
  public:
@@ -47,6 +58,7 @@ class Transfers {
     MemoryUse use() const { return {command->identity, writes ? Mode::write : Mode::read}; }
   };
 
+  std::size_t report_never_waited(const Site* site);
   bool is_being_written(const Region& region) const;
   void compare(Watched& watched);
   void report_freed(const Watched& watched, const Site* site);
@@ -58,6 +70,7 @@ class Transfers {
   std::vector<Watched> watched_;
   EventPtr unwatched_writer_;  ///< The last for which there was no room.
   std::unordered_map<const Site*, std::uint64_t> bytes_summed_;
+  std::unordered_map<const Site*, std::size_t> read_tickets_;
 };
 
 }  // namespace cltour::check

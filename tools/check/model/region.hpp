@@ -41,7 +41,8 @@ struct Region {
 
 /// The first run of bytes that both hold.
 inline std::optional<Bytes> overlap(const Region& a, const Region& b) {
-  if (a.size() == 0 || b.size() == 0) return std::nullopt;
+  if (a.start >= b.end() || b.start >= a.end() || a.size() == 0 || b.size() == 0)
+    return std::nullopt;
   for (std::uint64_t position = 0; position < std::min(a.end(), b.end());) {
     const Bytes of_a = a.run_after(position);
     const Bytes of_b = b.run_after(position);
