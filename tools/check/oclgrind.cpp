@@ -7,6 +7,8 @@
 
 #include <cstring>
 
+#include "intercept/journal_format.hpp"
+
 namespace cltour::check {
 namespace {
 
@@ -65,6 +67,7 @@ Report read_kernel_error(const std::vector<std::string_view>& lines) {
     const std::size_t file = line.find(" of ");
     if (!line.starts_with("At line ") || file == std::string_view::npos) continue;
     const std::string_view number = split(line, ' ')[2];
+    if (number == "0") continue;
     sites.push_back(fmt::format("{}{}", line.substr(file + std::strlen(" of ")), number));
     if (i + 1 < lines.size())
       report.details += fmt::format("  {} | {}\n", number, shortened(trim(lines[++i]), 200));
@@ -93,19 +96,21 @@ Oclgrind::Oclgrind(const std::filesystem::path& folder) {
   unsetenv("OCL_ICD_FILENAMES");
   unsetenv("CLTOUR_DEVICE");
   setenv("OCLGRIND_LOG", log.c_str(), 1);
+  // The optimizer would remove a read of an unset variable, and merge lines.
+  setenv("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable", 0);
   setenv("OCLGRIND_DATA_RACES", "1", 0);
   setenv("OCLGRIND_UNINITIALIZED", "1", 0);
   setenv("OCLGRIND_MAX_ERRORS", "100000", 0);
 
   reader_ = std::jthread([this](const std::stop_token& stop) {
     std::array<char, 65536> block{};
-    for (bool is_last_look = false; log_.size() < longest_log || !is_last_look;) {
-      is_last_look = stop.stop_requested();
+    while (true) {
+      const bool is_last_look = stop.stop_requested();
       pollfd input{log_pipe_, POLLIN};
       const ssize_t size =
           poll(&input, 1, 20) > 0 ? read(log_pipe_, block.data(), block.size()) : 0;
       if (size > 0 && log_.size() < longest_log) log_.append(block.data(), size);
-      if (size <= 0 && is_last_look) break;
+      if (is_last_look && (size <= 0 || log_.size() >= longest_log)) break;
     }
   });
 }
@@ -136,7 +141,10 @@ void Oclgrind::add_findings(Journals& journals) {
           fmt::format("some of what kernels did, as Oclgrind says: {}",
                       trim(lines[contains(lines[0], "FATAL") && lines.size() > 1 ? 1 : 0])));
     } else if (lines.size() > 1) {
-      journals.add(read_kernel_error(lines));
+      const Report report = read_kernel_error(lines);
+      if (!contains(report.text.what, "ninitialized") ||
+          !journals.not_modelled.contains(unset_values_not_checked(report.second.kernel)))
+        journals.add(report);
     }
   }
 }

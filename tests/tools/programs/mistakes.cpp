@@ -378,6 +378,11 @@ const Cases others = {
      [](Scene& t) {
        for (const cl_uint index : {2, 3, 2, 8, 9}) t.set(index, 1.0);
      }},
+    {"filled_input",
+     [](Scene& t) {
+       t.queue.enqueueFillBuffer(t.from, 1.0F, 0, bytes);
+       t.run();
+     }},
     {"killed",
      [](Scene& t) {
        const std::vector<cl::Buffer> in_use = [&] {

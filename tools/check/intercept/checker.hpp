@@ -10,6 +10,7 @@
 #include "arguments.hpp"
 #include "journal.hpp"
 #include "objects.hpp"
+#include "oclgrind_faults.hpp"
 #include "opencl.hpp"
 #include "sites.hpp"
 #include "transfers.hpp"
@@ -37,6 +38,7 @@ struct Checker {
   Model model{journal};
   Objects objects{journal};
   Transfers transfers{journal, model};
+  PartialWrites partial_writes;
   std::shared_ptr<Storage> host_memory = std::make_shared<Storage>();
   std::unordered_map<cl_command_queue, Queue*> queues;
   // An entry of these three goes with the program's last reference.

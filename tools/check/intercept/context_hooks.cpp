@@ -1,6 +1,4 @@
 // Finding devices, and making contexts and samplers.
-#include <cstdlib>
-
 #include "call.hpp"
 
 using namespace cltour::check;
@@ -19,14 +17,6 @@ Cause why_no_context(cl_int status, cl_uint count, const cl_device_id* devices) 
   if (count != 0 && devices && devices[0]) return unless_no_such_device(status);
   return {"it was given no device",
           "check the status of clGetDeviceIDs: the platform may have no device of that type."};
-}
-
-// Thread-local objects end before static ones. Oclgrind's trouble is that it has one too.
-void spare_oclgrind_at_exit() {
-  struct ThreadEnd {
-    ~ThreadEnd() { too_late_to_release = std::getenv("OCLGRIND_LOG") != nullptr; }
-  };
-  thread_local const ThreadEnd thread_end;
 }
 
 }  // namespace

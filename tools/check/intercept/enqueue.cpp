@@ -43,6 +43,7 @@ EventPtr note_accepted(Checker& checker, Command command) {
     if (access.storage == checker.host_memory && !command.blocking && checker.sees_all_commands())
       on_host.push_back(access);
   }
+  checker.partial_writes.note(command, checker.journal);
 
   EventPtr event = checker.model.enqueue(std::move(command), running_callback);
   checker.journal.saw_command(event->identity, std::move(waits));

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 
 namespace cltour::check {
 
@@ -14,6 +15,12 @@ constexpr const char* journal_folder_variable = "CLTOUR_CHECK_JOURNALS";
 enum class Type { context, queue, memory, sampler, program, kernel, event };
 constexpr std::array type_names = {"context", "queue",  "memory object", "sampler",
                                    "program", "kernel", "event"};
+
+/// A thing not modelled, which the launcher acts on.
+inline std::string unset_values_not_checked(std::string_view kernel) {
+  return "unset values in kernel " + std::string(kernel) +
+         ", which Oclgrind misjudges after a fill or a partial write";
+}
 
 struct JournalHeader {
   /// What a report adds up to. Only a leak has bytes.

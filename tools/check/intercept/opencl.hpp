@@ -26,9 +26,7 @@ inline std::atomic<const cl_icd_dispatch*> below_layer;
 /// True while this thread is inside the runtime, whose calls to itself are not the program's.
 inline thread_local bool inside_runtime = false;
 
-/// Oclgrind corrupts the heap when a static object's destructor calls it, as those of CLHPP's
-/// defaults do. Under --kernels this turns true just before those run, and their releases stop
-/// here.
+/// Releases are no longer passed on; see spare_oclgrind_at_exit().
 inline thread_local bool too_late_to_release = false;
 
 void* find_in_loader(const char* name);
