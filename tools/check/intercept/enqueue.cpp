@@ -40,8 +40,7 @@ EventPtr note_accepted(Checker& checker, Command command) {
     waits.push_back(command.waits[i]->identity.number);
   std::vector<Access> on_host;
   for (const Access& access : command.accesses) {
-    if (access.storage == checker.host_memory && !command.blocking && checker.sees_all_commands())
-      on_host.push_back(access);
+    if (access.storage == checker.host_memory && !command.blocking) on_host.push_back(access);
   }
   checker.partial_writes.note(command, checker.journal);
 

@@ -43,7 +43,8 @@ void Transfers::stop_watching_if(Predicate is_over) {
 
 void Transfers::watch(const EventPtr& command, const Access& access) {
   Watched watched{command, access.region, access.memory.number == 0, access.mode != Mode::read};
-  if (watched.region.size() == 0 || (!watched.is_transfer && !watched.writes)) return;
+  if (has_given_up_ || watched.region.size() == 0 || (!watched.is_transfer && !watched.writes))
+    return;
   if (watched_.size() == most_transfers_watched) {
     if (watched.writes) unwatched_writer_ = command;
     return;

@@ -44,6 +44,11 @@ class Transfers {
   void before_free(const Region& block, const Site* site);
   /// After a wait has failed, nobody knows what is complete.
   void forget_all();
+  /// From now on, commands that we cannot see may change the host's memory, or be waited for.
+  void give_up() {
+    has_given_up_ = true;
+    forget_all();
+  }
 
  private:
   struct Watched {
@@ -67,6 +72,7 @@ class Transfers {
 
   Journal& journal_;
   const Model& model_;
+  bool has_given_up_ = false;
   std::vector<Watched> watched_;
   EventPtr unwatched_writer_;  ///< The last for which there was no room.
   std::unordered_map<const Site*, std::uint64_t> bytes_summed_;

@@ -32,7 +32,7 @@ void* note_extension(const char* name, void* function) {
   with_checker([&](Checker& checker) {
     checker.journal.not_modelled(std::string("calls to the extension function ") + name);
     if (const std::optional<Type> type = type_made_by(name)) checker.objects.expect_unseen(*type);
-    if (!checker.sees_all_commands()) checker.transfers.forget_all();
+    if (!checker.sees_all_commands()) checker.transfers.give_up();
   });
   return function;
 }
@@ -62,7 +62,10 @@ void* clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const ch
 }
 
 void* clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
-  not_modelled(svm);
+  with_checker([](Checker& checker) {
+    checker.journal.not_modelled(svm);
+    checker.transfers.give_up();
+  });
   return REAL(clSVMAlloc, context, flags, size, alignment);
 }
 
