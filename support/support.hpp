@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
+#include <optional>
 
 #include "cltour/devices.hpp"
 #include "cltour/errors.hpp"
@@ -15,8 +17,10 @@
 #include "support/cli/sizes.hpp"
 #include "support/draw/svg.hpp"
 #include "support/draw/timeline.hpp"
+#include "support/os/output.hpp"
 #include "support/os/stopwatch.hpp"
 #include "support/os/system.hpp"
+#include "support/os/temporary.hpp"
 #include "support/report/console.hpp"
 #include "support/report/outcome.hpp"
 #include "support/report/text.hpp"

@@ -44,10 +44,7 @@ std::optional<Shape> block_for(const Packing& packing, const Shape& shape, const
 Multiplier::Multiplier(const cl::CommandQueue& queue, const Variant& variant,
                        const std::filesystem::path& kernel_folder)
     : queue_(queue), layout_(variant.step->layout(variant.parameters)) {
-  std::string file = variant.step->name + ".cl";
-  std::ranges::replace(file, '-', '_');
-  const cl::Program program = build_program(queue.getInfo<CL_QUEUE_CONTEXT>(), kernel_folder / file,
-                                            format_parameters(variant.parameters, "-D "));
+  const cl::Program program = build_variant(variant, queue, kernel_folder);
   multiply_ = make_kernel(program, "multiply");
   if (layout_.packing) {
     pack_a_ = make_kernel(program, "pack_a");
@@ -103,10 +100,6 @@ void Multiplier::reserve(cl::Buffer& scratch, std::size_t floats) const {
   if (scratch() && scratch.getInfo<CL_MEM_SIZE>() >= floats * sizeof(float)) return;
   scratch =
       cl::Buffer(queue_.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, floats * sizeof(float));
-}
-
-std::size_t Multiplier::scratch_bytes() const {
-  return panels_a_() ? panels_a_.getInfo<CL_MEM_SIZE>() + panels_b_.getInfo<CL_MEM_SIZE>() : 0;
 }
 
 void Multiplier::launch_over_c(std::size_t rows, std::size_t cols) {

@@ -23,22 +23,23 @@ struct Span {
 /// What made the command in one lane wait for the command in another.
 struct Wait {
   std::string from, to;
-  std::string label;  ///< "barrier" is drawn as a wall across the lanes, any other as an arrow.
+  std::string label;
+  std::string top;  ///< If given, it is drawn as a wall from this lane down, and not as an arrow.
 };
 
 class Timeline {
  public:
-  explicit Timeline(std::string title = {}) : title_(std::move(title)) {}
+  explicit Timeline(std::string heading = {}) : title(std::move(heading)) {}
+
+  std::string title;
+  std::vector<Span> spans;
+  std::vector<Wait> waits;
 
   /// A finished command of a queue with profiling.
   void add(const std::string& lane, const std::string& label, const cl::Event& event);
   /// Something that the host did.
   void add(const std::string& lane, const std::string& label, double start_ms, double end_ms);
 
-  std::vector<Wait> waits;
-
-  const std::string& title() const { return title_; }
-  const std::vector<Span>& spans() const { return spans_; }
   std::vector<std::string> lanes() const;
   double origin() const;  ///< The earliest time in it.
   double length() const;
@@ -51,8 +52,6 @@ class Timeline {
   };
   const ClockPair& clocks_of(const cl::CommandQueue& queue);
 
-  std::string title_;
-  std::vector<Span> spans_;
   std::map<cl_device_id, ClockPair> clocks_;
 };
 

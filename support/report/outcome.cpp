@@ -5,7 +5,7 @@
 
 #include "cltour/devices.hpp"
 #include "cltour/errors.hpp"
-#include "support/os/system.hpp"
+#include "support/os/output.hpp"
 #include "support/report/console.hpp"
 
 namespace cltour {
@@ -32,9 +32,13 @@ std::string json_text(const Json& document) {
 }
 
 int conclude(const Verdict& verdict, Json members) {
-  say("\n{} {}", verdict.correct ? paint("Verified:", Colour::green) : paint("WRONG:", Colour::red),
+  say("\n{} {}",
+      !verdict.correct     ? paint("WRONG:", Colour::red)
+      : verdict.conclusive ? paint("Verified:", Colour::green)
+                           : paint("Inconclusive:", Colour::yellow),
       verdict.text);
   members["correct"] = verdict.correct;
+  members["verified"] = verdict.correct && verdict.conclusive;
   members["verdict"] = verdict.text;
   print_json(members);
   return verdict.correct ? 0 : static_cast<int>(Failure::wrong_result);
@@ -47,13 +51,13 @@ int conclude(const cl::Device& device, const Verdict& verdict, const Json& membe
 }
 
 void print_json(const Json& document) {
-  if (json_output()) write_standard_output(json_text(document));
+  if (json_output) write_standard_output(json_text(document));
 }
 
 int report_failure() {
   const Error error = current_error();
   std::fprintf(stderr, "error: %s\n", error.what());
-  if (json_output()) {
+  if (json_output) {
     std::fputs(json_text({{"correct", false}, {"error", error.what()}}).c_str(), stdout);
   }
   return static_cast<int>(error.failure());

@@ -85,6 +85,8 @@ std::string folding_key(const Report& finding) {
   for (const CommandInfo* one : {&finding.first, &finding.second}) {
     sides.push_back(join({one->site, one->call, one->kernel, one->argument, one->access}, "\n"));
   }
+  // An argument that was set wrongly is one mistake, however many lines launch the kernel.
+  if (finding.first.call == "clSetKernelArg") sides[1].clear();
   std::ranges::sort(sides);
   return join({finding.kind, finding.variant, sides[0], sides[1]}, "\n");
 }

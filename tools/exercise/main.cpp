@@ -1,6 +1,4 @@
 // Exercises in writing kernels, and their grader. See docs/exercises.md.
-#include <thread>
-
 #include "grader.hpp"
 #include "workspace.hpp"
 
@@ -94,7 +92,9 @@ int check(const Exercise& exercise, const std::filesystem::path& file, const Wor
   if (right) workspace.mark_solved(exercise, source);
   if (right) say("Compare yours with {}", solution_of(exercise, options));
   const std::string praise =
-      fmt::format("{} is right for all {} sizes", exercise.name, exercise.sizes.size());
+      exercise.name + (result.ran_every_size
+                           ? fmt::format(" is right for all {} sizes", exercise.sizes.size())
+                           : " is right for the sizes that could be run");
   return conclude({right, right ? praise : fault.what}, {{"exercise", exercise.name},
                                                          {"device", result.device},
                                                          {"details", fault.details},
@@ -110,7 +110,7 @@ void wait_for_change(const std::filesystem::path& file, const std::string& old) 
 }
 
 int watch(const Workspace& workspace, const Options& options) {
-  if (json_output()) throw bad_input("watch has no --json: use check");
+  if (json_output) throw bad_input("watch has no --json: use check");
   for (const Exercise& exercise : all_exercises()) {
     const std::filesystem::path file = workspace.file_of(exercise);
     while (!std::filesystem::exists(file) || !workspace.is_solved(exercise)) {

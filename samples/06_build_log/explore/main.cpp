@@ -8,9 +8,11 @@ namespace {
 
 Build build_with_signatures(const cl::Context& context, const std::string& file,
                             const std::string& options) {
-  const Build build = try_build(context, file, options + " " + keep_signatures);
+  const Build build = try_build_with_warnings(context, file, options + " " + keep_signatures);
   // NVIDIA's compiler fails under that option if a kernel has no parameters, and blames no line.
-  return build.succeeded || !build.diagnostics.empty() ? build : try_build(context, file, options);
+  return build.succeeded || !build.diagnostics.empty()
+             ? build
+             : try_build_with_warnings(context, file, options);
 }
 
 // Returns its entry in the JSON report.
@@ -81,6 +83,8 @@ int main(int argc, char** argv) try {
   command_line.parse(argc, argv);
 
   setenv("CUDA_CACHE_DISABLE", "1", 0);  // NVIDIA's cache keeps a program, but not its warnings.
+  const TemporaryFolder scratch;  // So that a build's own temporary files go with it on Ctrl-C.
+  setenv("TMPDIR", scratch.path().c_str(), 1);
   const cl::Device device = select_device(options.device);
   const cl::Context context(device);
   say_device(device);

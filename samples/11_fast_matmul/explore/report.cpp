@@ -4,12 +4,8 @@ using namespace cltour;
 
 namespace {
 
-Size shape_of(const Operands& operands) {
-  return {operands.m(), operands.k(), operands.n()};
-}
-
 double gflops(const Operands& operands, const Result& result) {
-  return 2e-6 * static_cast<double>(product(shape_of(operands))) / std::max(result.ms, 1e-6);
+  return 2e-6 * static_cast<double>(product(operands.shape())) / std::max(result.ms, 1e-6);
 }
 
 void draw_chart(const cl::Device& device, const Operands& operands,
@@ -18,7 +14,7 @@ void draw_chart(const cl::Device& device, const Operands& operands,
   for (const Result& result : results) fastest = std::max(fastest, gflops(operands, result));
   Svg svg;
   svg.text({0, 6},
-           fmt::format("GFLOP/s on {}, {}", device_name(device), format_size(shape_of(operands))),
+           fmt::format("GFLOP/s on {}, {}", device_name(device), format_size(operands.shape())),
            title_text);
   double y = 28;
   for (const Result& result : results) {
@@ -32,18 +28,6 @@ void draw_chart(const cl::Device& device, const Operands& operands,
     y += 28;
   }
   svg.save(file);
-}
-
-Json say_skipped(const cl::Device& device, const Operands& operands) {
-  Json skipped = Json::array();
-  for (const gemm::Step& step : gemm::steps()) {
-    const std::string reason =
-        gemm::reason_against(step, device, operands.a.values, operands.b.values);
-    if (reason.empty()) continue;
-    say("  Not run: {} ({})", step.name, reason);
-    skipped.push_back({{"kernel", step.name}, {"reason", reason}});
-  }
-  return skipped;
 }
 
 }  // namespace
@@ -78,7 +62,8 @@ int report(const Problem& problem, const std::vector<Result>& results, const Opt
   say("\n{}x{} times {}x{}; medians of {} after a warm-up", operands.m(), operands.k(),
       operands.k(), operands.n(), options.repeats);
   say_table(table, "llrrrrrl");
-  const Json skipped = options.kernel_name == "all" ? say_skipped(device, operands) : Json::array();
+  for (const Json& one : problem.skipped)
+    say("  Not run: {} ({})", one.value("kernel", ""), one.value("reason", ""));
 
   const Verdict verdict = first_wrong(verdicts);
   draw_chart(device, operands, results, options.svg);
@@ -88,5 +73,5 @@ int report(const Problem& problem, const std::vector<Result>& results, const Opt
                    {"k", operands.k()},
                    {"n", operands.n()},
                    {"results", entries},
-                   {"skipped", skipped}});
+                   {"skipped", problem.skipped}});
 }

@@ -330,6 +330,7 @@ const Cases arguments = {
        t.from = t.filled(t.right ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY);
        t.set(0, t.from());
        t.run();
+       t.queue.enqueueNDRangeKernel(t.shift, cl::NullRange, 4);  // Still only one report.
      }},
     {"writes_read_only",
      [](Scene& t) {
