@@ -124,7 +124,8 @@ Cause why_no_kernel(cl_int status, cl_program program, const char* name) {
   for (const char c : text) names += c == ';' ? std::string(", ") : std::string(1, c);
   return {fmt::format("the program has no kernel \"{}\"; it has {}", name,
                       names.empty() ? "none" : names),
-          "spell the name as the source does, mark the function `kernel`, and do not name it after a built-in function."};
+          "spell the name as the source does, mark the function `kernel`, and do not name it after "
+          "a built-in function."};
 }
 
 Cause why_argument_refused(cl_int status, cl_kernel kernel, cl_uint index, size_t size,
