@@ -35,9 +35,9 @@ void note_refused(Checker& checker, const Command& command, cl_int status) {
 }
 
 EventPtr note_accepted(Checker& checker, Command command) {
-  std::vector<Number> waits;
-  for (std::size_t i = 0; i < std::min<std::size_t>(command.waits.size(), 8); ++i)
-    waits.push_back(command.waits[i]->identity.number);
+  Journal::Waits waits{};
+  for (std::size_t i = 0; i < std::min(command.waits.size(), waits.size()); ++i)
+    waits[i] = command.waits[i]->identity.number;
   std::vector<Access> on_host;
   for (const Access& access : command.accesses) {
     if (access.storage == checker.host_memory && !command.blocking) on_host.push_back(access);
@@ -45,7 +45,7 @@ EventPtr note_accepted(Checker& checker, Command command) {
   checker.partial_writes.note(command, checker.journal);
 
   EventPtr event = checker.model.enqueue(std::move(command), running_callback);
-  checker.journal.saw_command(event->identity, std::move(waits));
+  checker.journal.saw_command(event->identity, waits);
   checker.journal.header().unjudged = checker.model.unjudged();
   if (event->identity.blocking) checker.transfers.check_finished();
   for (const Access& access : on_host) checker.transfers.watch(event, access);

@@ -32,7 +32,12 @@ struct Enqueue {
 /// took it. `accepted` then runs under the lock.
 cl_int enqueue(const Enqueue& call, const std::function<void(Recorder&)>& describe,
                const std::function<cl_int()>& pass_on,
-               const std::function<void(Checker&, const EventPtr&)>& accepted = {});
+               const std::function<void(Checker&, const EventPtr&)>& accepted);
+
+/// The same. It spares each command the heap copies that std::function makes of large lambdas.
+cl_int enqueue(const Enqueue& call, const auto& describe, const auto& pass_on) {
+  return enqueue(call, std::cref(describe), std::cref(pass_on), {});
+}
 
 #define PASS_ON(...) [&] { return REAL(__VA_ARGS__); }
 

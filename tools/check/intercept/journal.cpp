@@ -151,9 +151,9 @@ void Journal::not_modelled(const std::string& what) {
   if (gaps_.insert(what).second) write_line(as_line({{"not_modelled", what}}));
 }
 
-void Journal::saw_command(const Identity& command, std::vector<Number> waits) {
+void Journal::saw_command(const Identity& command, const Waits& waits) {
   ++header_->commands;
-  recent_.push_back({command, std::move(waits)});
+  recent_.push_back({command, waits});
   if (recent_.size() > 6) recent_.pop_front();
 }
 

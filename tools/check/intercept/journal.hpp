@@ -5,7 +5,6 @@
 #include <map>
 #include <set>
 #include <string>
-#include <vector>
 
 #include "../model/finding.hpp"
 #include "journal_format.hpp"
@@ -38,14 +37,15 @@ class Journal : public Findings {
   void set(std::size_t ticket, JournalHeader::Tally tally);
   void not_modelled(const std::string& what);
 
+  using Waits = std::array<Number, 8>;  ///< The start of a wait list, then zeros.
   /// Keeps the latest few, which a picture of a finding shows around it.
-  void saw_command(const Identity& command, std::vector<Number> waits);
+  void saw_command(const Identity& command, const Waits& waits);
   JournalHeader& header() { return *header_; }
 
  private:
   struct Recent {
     Identity command;
-    std::vector<Number> waits;
+    Waits waits;
   };
   /// Each side's site and argument, whatever else tells two reports apart, and the kind.
   using Key =
