@@ -88,13 +88,17 @@ std::string excerpt(std::string_view line, std::size_t offset) {
 void add_diagnostic(const RawDiagnostic& raw, const SourceFile& file, Build& build) {
   const std::size_t number = std::clamp<std::size_t>(raw.line, 1, file.lines.size());
   std::string line = file.lines[number - 1];
-  if (!is_utf8(line))
-    std::ranges::replace_if(
-        line, [](char c) { return (c & 0x80) != 0; }, '?');
+  const std::string saved = number <= file.saved_lines.size() ? file.saved_lines[number - 1] : line;
+  const std::size_t same = std::ranges::mismatch(line, saved).in1 - line.begin();
+  const bool has_unknown_character = same < saved.size() && is_beyond_ascii(saved[same]);
+  if (has_unknown_character) line = saved;
+  if (!is_utf8(line)) std::ranges::replace_if(line, is_beyond_ascii, '?');
 
   // One pasted character causes several errors, none of which names it.
-  const LookAlike odd =
+  LookAlike odd =
       raw.severity == "note" || trim(line).starts_with('#') ? LookAlike{} : find_look_alike(line);
+  if (has_unknown_character && raw.severity == "error")
+    odd = {same, "this character is not ASCII: retype it"};
   const std::size_t offset = std::min(
       odd.message.empty() ? std::max<std::size_t>(raw.column, 1) - 1 : odd.offset, line.size());
   const std::string_view before = std::string_view(line).substr(0, offset);
@@ -125,14 +129,17 @@ void map_build_log(const Source& source, bool has_prelude, Build& build) {
   for (std::size_t i = 0; i < lines.size(); ++i) {
     std::optional<RawDiagnostic> raw = parse_log_line(lines[i]);
     const SourceFile* header = raw ? source.header_named(std::string(raw->file)) : nullptr;
-    if (!raw || (!header && !is_our_text(raw->file))) {
+    const SourceFile& file = header ? *header : source.main;
+    const bool renumbered =
+        raw && raw->line > file.lines.size() + 2 && contains(file.text, "#line");
+    if (!raw || renumbered || (!header && !is_our_text(raw->file))) {
       if (!trim(lines[i]).empty() && !lines[i].starts_with("In file included from "))
         build.log.append(lines[i]) += '\n';
       continue;
     }
     if (!header && has_prelude && raw->file != "<text>")
       raw->line -= std::min<std::size_t>(raw->line, 2);
-    add_diagnostic(*raw, header ? *header : source.main, build);
+    add_diagnostic(*raw, file, build);
     // Ours replaces the runtime's own excerpt: the source, a caret, and perhaps a suggestion.
     if (i + 2 < lines.size() && is_caret_line(lines[i + 2])) {
       i += 2;
