@@ -1,15 +1,15 @@
 // What all the clEnqueue calls have in common.
 #pragma once
 
-#include "checker.hpp"
+#include "call.hpp"
 
 namespace cltour::check {
 
 /// Builds the model's command from the arguments of a call.
 struct Recorder {
   Checker& checker;
-  Site site;
-  Command command;
+  Call& call;
+  Command& command;
 
   /// `region` is relative to the object. Leave it out for the whole object.
   void object(cl_mem handle, Mode mode, std::optional<Region> region = {});
@@ -25,13 +25,19 @@ struct Enqueue {
   cl_event* event;
   cl_bool blocking = CL_FALSE;
   Role role = Role::work;
+  Diagnosis diagnose;  ///< For causes that the wait list and the bytes used do not show.
 };
 
 /// Describes the command, passes the call on, and gives the command to the model if the runtime
 /// took it. `accepted` then runs under the lock.
 cl_int enqueue(const Enqueue& call, const std::function<void(Recorder&)>& describe,
                const std::function<cl_int()>& pass_on,
-               const std::function<void(Checker&, const EventPtr&)>& accepted = {});
+               const std::function<void(Checker&, const EventPtr&)>& accepted);
+
+/// The same. It spares each command the heap copies that std::function makes of large lambdas.
+cl_int enqueue(const Enqueue& call, const auto& describe, const auto& pass_on) {
+  return enqueue(call, std::cref(describe), std::cref(pass_on), {});
+}
 
 #define PASS_ON(...) [&] { return REAL(__VA_ARGS__); }
 

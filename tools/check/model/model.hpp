@@ -23,9 +23,10 @@ struct Access {
   Region region;  ///< In the storage.
   Mode mode = Mode::read;
   std::string_view argument;
+  std::size_t element_size = 0;  ///< Of what a kernel's argument points to, if that is known.
 };
 
-enum class Role { work, marker, barrier, map, unmap };
+enum class Role { work, marker, barrier, map, unmap, migrate };
 
 struct Command {
   const Site* site = nullptr;
@@ -35,6 +36,7 @@ struct Command {
   std::vector<EventPtr> waits;
   std::vector<Access> accesses;  ///< A map or an unmap has exactly one.
   EventPtr map;                  ///< For an unmap: the event of its map.
+  bool has_event = true;         ///< Whether the program asked for one.
 };
 
 /// A command or a user event.
@@ -44,6 +46,7 @@ struct Event {
   Clock clock;  ///< What precedes it.
   std::size_t chain = 0;
   bool judged = false;
+  bool in_batch = false;
   /// It is judged when this reaches 0. Only a user event that is not yet set holds that up.
   std::size_t unjudged_before = 0;
   std::vector<EventPtr> followers;
@@ -64,6 +67,12 @@ struct Queue {
   EventPtr holding_back;  ///< The last command or, out of order, the last barrier.
   Frontier everything;
   Number flushed_through = 0;
+  /// Out of order, commands that have no event can be waited for only all together. So those
+  /// between two fences share a chain, although nothing orders them.
+  struct Batch {
+    Number first = 0, last = 0;
+    std::size_t chain = 0;
+  } batch;
 };
 
 /// A callback knows only its command, and what was known where it was registered.
@@ -90,6 +99,14 @@ class Model {
   /// The caller has waited for all of these.
   void wait(const Frontier& frontier, Callback* caller);
 
+  /// The program has seen that the command is complete. That orders nothing, but the command and
+  /// all before it have finished with the host's memory.
+  void seen_complete(const Event& event);
+  /// The runtime has destroyed the memory object, so the commands that used it are complete.
+  void destroyed(Storage& storage, std::size_t number);
+  /// Whether the program can know, by any means, that the command is complete.
+  bool is_finished(const Event& event) const;
+
   EventPtr add_user_event(const Site* site, std::size_t context);
   void set_user_event(const EventPtr& event, Callback* caller);
 
@@ -115,9 +132,11 @@ class Model {
   void release(const EventPtr& ready);
   void judge(Event& event);
   std::size_t choose_chain(const Event& event);
+  std::size_t join_batch(const Event& event);
 
   Findings& findings_;
   Clock host_;
+  Clock finished_;  ///< Known to be complete, though not by a wait of the host.
   Number last_number_ = 0;
   std::size_t unjudged_ = 0;
   std::deque<Queue> queues_;
