@@ -23,10 +23,14 @@ TEST_P(EverySample, RunsWithNoArgumentsNamesItsDeviceAndDraws) {
   EXPECT_TRUE(read("picture.svg").ends_with("</svg>\n"));
 }
 
-TEST_P(EverySample, OrdersAllItsCommands) {
+TEST_P(EverySample, IsCleanUnderTheStrictChecker) {
   const std::string name = command().substr(std::strlen("cltour-"));
+  // These two lessons are about a call that fails, and make it fail.
+  write("on-purpose", name == "build-log"   ? "failed clBuildProgram"
+                      : name == "profiling" ? "failed clGetEventProfilingInfo"
+                                            : "");
   for (const std::string& program : {"cltour-" + name, "lesson-" + name}) {
-    expect("cltour-check --report report.json -- " + program, 0);
+    expect("cltour-check --strict --suppressions on-purpose --report report.json -- " + program, 0);
     const auto report = nlohmann::json::parse(read("report.json"));
     EXPECT_EQ(report["findings"], nlohmann::json::array());
     EXPECT_EQ(report["not_modelled"], nlohmann::json::array());
