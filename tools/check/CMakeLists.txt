@@ -25,6 +25,9 @@ add_library(cltour-intercept MODULE ${sources})
 cltour_target(cltour-intercept)
 target_include_directories(cltour-intercept SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS} ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(cltour-intercept PRIVATE -fno-sanitize=all -O2)
+# g++ 13 sees an overflow in {fmt} 9's own code, where there is none.
+target_compile_options(cltour-intercept PRIVATE
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds;-Wno-stringop-overflow>")
 target_link_libraries(cltour-intercept PRIVATE
   fmt::fmt-header-only nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(cltour-intercept PRIVATE -fno-sanitize=all -static-libstdc++ -static-libgcc

@@ -177,8 +177,8 @@ const Cases failures = {
        // Looking for what is absent fails too, in both twins, and is no mistake.
        std::array<char, 1024> text{};
        cl_uint found = 0;
-       auto* platform = t.device.getInfo<CL_DEVICE_PLATFORM>();
-       clGetDeviceIDs(platform, CL_DEVICE_TYPE_ACCELERATOR, 0, nullptr, &found);
+       const cl::Platform platform(t.device.getInfo<CL_DEVICE_PLATFORM>());
+       clGetDeviceIDs(platform(), CL_DEVICE_TYPE_ACCELERATOR, 0, nullptr, &found);
        clGetDeviceInfo(t.device(), 0x7FFF, text.size(), text.data(), nullptr);
        clGetDeviceInfo(t.device(), CL_DEVICE_NAME, t.right ? text.size() : 2, text.data(), nullptr);
      }}};
