@@ -90,16 +90,33 @@ SourceFile load(const fs::path& path) {
   return file;
 }
 
-// Loads every file that a directive may name. Returns how large the text is sure to grow.
-std::size_t load_headers(const SourceFile& file, const Folders& folders, Source& source,
-                         std::size_t depth) {
+bool has_guard(const SourceFile& file) {
+  return std::ranges::any_of(file.lines, [](std::string_view line) {
+    return directive_in(line).starts_with("if") ||
+           (contains(line, "ragma") && contains(line, "once"));
+  });
+}
+
+// Whether the driver must obey this line whenever it reads the file, and looks beside the file.
+bool always_includes(const SourceFile& file, std::string_view line) {
+  const std::string_view before = std::string_view(file.text).substr(0, file.text.find(line));
+  const bool in_comment = before.rfind("/*") + 1 > before.rfind("*/") + 1;
+  return !file.guarded && !in_comment && contains(line, "\"") &&
+         after_plain_include(directive_in(line));
+}
+
+// Loads every file that a directive may name. Returns how large the text is sure to grow. Each
+// file of `chain` always includes the next, and the last one includes `file`.
+std::size_t load_headers(SourceFile& file, const Folders& folders, Source& source,
+                         std::size_t depth, std::vector<const SourceFile*> chain = {}) {
   std::size_t size = file.text.size();
+  file.guarded = has_guard(file);
+  chain.push_back(&file);
   for (const std::string_view line : file.lines) {
     const std::string name = name_in(directive_in(line));
     const bool includes = directive_in(line).starts_with("include");
     for (std::size_t i = 0; !name.empty() && depth <= max_depth && i <= folders.size(); ++i) {
-      const fs::path path =
-          (i < folders.size() ? folders[i] : fs::path(file.name).parent_path()) / name;
+      const fs::path path = (i == 0 ? fs::path(file.name).parent_path() : folders[i - 1]) / name;
       std::error_code absent;
       if (includes && path != "/dev/null" && fs::is_other(fs::status(path, absent)))
         throw Error(Failure::bad_input, path.string() + " is a device or a pipe, not a header");
@@ -112,9 +129,17 @@ std::size_t load_headers(const SourceFile& file, const Folders& folders, Source&
       } catch (const Error&) {
         continue;  // It may never be included. If it is, the driver will complain.
       }
-      if (is_new) header.expanded_size = load_headers(header, folders, source, depth + 1);
-      const bool guarded = contains(header.text, "#if") || contains(header.text, "once");
-      if (includes && (is_new || !guarded)) size += header.expanded_size;
+      const bool always = i == 0 && always_includes(file, line);
+      if (always && std::ranges::count(chain, &header) > 0) {  // NVIDIA's compiler would hang.
+        file.text.replace(file.text.find(line), line.size(),
+                          "#error this file includes itself without end: add an include guard");
+        file.is_endless = true;
+      }
+      if (is_new) {
+        header.expanded_size =
+            load_headers(header, folders, source, depth + 1, always ? chain : decltype(chain)());
+      }
+      if (includes && (is_new || !header.guarded)) size += header.expanded_size;
     }
     if (size > max_mib << 20) {
       throw Error(Failure::bad_input,
@@ -144,8 +169,9 @@ fs::path copy_of(const fs::path& path, Source& source) {
 
 // If one header was converted, all are copied, so that each finds the others where it expects them.
 bool copy_converted_headers(Source& source) {
-  if (std::ranges::all_of(source.headers,
-                          [](const auto& one) { return one.second.conversion.empty(); }))
+  if (std::ranges::all_of(source.headers, [](const auto& one) {
+        return one.second.conversion.empty() && !one.second.is_endless;
+      }))
     return false;
   for (const auto& [path, canonical] : source.spellings) {
     fs::create_directories(copy_of(path, source).parent_path());
@@ -211,7 +237,7 @@ Source prepare_source(const fs::path& file, const std::string& options) {
     }
   }
   folders.push_back(file.has_parent_path() ? file.parent_path() : ".");
-  for (const SourceFile* one : {&source.main, &macros}) load_headers(*one, folders, source, 0);
+  for (SourceFile* one : {&source.main, &macros}) load_headers(*one, folders, source, 0);
   const bool converted = copy_converted_headers(source);
   if (!write_text(source, folders, converted) && folders.size() == 1) folders.clear();
 

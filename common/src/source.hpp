@@ -18,6 +18,8 @@ struct SourceFile {
   std::string conversion;                ///< What a driver needs changed in it, if anything.
   std::size_t converted_line = 0;
   std::size_t expanded_size = 0;
+  bool guarded = false;     ///< It has an #if or a #pragma once.
+  bool is_endless = false;  ///< It includes itself, so `text` has an #error for that line.
 };
 
 struct Source {

@@ -59,7 +59,12 @@ TEST_P(BuildLog, TakesOptionsAndIncludeFolders) {
 
 TEST_P(BuildLog, RefusesEndlessIncludesButNotGuardedOnes) {
   write("self.cl", "#include \"self.cl\"\n#include \"self.cl\"\n");
-  build("self.cl", 1, {"self.cl:1:", "error"});
+  build("self.cl", 1, {"self.cl:1:", "includes itself"});
+  write("a.h", "#include \"b.h\"\n#include \"b.h\"\n");
+  write("b.h", "#include \"a.h\"\n");
+  write("pair.cl", "#ifdef BOTH\n#include \"a.h\"\n#endif\nkernel void k() {}\n");
+  build("pair.cl --options -DBOTH", 1, {"b.h:1:", "includes itself"});
+  build("pair.cl", 0, {"kernel void k()"});
   write("guarded.cl",
         "#ifndef G\n#define G\n#include \"guarded.cl\"\n#if 0\n#include "
         "\"absent.h\"\n#endif\nkernel void k() {}\n#endif\n");

@@ -15,7 +15,9 @@ int main(int argc, char** argv) {
   const cl::CommandQueue queue(context, device,
                                pattern == "in-order" ? 0 : CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   const cl::Buffer buffer(context, CL_MEM_READ_WRITE, pattern == "unordered" ? count : 4);
-  cl::Kernel kernel(cl::Program(context, "kernel void k(global int* p) { ++*p; }", true), "k");
+  const cl::Program program(context, "kernel void k(global int* p) { ++*p; }");
+  program.build();
+  cl::Kernel kernel(program, "k");
   kernel.setArg(0, buffer);
 
   std::vector<cl::Event> last;

@@ -23,13 +23,18 @@ constexpr const char* source = R"(
   __attribute__((reqd_work_group_size(4, 1, 1)))
   kernel void in_fours(local int* scratch) { scratch[get_local_id(0)] = 0; })";
 
+cl::Program built(cl::Program program) {
+  program.build();
+  return program;
+}
+
 struct Scene {
   bool right;
   cl::Device device = cltour::select_device();
   cl::Context context{device};
   cl::CommandQueue queue{context, device};
   cl::CommandQueue other{context, device};
-  cl::Program program{context, source, true};
+  cl::Program program = built(cl::Program(context, source));
   cl::Kernel shift{program, "shift"};
   std::vector<float> host = std::vector<float>(count, 1);
   cl::Buffer from = filled(CL_MEM_READ_ONLY);

@@ -7,7 +7,8 @@ int main(int argc, char** argv) {
   const cl::Context context(cl::Device::getDefault());
   std::vector<cl_int> data(4);
   const cl::Buffer buffer(context, CL_MEM_COPY_HOST_PTR, data.size() * sizeof(cl_int), data.data());
-  const cl::Program program(context, argv[1], true);
+  const cl::Program program(context, argv[1]);
+  program.build();
   cl::Kernel kernel(program, "k");
   kernel.setArg(0, buffer);
   const cl::CommandQueue queue(context);
