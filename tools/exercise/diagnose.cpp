@@ -4,6 +4,15 @@
 namespace cltour::exercise {
 namespace {
 
+// Each of the device's threads adds the garbage of its own local memory to a counter.
+bool is_count_plus_garbage(double value) {
+  if (!(value >= 0 && value < 0x1p32)) return false;
+  for (std::uint32_t times = 1; times <= 256; ++times) {
+    if (static_cast<std::uint32_t>(value) - times * poison_bits < 100'000) return true;
+  }
+  return false;
+}
+
 using Outcomes = std::vector<Outcome>;
 
 bool is_padded(const Case& test) {
@@ -66,9 +75,7 @@ void find_cause(const Outcomes& outcomes, const Outcome& shown, Fault& fault) {
     cause = "the kernel writes nothing to its output.";
   } else if (shown.changed_input) {
     cause = "the kernel writes to an input.";
-  } else if (std::ranges::any_of(shown.values, [](double value) {
-               return value >= poison_bits && value < poison_bits + 1e6;
-             })) {
+  } else if (std::ranges::any_of(shown.values, is_count_plus_garbage)) {
     cause = "local memory that was never set. It starts as garbage, even if only atomics touch it.";
   } else if (writes_one_group(outcomes)) {
     cause =
