@@ -35,16 +35,21 @@ function(cltour_add_command name pattern)
   install(TARGETS cltour-${name})
 endfunction()
 
+function(cltour_add_lesson_object target source)
+  add_library(${target} OBJECT ${source})
+  cltour_target(${target})
+  target_compile_options(${target} PRIVATE ${CLTOUR_QUICK_BUILD})
+  target_link_libraries(${target} PUBLIC cltour::common Threads::Threads)
+endfunction()
+
 # From samples/07_queue_sync: the plain program lesson-queue-sync, and the command cltour-queue-sync.
 # Both link the same lesson.cpp. Further arguments are libraries for the command.
 function(cltour_add_sample folder)
   string(SUBSTRING ${folder} 3 -1 name)
   string(REPLACE _ - name ${name})
-  add_library(${folder} OBJECT ${folder}/lesson.cpp)
-  cltour_target(${folder})
-  target_compile_options(${folder} PRIVATE ${CLTOUR_QUICK_BUILD})
+  cltour_add_lesson_object(${folder} ${folder}/lesson.cpp)
   target_include_directories(${folder} PUBLIC ${folder})
-  target_link_libraries(${folder} PUBLIC cltour::common Threads::Threads)
+  target_precompile_headers(${folder} REUSE_FROM lessons_precompiled)
 
   add_executable(lesson-${name} ${folder}/main.cpp)
   cltour_target(lesson-${name})

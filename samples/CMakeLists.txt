@@ -1,6 +1,11 @@
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 
+# Reading CLHPP is most of the time that a lesson takes to compile, so it is read once.
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+cltour_add_lesson_object(lessons_precompiled "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
+target_precompile_headers(lessons_precompiled PRIVATE <CL/opencl.hpp>)
+
 cltour_add_sample(01_devices ${CMAKE_DL_LIBS})
 cltour_add_sample(02_hello)
 cltour_add_sample(03_ndrange)
