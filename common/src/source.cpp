@@ -69,21 +69,22 @@ SourceFile load(const fs::path& path) {
   const std::string bytes = read_bytes(path, max_mib);
   const std::string text = decode_text(bytes, path.string());
   SourceFile file{.name = path.string(), .lines = {}};
-  const std::string readable = is_utf8(text) ? text : pass_over_unknown_bytes(text);
+  const bool utf8 = is_utf8(text);
+  const std::string readable = utf8 ? text : pass_over_unknown_bytes(text);
   for (const std::string_view view : split(readable, '\n')) {
     std::string& line = file.lines.emplace_back(view);
     const auto name_end = static_cast<std::ptrdiff_t>(line.find_last_of("\">") + 1);
     if (directive_in(line).starts_with("include"))
       std::replace(line.begin(), line.begin() + name_end, '\\', '/');
   }
-  if (!is_utf8(text)) {
+  if (!utf8) {
     for (const std::string_view line : split(text, '\n')) file.saved_lines.emplace_back(line);
   }
   file.text = fmt::format("{}", fmt::join(file.lines, "\n"));
   if (file.text != text) {
     file.converted_line =
         std::count(text.begin(), std::ranges::mismatch(text, file.text).in1, '\n');
-    file.conversion = is_utf8(text) ? "write / for \\ in an #include" : "save it as UTF-8";
+    file.conversion = utf8 ? "write / for \\ in an #include" : "save it as UTF-8";
   }
   if (bytes.find('\0') != std::string::npos || bytes.ends_with('\x1A'))
     file.conversion = "save it as UTF-8";
@@ -99,10 +100,11 @@ bool has_guard(const SourceFile& file) {
 
 // Whether the driver must obey this line whenever it reads the file, and looks beside the file.
 bool always_includes(const SourceFile& file, std::string_view line) {
+  if (file.guarded || !contains(line, "\"") || !after_plain_include(directive_in(line)))
+    return false;
   const std::string_view before = std::string_view(file.text).substr(0, file.text.find(line));
   const bool in_comment = before.rfind("/*") + 1 > before.rfind("*/") + 1;
-  return !file.guarded && !in_comment && contains(line, "\"") &&
-         after_plain_include(directive_in(line));
+  return !in_comment;
 }
 
 // Loads every file that a directive may name. Returns how large the text is sure to grow. Each
@@ -188,11 +190,12 @@ bool write_text(Source& source, const Folders& folders, bool converted) {
   const bool uses_line = contains(source.main.text, "__LINE__");
   for (const std::string_view line : source.main.lines) {
     const std::string_view directive = directive_in(line);
-    const auto folder = std::ranges::find_if(folders, [&](const fs::path& one) {
-      return source.spellings.contains(one / name_in(directive));
-    });
     const std::optional<std::string_view> rest = after_plain_include(directive);
-    if (rest && folder != folders.end() && (converted || folder + 1 == folders.end())) {
+    const auto holds_it = [&](const fs::path& folder) {
+      return source.spellings.contains(folder / name_in(directive));
+    };
+    const auto folder = rest ? std::ranges::find_if(folders, holds_it) : folders.end();
+    if (folder != folders.end() && (converted || folder + 1 == folders.end())) {
       const fs::path header = fs::absolute(*folder / name_in(directive));
       const std::string name = (converted ? copy_of(header, source) : header).generic_string();
       if (!contains(name, "\"")) {
