@@ -58,13 +58,13 @@ void spoil_local_memory(const cl::CommandQueue& queue) {
   constexpr cl_uint count = 4096;  // 16 KiB, which every device has.
   static cl::Kernel* const kernel = [&] {
     const cl::Program program(queue.getInfo<CL_QUEUE_CONTEXT>(), R"(
-      kernel void spoil(volatile local uint* memory, uint count) {
-        for (uint i = 0; i < count; ++i) memory[i] = 0x7FC0DEAD;
+      kernel void spoil(volatile local uint* memory, uint count, uint garbage) {
+        for (uint i = 0; i < count; ++i) memory[i] = garbage;
       })");
     program.build("");
     return new cl::Kernel(program, "spoil");
   }();
-  set_args(*kernel, cl::Local(count * sizeof(cl_uint)), count);
+  set_args(*kernel, cl::Local(count * sizeof(cl_uint)), count, poison_bits);
   const std::size_t units = queue.getInfo<CL_QUEUE_DEVICE>().getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
   queue.enqueueNDRangeKernel(*kernel, cl::NullRange, 512 * units, 1);
   queue.finish();
