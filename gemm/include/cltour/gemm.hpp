@@ -38,8 +38,8 @@ class Gemm {
        const std::filesystem::path& kernel_folder = {}, const Tuning& tuning = {});
 
   /// Enqueues C = alpha A B + beta C after the events of `wait_list`, and returns the event of its
-  /// end. Throws an Error, and enqueues nothing, if the shapes do not match or a view overruns its
-  /// buffer. C must not overlap A or B.
+  /// end. Throws an Error, and enqueues nothing, if the shapes do not match, a view overruns its
+  /// buffer, or C shares an element with A or B.
   cl::Event operator()(const cl::CommandQueue& queue, const MatrixView& a, const MatrixView& b,
                        const MatrixView& c, float alpha = 1, float beta = 0,
                        const std::vector<cl::Event>& wait_list = {}) const;
