@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <regex>
 #include <sstream>
 
 #include "cltour/errors.hpp"
@@ -32,17 +33,8 @@ std::string whole_source(const std::string& file) {
   return whole;
 }
 
-}  // namespace
-
-cl::Program build_kernels(const cl::Context& context, const cl::Device& device,
-                          const std::filesystem::path& kernel_folder, const std::string& name,
-                          const Parameters& parameters) {
-  std::string file = name + ".cl";
-  std::ranges::replace(file, '-', '_');
-  const std::string options = format_parameters(parameters, "-D ");
-  if (!kernel_folder.empty()) return build_program(context, kernel_folder / file, options);
-
-  cl::Program program(context, whole_source(file));
+cl::Program built(cl::Program program, const cl::Device& device, const std::string& file,
+                  const std::string& options) {
   try {
     program.build({device}, (options + " -w").c_str());  // Warnings would reach the user's stderr.
   } catch (const cl::Error& error) {
@@ -52,6 +44,34 @@ cl::Program build_kernels(const cl::Context& context, const cl::Device& device,
                             program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device)));
   }
   return program;
+}
+
+// NVIDIA's binary is PTX, an assembly language, as text. Its OpenCL compiler never aims at sm_90a,
+// which wgmma needs, but its loader takes that. tensor_wgmma.h has the comments that this uncovers.
+cl::Program with_wgmma(const cl::Program& program, const cl::Device& device) {
+  const std::vector<cl::Device> devices = program.getInfo<CL_PROGRAM_DEVICES>();
+  const std::vector<unsigned char> binary = program.getInfo<CL_PROGRAM_BINARIES>().at(
+      std::ranges::find(devices, device(), &cl::Device::get) - devices.begin());
+  std::string ptx(binary.begin(), binary.end());
+  ptx = std::regex_replace(ptx, std::regex("//sm_90a "), "");
+  ptx = std::regex_replace(ptx, std::regex(R"(\.target sm_90\b)"), ".target sm_90a");
+  const cl::Program::Binaries changed = {{ptx.begin(), ptx.end()}};
+  return {program.getInfo<CL_PROGRAM_CONTEXT>(), {device}, changed};
+}
+
+}  // namespace
+
+cl::Program build_kernels(const cl::Context& context, const cl::Device& device,
+                          const std::filesystem::path& kernel_folder, const std::string& name,
+                          const Parameters& parameters) {
+  std::string file = name + ".cl";
+  std::ranges::replace(file, '-', '_');
+  const std::string options = format_parameters(parameters, "-D ");
+  const cl::Program program = kernel_folder.empty()
+                                  ? built({context, whole_source(file)}, device, file, options)
+                                  : build_program(context, kernel_folder / file, options);
+  return parameters.contains("WGMMA") ? built(with_wgmma(program, device), device, file, "")
+                                      : program;
 }
 
 }  // namespace cltour::gemm

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "cltour/devices.hpp"
 #include "cltour/errors.hpp"
@@ -13,13 +12,6 @@
 namespace cltour::gemm {
 namespace {
 
-// The high part must not round up to infinity, nor the low part lose bits to underflow.
-bool splits_well(std::span<const float> values) {
-  return std::ranges::all_of(values, [](float value) {
-    return value == 0 || (std::abs(value) >= 0x1p-102F && std::abs(value) < 0x1p127F);
-  });
-}
-
 std::map<std::string, Grid> launches_of(const Layout& layout) {
   if (!layout.packing) return {{"multiply", layout.grid}};
   return {{"multiply", layout.grid}, {"pack_a", layout.packing->a}, {"pack_b", layout.packing->b}};
@@ -27,10 +19,11 @@ std::map<std::string, Grid> launches_of(const Layout& layout) {
 
 }  // namespace
 
-bool has_tensor_cores(const cl::Device& device) {
+unsigned compute_capability(const cl::Device& device) {
   const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
-  return extensions.find("cl_nv_device_attribute_query") != std::string::npos &&
-         device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() >= 8;
+  if (extensions.find("cl_nv_device_attribute_query") == std::string::npos) return 0;
+  return 10 * device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() +
+         device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>();
 }
 
 std::size_t largest_group(const Layout& layout) {
@@ -61,16 +54,12 @@ std::vector<Parameters> fitting_parameters(const Step& step, const cl::Device& d
   return all;
 }
 
-std::string reason_against(const Step& step, const cl::Device& device, std::span<const float> a,
-                           std::span<const float> b) {
+std::string reason_against(const Step& step, const cl::Device& device) {
   if (step.made_for == DeviceKind::cpu && device_kind(device) == "GPU") {
     return "for CPUs: groups of one item would leave a GPU idle";
   }
-  if (step.made_for == DeviceKind::tensor_cores && !has_tensor_cores(device)) {
+  if (step.made_for == DeviceKind::tensor_cores && compute_capability(device) < 80) {
     return "needs an NVIDIA GPU of compute capability 8.0 or later";
-  }
-  if (step.made_for == DeviceKind::tensor_cores && !(splits_well(a) && splits_well(b))) {
-    return "the inputs hold an infinity, a NaN, or a number too large or too small to split";
   }
   if (fitting_parameters(step, device).empty()) {
     return "needs larger work-groups or more local memory than this device has";
@@ -115,14 +104,11 @@ Variant choose(const Step& step, const cl::CommandQueue& queue,
 }
 
 Variant choose_best(const cl::CommandQueue& queue, const std::filesystem::path& kernel_folder,
-                    const Tuning& tuning, std::size_t k, std::span<const float> a,
-                    std::span<const float> b) {
+                    const Tuning& tuning) {
   const cl::Device device = queue.getInfo<CL_QUEUE_DEVICE>();
   for (auto step = steps().rbegin(); step + 1 != steps().rend(); ++step) {
-    if (!reason_against(*step, device, a, b).empty()) continue;
+    if (!reason_against(*step, device).empty()) continue;
     if (step->made_for == DeviceKind::cpu && device_kind(device) == "accelerator") continue;
-    // Splitting a float costs a few roundings, which only a long sum wins back.
-    if (step->made_for == DeviceKind::tensor_cores && k < 256) continue;
     try {
       return choose(*step, queue, kernel_folder, tuning);
     } catch (const Error& error) {

@@ -1,4 +1,4 @@
-// The rule for GPUs. Its numbers were fitted to timings of some 700 random shapes on an H100.
+// The rule for GPUs. Its times, in nanoseconds, were fitted to 1,100 random shapes on an H200.
 #include <algorithm>
 #include <bit>
 #include <limits>
@@ -8,57 +8,106 @@
 namespace cltour::gemm {
 namespace {
 
-// A tile of direct.cl. With tensor cores, `item_m` and `item_n` are a warp's share.
-struct Tile {
-  bool tensor_cores;
-  std::size_t m, n, k, item_m, item_n, slices, stages;
-
-  std::size_t items() const { return m / item_m * (n / item_n) * slices * (tensor_cores ? 32 : 1); }
+// How fast a compute unit works through tiles. It holds several, which hide each other's waits.
+struct Pace {
+  std::size_t at_once;
+  double work, wait;  // For each term: of one tile, and of those that it holds at once.
 };
 
-constexpr std::array<Tile, 11> direct_tiles = {{{false, 16, 32, 64, 4, 4, 4, 3},
-                                                {false, 32, 16, 64, 4, 4, 4, 3},
-                                                {false, 16, 128, 16, 4, 4, 1, 4},
-                                                {false, 128, 16, 16, 4, 4, 1, 4},
-                                                {false, 32, 128, 8, 4, 4, 1, 2},
-                                                {false, 64, 64, 16, 8, 4, 1, 2},
-                                                {true, 32, 32, 64, 32, 32, 4, 2},
-                                                {true, 32, 64, 32, 32, 32, 2, 3},
-                                                {true, 64, 32, 32, 32, 32, 2, 3},
-                                                {true, 64, 64, 32, 32, 32, 1, 2},
-                                                {true, 64, 128, 16, 32, 64, 1, 3}}};
+// A tile of direct.cl.
+struct Tile {
+  std::size_t m, n, k, item_m, item_n, slices, stages;
+  Pace pace;
+
+  std::size_t items() const { return m / item_m * (n / item_n) * slices; }
+};
+
+constexpr std::array<Tile, 11> direct_tiles = {{{16, 32, 64, 4, 4, 4, 3, {8, 5.9, 2.1}},
+                                                {32, 16, 64, 4, 4, 4, 3, {8, 6.7, 1.9}},
+                                                {32, 32, 64, 8, 4, 4, 2, {4, 8.1, 3.8}},
+                                                {16, 128, 16, 4, 4, 1, 4, {8, 18.5, 8.5}},
+                                                {128, 16, 16, 4, 4, 1, 4, {6, 22.2, 11.4}},
+                                                {32, 128, 8, 4, 4, 1, 2, {6, 34.7, 19.3}},
+                                                {32, 128, 16, 8, 4, 1, 3, {4, 25.8, 14.3}},
+                                                {128, 32, 16, 8, 4, 1, 3, {4, 29.2, 14.8}},
+                                                {64, 64, 16, 8, 4, 1, 2, {5, 24.5, 20.6}},
+                                                {64, 128, 16, 8, 8, 1, 3, {3, 43.4, 21.8}},
+                                                {128, 64, 16, 8, 8, 1, 3, {3, 41.5, 29.8}}}};
+
+// The tiles of tensor_cores.cl: with wgmma, and without.
+constexpr Tile wgmma_tile = {.m = 64, .n = 128, .k = 16, .pace = {3, 10.9, 18.8}};
+constexpr Tile mma_tile = {.m = 128, .n = 128, .k = 16, .pace = {2, 49.7, 12.1}};
+
+double real(std::size_t count) {
+  return static_cast<double>(count);
+}
+
+// How long the busiest compute unit takes.
+double time_of(const Shape& shape, const Tile& tile, std::size_t part_length, std::size_t units) {
+  const std::size_t parts = parts_of(shape.k, part_length);
+  const std::size_t groups =
+      parts_of(parts_of(shape.m, tile.m) * parts_of(shape.n, tile.n) * parts, units);
+  const double work = tile.pace.work * real(part_length) + 0.092 * real(tile.m * tile.n);
+  const double wait = tile.pace.wait * real(part_length) + 690;
+  const double adding_up =
+      2070 + real(parts) * (22 + 0.194 * real(shape.m * shape.n) / real(units));
+  return real(groups) * work + real(parts_of(groups, tile.pace.at_once)) * wait +
+         (parts > 1 ? adding_up : 0);
+}
+
+double packing_time(const Shape& shape, const Tile& tile, std::size_t units) {
+  const double lines = 0.29 * real(padded(shape.m, tile.m)) + 0.37 * real(padded(shape.n, tile.n));
+  return 9500 + lines * real(shape.k) / real(units);
+}
+
+struct Estimate {
+  double time = std::numeric_limits<double>::infinity();
+  const Tile* tile = nullptr;
+  std::size_t part_length = 0;
+};
+
+// Tries k whole, and k split so that each unit gets a few groups.
+Estimate best_split(const Shape& shape, const Tile& tile, std::size_t units) {
+  Estimate best;
+  const std::size_t tiles = parts_of(shape.m, tile.m) * parts_of(shape.n, tile.n);
+  for (const std::size_t groups_each : {0, 1, 2, 3, 4, 6}) {
+    const std::size_t parts = std::max<std::size_t>(1, groups_each * units / tiles);
+    const std::size_t length = padded(parts_of(shape.k, parts), tile.k);
+    const double time = time_of(shape, tile, length, units);
+    if (time < best.time) best = {time, &tile, length};
+  }
+  return best;
+}
 
 std::size_t stages_of(const Tile& tile, const Target& target) {
   return target.async_copies ? tile.stages : 2;
 }
 
-std::size_t local_bytes_of(const Tile& tile, const Target& target) {
+bool fits(const Tile& tile, const Target& target) {
   constexpr std::size_t pad = 4;
-  return sizeof(float) * std::max(stages_of(tile, target) * tile.k * (tile.m + tile.n + 2 * pad),
-                                  tile.slices * tile.m * (tile.n + pad));
+  const std::size_t floats =
+      std::max(stages_of(tile, target) * tile.k * (tile.m + tile.n + 2 * pad),
+               tile.slices * tile.m * (tile.n + pad));
+  // An item keeps its sums twice. Only NVIDIA's GPUs are known to have registers for 128.
+  const bool has_registers = target.async_copies || tile.item_m * tile.item_n <= 32;
+  return has_registers && tile.items() <= target.group_items &&
+         floats * sizeof(float) <= target.local_bytes;
 }
 
-// How long the busiest compute unit takes, counted in the time of one multiply-add.
-double cost_of(const Shape& shape, const Tile& tile, std::size_t part_length, std::size_t units) {
-  const auto real = [](std::size_t count) { return static_cast<double>(count); };
-  const std::size_t parts = parts_of(shape.k, part_length);
-  const std::size_t groups =
-      parts_of(parts_of(shape.m, tile.m) * parts_of(shape.n, tile.n) * parts, units);
-  const double area = real(tile.m * tile.n);
-  const double term = area * (tile.tensor_cores ? 0.57 : 1) + 10 * real(tile.m + tile.n);
-  const double group = real(part_length) * term + 10 * area + 74'000;
-  // A unit holds a few groups at once. They hide each other's waits, except for about one's worth.
-  const std::size_t waves = parts_of(groups, tile.tensor_cores ? 3 : 6);
-  const double barriers = 17'000 * real(part_length / tile.k);
-  const double adding_up = 600'000 + 75 * real(parts * shape.m * shape.n) / real(units);
-  return real(groups + waves) * group + barriers + (parts > 1 ? adding_up : 0);
+Estimate best_direct_tile(const Shape& shape, const Target& target) {
+  Estimate best;
+  for (const Tile& tile : direct_tiles) {
+    if (!fits(tile, target)) continue;
+    const Estimate estimate = best_split(shape, tile, target.units);
+    if (estimate.time < best.time) best = estimate;
+  }
+  return best;
 }
 
-Plan direct_plan(const Problem& problem, const Target& target, const Tile& tile,
-                 std::size_t part_length) {
+Plan direct_plan(const Problem& problem, const Target& target, const Estimate& estimate) {
+  const Tile& tile = *estimate.tile;
   return {.kernel = "direct",
-          .parameters = {{"TENSOR_CORES", tile.tensor_cores},
-                         {"ASYNC_COPIES", target.async_copies},
+          .parameters = {{"ASYNC_COPIES", target.async_copies},
                          {"TILE_M", tile.m},
                          {"TILE_N", tile.n},
                          {"TILE_K", tile.k},
@@ -69,70 +118,72 @@ Plan direct_plan(const Problem& problem, const Target& target, const Tile& tile,
                          {"A_ALONG_K", problem.a_along_k},
                          {"B_ALONG_K", problem.b_along_k}},
           .layout = {.grid = {{tile.n, tile.m}, {tile.items(), 1}}},
-          .part_length = part_length};
+          .part_length = estimate.part_length};
 }
 
-// Tries each tile, with k whole and with k split so that each unit gets a few groups.
-std::optional<Plan> cheapest_direct_plan(const Problem& problem, const Target& target) {
-  const Tile* best = nullptr;
-  std::size_t best_length = 0;
-  double least = std::numeric_limits<double>::infinity();
-  for (const Tile& tile : direct_tiles) {
-    // Splitting a float costs a few roundings, which only a long sum wins back.
-    if (tile.tensor_cores && (!target.tensor_cores || problem.k < 64)) continue;
-    if (tile.items() > target.group_items || local_bytes_of(tile, target) > target.local_bytes)
-      continue;
-    const std::size_t count = parts_of(problem.m, tile.m) * parts_of(problem.n, tile.n);
-    for (const std::size_t groups_each : {0, 1, 2, 3, 4, 6}) {
-      const std::size_t parts = std::max<std::size_t>(1, groups_each * target.units / count);
-      const std::size_t length = padded(parts_of(problem.k, parts), tile.k);
-      const double cost = cost_of(problem, tile, length, target.units);
-      if (cost < least) least = cost, best = &tile, best_length = length;
-    }
-  }
-  if (!best) return std::nullopt;
-  return direct_plan(problem, target, *best, best_length);
+// Nothing unless it takes less time than the rival.
+std::optional<Plan> tensor_plan(const Shape& shape, const Target& target, double rival_time) {
+  const Tile& tile = target.wgmma ? wgmma_tile : mma_tile;
+  const Estimate estimate = best_split(shape, tile, target.units);
+  if (shape.k < 128 || estimate.time + packing_time(shape, tile, target.units) >= rival_time)
+    return std::nullopt;
+  std::optional<Plan> plan = target.wgmma ? wgmma_plan() : plan_of("tensor-cores", target);
+  if (plan) plan->part_length = estimate.part_length;
+  return plan;
 }
 
-// Items that share a row read along it, or else items read across the rows and few share one.
+// A team of items shares the terms of a few rows. If those lie along k, a larger team keeps more
+// loads on their way. If not, neighbouring items belong to different teams.
 Plan thin_plan(const Problem& problem, const Target& target) {
-  const bool along = problem.a_along_k;
-  const std::size_t team = along ? 128 : 8, teams = along ? 1 : 32, item_m = along ? 2 : 4;
-  const std::size_t rows = teams * item_m, cols = std::bit_ceil(problem.n);
+  const auto [m, k, n] = Shape(problem);
+  const bool along = problem.a_along_k, large = m * k > 8'000'000;
+  std::size_t team = along ? 32 : large ? 8 : 16;
+  while (along && team < 128 && (k > 96 * team || m * team < 1024 * target.units)) team *= 2;
+  const std::size_t items = along ? 128 : 256, item_m = along ? 2 : 4;
+  const std::size_t rows = items / team * item_m, cols = std::bit_ceil(n);
+
+  // A second launch, to add up the parts, pays only for long sums.
+  const std::size_t groups_each = along ? 6 : large ? 3 : 2;
+  const std::size_t most_parts = k <= 1024 ? 1 : k / (along ? 4096 : 256);
   const std::size_t parts = std::max<std::size_t>(
-      1, std::min(6 * target.units / parts_of(problem.m, rows), problem.k / (along ? 4096 : 128)));
+      1, std::min(groups_each * target.units / parts_of(m, rows), most_parts));
   return {.kernel = "thin",
           .parameters = {{"TILE_M", rows},
                          {"TILE_N", cols},
                          {"TILE_K", team},
                          {"ITEM_M", item_m},
-                         {"LOADS", 16},
+                         {"LOADS", along || large ? 16 : 32},
                          {"A_ALONG_K", along}},
-          .layout = {.grid = {{cols, rows}, {team * teams, 1}}},
-          .part_length = padded(parts_of(problem.k, parts), team)};
-}
-
-std::optional<Plan> packed_plan(const Problem& problem, const Target& target) {
-  if (!target.tensor_cores) return plan_of("double-buffered", target);
-  std::optional<Plan> plan = plan_of("tensor-cores", target);
-  // From here on they leave less error than a plain sum of floats does.
-  if (plan && problem.k >= 1024) plan->parameters["BF16_CORRECTIONS"] = 1;
-  return plan;
+          .layout = {.grid = {{cols, rows}, {items, 1}}},
+          .part_length = padded(parts_of(k, parts), team)};
 }
 
 }  // namespace
 
+Plan wgmma_plan() {
+  return plan_of({&step_named("tensor-cores"),
+                  {{"WGMMA", 1},
+                   {"TILE_M", wgmma_tile.m},
+                   {"TILE_N", wgmma_tile.n},
+                   {"WARP_M", 16},
+                   {"WARP_N", wgmma_tile.n}}});
+}
+
 std::optional<Plan> gpu_plan(const Problem& problem, const Target& target) {
   const auto [m, k, n] = Shape(problem);
+  const Estimate direct = best_direct_tile(problem, target);
   std::optional<Plan> plan;
   if (std::min(m, n) <= 4 && k >= 256) {
     plan = thin_plan(n <= m ? problem : transposed(problem), target);
     plan->transposed = n > m;
+  } else if (target.tensor_cores) {
+    plan = tensor_plan(problem, target, direct.time);
   } else if (std::min(m, n) >= 768 && k >= 256 && m * n >= 30'000 * target.units) {
-    plan = packed_plan(problem, target);  // Each unit gets two large tiles, or more.
+    plan = plan_of("double-buffered", target);  // Each unit gets two large tiles, or more.
   }
   if (plan && largest_group(plan->layout) <= target.group_items) return plan;
-  return cheapest_direct_plan(problem, target);
+  if (!direct.tile) return std::nullopt;
+  return direct_plan(problem, target, direct);
 }
 
 }  // namespace cltour::gemm

@@ -4,6 +4,7 @@
 
 #include "cltour/errors.hpp"
 #include "cltour/program.hpp"
+#include "gemm/known_product.hpp"
 
 namespace cltour::gemm {
 namespace {
@@ -19,9 +20,8 @@ Block cut(const Block& block, std::size_t top, std::size_t left, std::size_t row
           as_uint(std::min(rows, block.rows - top)), as_uint(std::min(cols, block.cols - left))};
 }
 
-// The larger of the two buffers that enqueue_direct needs. Packed copies are cut to fit instead.
+// The largest buffer that the plan needs, but for packed copies, which are cut to fit.
 std::size_t scratch_floats(const Plan& plan, const Problem& problem) {
-  if (plan.layout.packing) return 0;
   const auto [tile_n, tile_m] = plan.layout.grid.elements;
   const std::size_t parts = parts_of(problem.k, plan.part_length);
   const std::size_t sums = parts == 1 ? 0 : parts * problem.m * problem.n;
@@ -29,6 +29,15 @@ std::size_t scratch_floats(const Plan& plan, const Problem& problem) {
   const std::size_t items = parts_of(problem.m, tile_m) * parts_of(problem.n, tile_n) * parts;
   return std::max(sums, items * plan.parameters.at("SCRATCH"));
 }
+
+enum class Then { more, perhaps_nothing };
+
+// Where a kernel puts its sums: in C, or if k is split, in a matrix of its own for each part.
+struct Sums {
+  const cl::Buffer& buffer;
+  Output out;
+  Then then;
+};
 
 }  // namespace
 
@@ -47,15 +56,19 @@ class Multiplier::Commands {
     return scratch_->at_least(which, floats, queue_.getInfo<CL_QUEUE_CONTEXT>());
   }
 
-  enum class Then { more, perhaps_nothing };
+  Sums sums_for(const cl::Buffer& c, const Output& out, std::size_t parts) {
+    if (parts == 1) return {c, out, Then::perhaps_nothing};
+    const cl_uint m = out.block.rows, n = out.block.cols;
+    return {scratch(2, parts * m * n), {{0, n, 1, m, n}}, Then::more};
+  }
 
   void launch(const cl::Kernel& kernel, const Grid& grid, std::size_t across, std::size_t down,
-              Then then = Then::perhaps_nothing) {
+              Then then = Then::perhaps_nothing, std::size_t layers = 1) {
     const cl::NDRange global(parts_of(across, grid.elements[0]) * grid.local[0],
-                             parts_of(down, grid.elements[1]) * grid.local[1]);
+                             parts_of(down, grid.elements[1]) * grid.local[1], layers);
     // An event costs 2 microseconds on NVIDIA, and a plain queue needs only the last.
     const bool needs_event = then == Then::perhaps_nothing || properties_ != 0;
-    queue_.enqueueNDRangeKernel(kernel, cl::NullRange, global, {grid.local[0], grid.local[1]},
+    queue_.enqueueNDRangeKernel(kernel, cl::NullRange, global, {grid.local[0], grid.local[1], 1},
                                 &waits_, needs_event ? &events_.emplace_back() : nullptr);
     waits_.clear();
     if (!in_order()) waits_.push_back(events_.back());
@@ -100,9 +113,7 @@ std::vector<cl::Event> Multiplier::enqueue(const cl::CommandQueue& queue, const 
   const auto [m, k, n] = product.shape();
   if (m == 0 || n == 0) return commands.finish();
   if (k == 0 || product.out.alpha == 0) {  // As in BLAS, A and B are then not read.
-    Product scaling = product;
-    scaling.out.alpha = 0;
-    add_parts(commands, cl::Buffer(), 0, scaling);
+    add_parts(commands, cl::Buffer(), 0, product.c, {product.out.block, 0, product.out.beta});
     return commands.finish();
   }
 
@@ -132,30 +143,56 @@ void Multiplier::follow(const Plan& plan) {
 void Multiplier::prepare(const Product& product) {
   const Problem problem{product.shape(), product.of_a.step == 1, product.of_b.stride == 1};
   if (plan_is_fixed_ || problem == planned_for_) return;
-  // One kernel's limit holds for this problem only, or a result would depend on earlier calls.
-  for (Target target = target_;;) {
-    std::optional<Plan> plan =
-        target.is_cpu ? cpu_plan(problem, target) : gpu_plan(problem, target);
-    if (!plan || scratch_floats(*plan, problem) > target.largest_buffer)
-      plan = small_items_plan(target);
-    if (adopt_if_it_fits(*plan)) break;
-    target.group_items = largest_group(plan->layout) - 1;
-  }
+  adopt(working_plan(problem));
   planned_for_ = problem;
 }
 
-bool Multiplier::adopt_if_it_fits(const Plan& plan) try {
-  if (too_large_.contains({plan.kernel, plan.parameters})) return false;
-  adopt(plan);
-  return true;
-} catch (const Error& error) {
-  if (error.failure() != Failure::unsupported || largest_group(plan.layout) == 1) throw;
-  too_large_.emplace(plan.kernel, plan.parameters);
-  return false;
+Plan Multiplier::working_plan(const Problem& problem) {
+  // One kernel's failure counts for this problem only, or a result would depend on earlier calls.
+  Target target = target_;
+  while (const std::optional<Plan> plan = plan_for(problem, target)) {
+    if (scratch_floats(*plan, problem) > target.largest_buffer) break;
+    if (!failure_of(*plan, problem)) return *plan;
+    target = without_the_demands_of(*plan, target);
+  }
+  Plan last = small_items_plan(target_);
+  if (const std::exception_ptr failure = failure_of(last, problem)) std::rethrow_exception(failure);
+  return last;
+}
+
+std::exception_ptr Multiplier::failure_of(const Plan& plan, const Problem& problem) {
+  const Key key(plan.kernel, plan.parameters);
+  if (!failures_.contains(key)) {
+    std::exception_ptr failure = try_out(plan, problem, kernel_folder_);
+    // If ours work, the fault lies in the reader's changes, and a fallback would hide it from them.
+    if (failure && !kernel_folder_.empty()) failure = try_out(plan, problem, {});
+    failures_[key] = failure;
+  }
+  return failures_[key];
+}
+
+std::exception_ptr Multiplier::try_out(Plan plan, const Problem& problem,
+                                       const std::filesystem::path& kernel_folder) try {
+  const Problem as_launched = plan.transposed ? transposed(problem) : problem;
+  plan.transposed = false;
+  plan.part_length = unlimited;
+  Multiplier trial(context_, target_, kernel_folder);
+  trial.follow(plan);
+  // The caller's queue may be waiting for something that only comes after this call.
+  const cl::CommandQueue queue(context_, target_.device);
+  const KnownProduct known(context_, plan, as_launched);
+  trial.enqueue(queue, known.product());
+  known.check(queue);
+  if (kernel_folder == kernel_folder_) built_.merge(trial.built_);
+  return nullptr;
+} catch (const Error&) {
+  return std::current_exception();
+} catch (const cl::Error&) {
+  return std::current_exception();
 }
 
 void Multiplier::adopt(const Plan& plan) {
-  const std::pair key(plan.kernel, plan.parameters);
+  const Key key(plan.kernel, plan.parameters);
   if (!built_.contains(key)) {
     const cl::Program program =
         build_kernels(context_, target_.device, kernel_folder_, plan.kernel, plan.parameters);
@@ -175,10 +212,12 @@ void Multiplier::enqueue_packed(Commands& commands, const Product& p) {
   const Layout& layout = plan_.layout;
   const Packing& packing = *layout.packing;
   const auto [m, k, n] = p.shape();
-  const Shape most = block_for(packing, p.shape(), target_, scratch_allowance);
+  const Shape most = block_for(packing, p.shape(), target_);
   const std::size_t most_depth = padded(most.k, packing.tile_k);
-  const cl::Buffer& panels_a = commands.scratch(0, padded(most.m, packing.tile_m) * most_depth);
-  const cl::Buffer& panels_b = commands.scratch(1, padded(most.n, packing.tile_n) * most_depth);
+  const std::size_t bytes_a = padded(most.m, packing.tile_m) * most_depth * packing.a_bytes;
+  const std::size_t bytes_b = padded(most.n, packing.tile_n) * most_depth * packing.b_bytes;
+  const cl::Buffer& panels_a = commands.scratch(0, bytes_a / sizeof(float));
+  const cl::Buffer& panels_b = commands.scratch(1, bytes_b / sizeof(float));
   auto& [multiply, pack_a, pack_b] = *kernels_;
 
   for (std::size_t top = 0; top < m; top += most.m) {
@@ -191,18 +230,16 @@ void Multiplier::enqueue_packed(Commands& commands, const Product& p) {
                          first == 0 ? p.out.beta : 1};
         const cl_uint depth = as_uint(padded(a.cols, packing.tile_k));
         set_args(pack_a, p.a, a, panels_a, depth);
-        commands.launch(pack_a, packing.a, padded(a.rows, packing.tile_m), depth,
-                        Commands::Then::more);
+        commands.launch(pack_a, packing.a, padded(a.rows, packing.tile_m), depth, Then::more);
         set_args(pack_b, p.b, b, panels_b, depth);
-        commands.launch(pack_b, packing.b, padded(b.cols, packing.tile_n), depth,
-                        Commands::Then::more);
-        if (plan_.kernel == "tensor-cores") {
-          set_args(multiply, panels_a, panels_b, depth, p.c, out, p.a, a, p.b, b);
-        } else {
-          set_args(multiply, panels_a, panels_b, depth, p.c, out);
-        }
+        commands.launch(pack_b, packing.b, padded(b.cols, packing.tile_n), depth, Then::more);
+        const std::size_t parts = parts_of(depth, plan_.part_length);
+        const Sums sums = commands.sums_for(p.c, out, parts);
+        set_args(multiply, panels_a, panels_b, depth, sums.buffer, sums.out);
+        if (plan_.kernel == "tensor-cores") multiply.setArg(5, p.b), multiply.setArg(6, b);
         commands.launch(multiply, layout.grid, layout.rows_first ? a.rows : b.cols,
-                        layout.rows_first ? b.cols : a.rows);
+                        layout.rows_first ? b.cols : a.rows, sums.then, parts);
+        if (parts > 1) add_parts(commands, sums.buffer, parts, p.c, out);
       }
     }
   }
@@ -213,23 +250,21 @@ void Multiplier::enqueue_direct(Commands& commands, const Product& p) {
   const auto [tile_n, tile_m] = plan_.layout.grid.elements;
   const std::size_t tiles = parts_of(m, tile_m) * parts_of(n, tile_n);
   const std::size_t parts = parts_of(k, plan_.part_length);
-  const cl::Buffer& sums = parts == 1 ? p.c : commands.scratch(0, parts * m * n);
-  const Output out = parts == 1 ? p.out : Output{{0, as_uint(n), 1, as_uint(m), as_uint(n)}};
+  const Sums sums = commands.sums_for(p.c, p.out, parts);
 
   cl::Kernel& multiply = kernels_->multiply;
-  set_args(multiply, p.a, p.of_a, p.b, p.of_b, sums, out, as_uint(plan_.part_length));
+  set_args(multiply, p.a, p.of_a, p.b, p.of_b, sums.buffer, sums.out, as_uint(plan_.part_length));
   if (plan_.kernel == "cpu-direct") {
     multiply.setArg(7, commands.scratch(1, tiles * parts * plan_.parameters.at("SCRATCH")));
     multiply.setArg(8, as_uint(tile_m));
     multiply.setArg(9, as_uint(tile_n));
   }
-  commands.launch(multiply, {{1, 1}, plan_.layout.grid.local}, tiles, parts,
-                  parts > 1 ? Commands::Then::more : Commands::Then::perhaps_nothing);
-  if (parts > 1) add_parts(commands, sums, parts, p);
+  commands.launch(multiply, {{1, 1}, plan_.layout.grid.local}, tiles, parts, sums.then);
+  if (parts > 1) add_parts(commands, sums.buffer, parts, p.c, p.out);
 }
 
 void Multiplier::add_parts(Commands& commands, const cl::Buffer& parts, std::size_t count,
-                           const Product& p) {
+                           const cl::Buffer& c, const Output& out) {
   if (!add_parts_()) {
     add_parts_ = make_kernel(
         build_kernels(context_, target_.device, kernel_folder_, "add-parts", {}), "add_parts");
@@ -237,8 +272,9 @@ void Multiplier::add_parts(Commands& commands, const cl::Buffer& parts, std::siz
   const std::size_t group = std::min<std::size_t>(
       {128, target_.group_items,
        add_parts_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(target_.device)});
-  set_args(add_parts_, parts, as_uint(count), p.c, p.out);
-  commands.launch(add_parts_, {{group, 1}, {group, 1}}, p.shape().m * p.shape().n, 1);
+  set_args(add_parts_, parts, as_uint(count), c, out);
+  commands.launch(add_parts_, {{group, 1}, {group, 1}},
+                  std::size_t{out.block.rows} * out.block.cols, 1);
 }
 
 }  // namespace cltour::gemm

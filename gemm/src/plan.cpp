@@ -9,7 +9,7 @@ namespace cltour::gemm {
 
 Target target_for(const cl::Device& device, const Tuning& tuning) {
   check_tuning(tuning, device);
-  const bool tensor_cores = has_tensor_cores(device);
+  const unsigned capability = compute_capability(device);
   // llvmpipe is a CPU that runs items side by side in its vectors, as a GPU does. In Mesa 22.3 it
   // also cuts an item's loops short, so it must not get the long items of a CPU's plans.
   const bool has_vectors = device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>() > 1;
@@ -17,14 +17,17 @@ Target target_for(const cl::Device& device, const Tuning& tuning) {
       .device = device,
       .tuning = tuning,
       .is_cpu = (device_kind(device) == "CPU" && has_vectors) || is_simulator(device),
-      .tensor_cores = tensor_cores,
-      .async_copies = tensor_cores,
+      .wgmma = capability == 90,
+      .tensor_cores = capability >= 80,
+      .async_copies = capability >= 80,
       .units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
       .group_items = std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
                               device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0)),
       .local_bytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
       .vector_width = std::clamp(device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(), 4U, 16U),
-      .largest_buffer = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>() / sizeof(float)};
+      .largest_buffer = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>() / sizeof(float),
+      // Tensor cores are so fast that one more block would cost a good part of their time.
+      .packing_allowance = (capability >= 80 ? 64U : 16U) << 20};
 }
 
 std::optional<Plan> plan_of(std::string_view step_name, const Target& target) {
@@ -47,11 +50,33 @@ Plan small_items_plan(const Target& target) {
   return plan;
 }
 
-Shape block_for(const Packing& packing, const Shape& shape, const Target& target,
-                std::size_t allowance) {
+Target without_the_demands_of(const Plan& plan, Target target) {
+  const auto uses = [&plan](const char* macro) {
+    return plan.parameters.contains(macro) && plan.parameters.at(macro) != 0;
+  };
+  if (uses("WGMMA")) {
+    target.wgmma = false;
+  } else if (plan.kernel == "tensor-cores") {
+    target.wgmma = target.tensor_cores = false;
+  } else if (uses("ASYNC_COPIES")) {
+    target.wgmma = target.tensor_cores = target.async_copies = false;
+  } else {
+    target.group_items = largest_group(plan.layout) - 1;
+  }
+  return target;
+}
+
+std::optional<Plan> plan_for(const Problem& problem, const Target& target) {
+  if (target.group_items == 0) return std::nullopt;
+  return target.is_cpu ? cpu_plan(problem, target) : gpu_plan(problem, target);
+}
+
+Shape block_for(const Packing& packing, const Shape& shape, const Target& target) {
   const std::size_t matrices = shape.m * shape.k + shape.k * shape.n + shape.m * shape.n;
-  const std::size_t allowed = std::min(
-      {std::max(matrices / 4 * 3, allowance / sizeof(float)), target.largest_buffer, unlimited});
+  const std::size_t in_one_buffer =
+      target.largest_buffer * sizeof(float) / std::max(packing.a_bytes, packing.b_bytes);
+  const std::size_t allowed =
+      std::min({std::max(matrices / 4 * 3, target.packing_allowance), in_one_buffer, unlimited});
 
   Shape block = first_slab(packing, shape);
   block.m = std::min(block.m, packing.most_lines);

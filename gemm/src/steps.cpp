@@ -89,7 +89,8 @@ std::vector<Parameters> block_candidates(const cl::Device& device) {
 }
 
 std::vector<Parameters> warp_candidates(const cl::Device& /*device*/) {
-  return table({"TILE_M", "TILE_N", "WARP_M", "WARP_N"}, {{128, 128, 64, 64},
+  return table({"TILE_M", "TILE_N", "WARP_M", "WARP_N"}, {{128, 128, 32, 128},
+                                                          {128, 128, 64, 64},
                                                           {128, 64, 64, 64},
                                                           {64, 128, 64, 64},
                                                           {128, 64, 64, 32},
@@ -149,8 +150,12 @@ Layout tensor_layout(const Parameters& p) {
   const std::size_t m = p.at("TILE_M");
   const std::size_t n = p.at("TILE_N");
   const std::size_t warps = m / p.at("WARP_M") * (n / p.at("WARP_N"));
-  const Grid four_each = {{64, 16}, {256, 1}};
-  return {.grid = {{n, m}, {32 * warps, 1}}, .packing = {{m, 16, n, four_each, four_each}}};
+  const Grid strips = {{64, 16}, {128, 1}};
+  Packing packing{m, 16, n, strips, strips};
+  // A float, or its three parts of two bytes, and room for the flags.
+  packing.a_bytes = 4 + 1;
+  packing.b_bytes = 6 + 1;
+  return {.grid = {{n, m}, {32 * warps, 1}}, .packing = packing};
 }
 
 }  // namespace
@@ -167,7 +172,7 @@ const std::vector<Step>& steps() {
       {"packed", "panels, read in order", cpu, scalar_tile_candidates, packed_layout},
       {"simd-tile", "fill the vector registers", cpu, simd_tile_candidates, packed_layout},
       {"blocked", "stay in the caches", cpu, block_candidates, blocked_layout},
-      {"tensor-cores", "three TF32 products", tensor_cores, warp_candidates, tensor_layout}};
+      {"tensor-cores", "six BF16 products", tensor_cores, warp_candidates, tensor_layout}};
   return table;
 }
 

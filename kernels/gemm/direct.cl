@@ -1,7 +1,7 @@
 // For GPUs, where packing would cost more than it saves: the tiles come straight from A and B.
 // Dimension 1 counts the parts of k. A group is also SLICES teams of items, which share the terms
 // of each round, so that a small tile still has work for many items.
-#include "block.h"
+#include "gpu_tile.h"
 
 #define PAD 4  // After each row in local memory, so that a column falls into different banks.
 #define PITCH_A (TILE_M + PAD)
@@ -10,12 +10,8 @@
 #define ITEMS (TEAM * SLICES)
 #define RESULTS (TILE_M * PITCH_B)  // The floats of one team's sums.
 
-#if TENSOR_CORES
-#include "direct_tensor.h"
-#else
-#include "direct_registers.h"
-#endif
 #include "direct_fetch.h"
+#include "direct_registers.h"
 #include "direct_write.h"
 
 #define STAGE (TILE_K * (PITCH_A + PITCH_B))  // The floats of one round: A's tile, then B's.
@@ -57,7 +53,5 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void multiply(
   barrier(CLK_LOCAL_MEM_FENCE);
   Output mine = for_part(out, get_group_id(1));
   mine.block = cut(mine.block, top, left, TILE_M, TILE_N);
-  const Terms terms = {a, b, cut(of_a, top, first, TILE_M, part_length),
-                       cut(of_b, first, left, part_length, TILE_N)};
-  write_tile(memory, c, mine, terms);
+  write_tile(memory, c, mine);
 }

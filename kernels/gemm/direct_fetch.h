@@ -1,18 +1,8 @@
 // Copies tiles from A and B as they lie, for direct.cl. A line is a row of A or a column of B. In
 // local memory, a tile has a row for each term, which holds that term of all its lines.
 
-#if ASYNC_COPIES  // NVIDIA's GPUs can copy to local memory while the item goes on.
-INLINE void copy_soon(local float* to, global const float* from, bool inside) {
-  __asm__ volatile("cp.async.ca.shared.global.L2::128B [%0], [%1], 4, %2;" ::"r"((uint)(size_t)to),
-                   "l"(from), "r"(inside ? 4 : 0)
-                   : "memory");
-}
-INLINE void end_round() {
-  __asm__ volatile("cp.async.commit_group;" ::: "memory");
-}
-INLINE void await_oldest_round() {
-  __asm__ volatile("cp.async.wait_group %0;" ::"n"(STAGES - 2) : "memory");
-}
+#if ASYNC_COPIES
+#include "async_copies.h"
 #else
 INLINE void copy_soon(local float* to, global const float* from, bool inside) {
   *to = inside ? *from : 0.0f;

@@ -1,10 +1,10 @@
-// The portable arithmetic of direct.cl: each item keeps ITEM_M by ITEM_N sums in registers.
-#include "gpu_tile.h"
+// The arithmetic of direct.cl: each item keeps ITEM_M by ITEM_N sums in registers.
 
 typedef float4 Sums[ITEM_M][ITEM_N / 4];
 
 INLINE void add_terms(Sums sums, local const float* tile_a, local const float* tile_b,
                       uint member) {
+  Sums run = {{0}};  // Many short sums lose less to rounding than one long one.
 #pragma unroll
   for (uint i = 0; i < SLICE_K; ++i) {
     local const float4* of_a = (local const float4*)(tile_a + i * PITCH_A) + member / ITEMS_X;
@@ -14,7 +14,12 @@ INLINE void add_terms(Sums sums, local const float* tile_a, local const float* t
     for (uint r = 0; r < ITEM_M / 4; ++r) slice.a[r] = of_a[r * ITEMS_Y];
 #pragma unroll
     for (uint s = 0; s < ITEM_N / 4; ++s) slice.b[s] = of_b[s * ITEMS_X];
-    add_products(sums, &slice);
+    add_products(run, &slice);
+  }
+#pragma unroll
+  for (uint r = 0; r < ITEM_M; ++r) {
+#pragma unroll
+    for (uint s = 0; s < ITEM_N / 4; ++s) sums[r][s] += run[r][s];
   }
 }
 

@@ -1,96 +1,80 @@
 // For NVIDIA's tensor cores, which tensor_product.h explains. A warp computes WARP_M by WARP_N
-// elements, from tiles that reach local memory while it works on the last ones.
+// elements. It reads its rows of A into registers a round ahead, and splits them there. B's tiles
+// reach local memory two rounds ahead. Dimension 2 counts the parts of k.
+#define STAGES 3
+#define WARPS_Y (TILE_M / WARP_M)
+#define WARPS (WARPS_Y * (TILE_N / WARP_N))
+#define ITEMS (32 * WARPS)
+#define PATCHES_Y (WARP_M / 16)
+#define PATCHES_X (WARP_N / 16)
+
+#include "async_copies.h"
 #include "tensor_panels.h"
+#include "tensor_plain.h"
 
-#define WARPS_X (TILE_N / WARP_N)
-#define ITEMS (32 * WARPS_X * (TILE_M / WARP_M))
-#define PIECES_X (WARP_N / 8)
-#define PIECES (WARP_M / 16 * PIECES_X)
-#define TILE_A (TILE_M * 4)  // In float4s, for 16 steps of k.
-#define TILE_B (TILE_N * 4)
+typedef Patch Sums[PATCHES_Y][PATCHES_X];
 
-// Starts copying the item's share of a tile to local memory, with no register in between.
-INLINE void copy_soon(local float4* to, global const float4* from, uint count) {
+#if WGMMA
+#include "tensor_wgmma.h"
+#else
+#include "tensor_mma.h"
+#endif
+
+// Sixteen of a warp's rows of C, padded so that its lanes use different banks.
+typedef float Rows[16][WARP_N + 8];
+
+// The sums change hands in local memory, so that neighbouring lanes write neighbouring elements.
+INLINE void write_rows(const Patch* sums, local Rows rows, global float* c, Output out, uint top,
+                       uint left) {
+  const uint lane = get_local_id(0) % 32;
+  barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
-  for (uint at = 0; at < count; at += ITEMS) {
-    __asm__ volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"((uint)(size_t)(to + at)),
-                     "l"(from + at)
-                     : "memory");
+  for (uint s = 0; s < PATCHES_X; ++s) {
+    local float2* upper = (local float2*)&rows[lane / 4][s * 16] + lane % 4;
+    local float2* lower = (local float2*)&rows[lane / 4 + 8][s * 16] + lane % 4;
+    upper[0] = sums[s].s01, upper[4] = sums[s].s45;
+    lower[0] = sums[s].s23, lower[4] = sums[s].s67;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll 4
+  for (uint row = 0; row < 16; ++row) {
+#pragma unroll
+    for (uint col = 0; col < WARP_N; col += 32)
+      put(c, out, top + row, left + col + lane, rows[row][col + lane]);
   }
 }
 
 kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void multiply(
-    global const float4* restrict a, global const float4* restrict b, uint depth,
-    global float* restrict c, Output out, global const float* plain_a, Block of_a,
-    global const float* plain_b, Block of_b) {
-  local float4 tiles_a[2][TILE_A];
-  local float4 tiles_b[2][TILE_B];
-  const uint item = get_local_id(0), lane = item % 32, warp = item / 32;
-  const uint warp_top = warp / WARPS_X * WARP_M, warp_left = warp % WARPS_X * WARP_N;
-  const uint group_x = get_group_id(0), group_y = get_group_id(1);
-  a += group_y * (depth / 16) * TILE_A + item;
-  b += group_x * (depth / 16) * TILE_B + item;
-  copy_soon(tiles_a[0] + item, a, TILE_A);
-  copy_soon(tiles_b[0] + item, b, TILE_B);
+    global const float4* restrict a, global const uint4* restrict b, uint depth,
+    global float* restrict c, Output out, global const float* plain_b, Block of_b) {
+  local union {
+    SplitTiles split;
+    PlainTiles plain[2];
+    Rows results[WARPS];
+  } memory __attribute__((aligned(128)));
+  const uint x = get_group_id(0), y = get_group_id(1), part = get_group_id(2);
+  const uint all_rounds = depth / 16, share = (all_rounds - 1) / get_num_groups(2) + 1;
+  const uint first = part * share, rounds = min(share, all_rounds - first);
+  global const uint* flags_a = (global const uint*)(a + get_num_groups(1) * all_rounds * TILE_A);
+  global const uint* flags_b = (global const uint*)(b + get_num_groups(0) * all_rounds * TILE_B);
+  a += (y * all_rounds + first) * TILE_A;
+  b += (x * all_rounds + first) * TILE_B;
+  Output mine = for_part(out, part);
+  mine.block = cut(mine.block, y * TILE_M, x * TILE_N, TILE_M, TILE_N);
+  mine.block.step = 1;  // True already, but now the compiler knows it.
 
-  float4 sums[WARP_M / 16][WARP_N / 8] = {{0}};
-  for (uint end = 16, now = 0; end <= depth; end += 16, now = 1 - now) {
-    __asm__ volatile("cp.async.wait_all;" ::: "memory");
-    barrier(CLK_LOCAL_MEM_FENCE);
-    Split rows[WARP_M / 8];
-#pragma unroll
-    for (uint r = 0; r < WARP_M / 8; ++r)
-      rows[r] = split(tiles_a[now][warp_top * 4 + r * 32 + lane], true);
-
-    // Only now, so that these copies do not hold up the loads above.
-    if (end < depth) {
-      a += TILE_A, b += TILE_B;
-      copy_soon(tiles_a[1 - now] + item, a, TILE_A);
-      copy_soon(tiles_b[1 - now] + item, b, TILE_B);
-    }
-
-#pragma unroll
-    for (uint s = 0; s < WARP_N / 8; ++s) {
-      const Split cols = split(tiles_b[now][warp_left * 4 + s * 32 + lane], false);
-#pragma unroll
-      for (uint r = 0; r < WARP_M / 16; ++r)
-        sums[r][s] += product(rows[2 * r], rows[2 * r + 1], cols);
-    }
-  }
-
-  // Of each 16x8 piece, an item holds two neighbouring columns of two rows, eight apart.
-  const Block block = out.block;
-  const uint top = group_y * TILE_M + warp_top + lane / 4;
-  const uint left = group_x * TILE_N + warp_left + lane % 4 * 2;
-  bool doubtful = false;
-#pragma unroll
-  for (uint at = 0; at < PIECES; ++at) doubtful |= any_doubtful(sums[at / PIECES_X][at % PIECES_X]);
-  if (doubtful) {
-#pragma unroll 1
-    for (uint at = 0; at < PIECES * 4; ++at) {
-      const uint row = top + at / 4 / PIECES_X * 16 + at / 2 % 2 * 8;
-      const uint col = left + at / 4 % PIECES_X * 8 + at % 2;
-      if (row < block.rows && col < block.cols)
-        put(c, out, row, col, plain_sum(plain_a, of_a, plain_b, of_b, row, col));
-    }
+  if (in_any_item(finds_flag(flags_a, y, TILE_M, all_rounds) |
+                  finds_flag(flags_b, x, TILE_N, all_rounds))) {
+    const Block columns = cut(of_b, first * 16, x * TILE_N, rounds * 16, TILE_N);
+    multiply_plainly(a, plain_b, columns, rounds, memory.plain, c, mine);
     return;
   }
 
-  const bool in_pairs = out.beta == 0 && (block.start | block.stride) % 2 == 0 &&
-                        (group_y + 1) * TILE_M <= block.rows &&
-                        (group_x + 1) * TILE_N <= block.cols;
+  const uint warp = get_local_id(0) / 32;
+  const uint top = warp % WARPS_Y * WARP_M, left = warp / WARPS_Y * WARP_N;
+  Sums sums = {{0}};
+  add_rounds(sums, a + top * 4 + get_local_id(0) % 32, b, left, rounds, &memory.split);
 #pragma unroll
-  for (uint at = 0; at < PIECES; ++at) {
-    const uint row = top + at / PIECES_X * 16, col = left + at % PIECES_X * 8;
-    const float4 sum = sums[at / PIECES_X][at % PIECES_X];
-    if (in_pairs) {
-      *(global float2*)(c + index_of(block, row, col)) = out.alpha * sum.xy;
-      *(global float2*)(c + index_of(block, row + 8, col)) = out.alpha * sum.zw;
-      continue;
-    }
-    put(c, out, row, col, sum.x);
-    put(c, out, row, col + 1, sum.y);
-    put(c, out, row + 8, col, sum.z);
-    put(c, out, row + 8, col + 1, sum.w);
-  }
+  for (uint r = 0; r < PATCHES_Y; ++r)
+    write_rows(sums[r], memory.results[warp], c, mine, top + r * 16, left);
 }

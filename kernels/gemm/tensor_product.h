@@ -1,82 +1,91 @@
 // NOT PORTABLE: NVIDIA's tensor cores, through inline PTX, on compute capability 8.0 and later.
 //
-// They multiply TF32 numbers, which have 11 significant bits to a float's 24. So each float is
-// split in two, and a * b = high(a) high(b) + low(a) high(b) + high(a) low(b). The method is Ootomo
-// and Yokota's, arXiv 2203.03341. A warp is 32 work-items that run in step.
+// They multiply BF16 numbers, which have 8 significant bits to a float's 24. So each float is split
+// into three, which add up to it exactly. Of the nine products of two floats' parts, the three
+// smallest are together below a float's rounding, and six are worked out.
 //
-// The last two products are small corrections. With BF16_CORRECTIONS they get only 8 bits, and one
-// instruction does both. That error shrinks as the sum grows, so it is for long sums.
+// A warp is 32 work-items, called lanes, that run in step. Together they work on a patch of C, 16
+// by 16, of which each lane holds two rows of four columns.
 #pragma once
 #include "block.h"
 
-#ifndef BF16_CORRECTIONS
-#define BF16_CORRECTIONS 0
-#endif
+// A lane's eight sums of a patch: two neighbours in a row, the two that lie eight rows below them,
+// and then the same eight columns further right.
+typedef float8 Patch;
 
+// Eight floats, with two BF16 numbers in each uint.
 typedef struct {
-  uint4 high, low;
-} Split;
+  uint4 high, middle, low;
+} Parts;
 
-INLINE uint pair(float first, float second) {
+INLINE uint rounded_pair(float even, float odd) {
   uint both;
-  __asm__("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(both) : "f"(first), "f"(second));
+  __asm__("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(both) : "f"(odd), "f"(even));
   return both;
 }
 
-INLINE uint4 pairs(float4 x, float4 y) {
-  return (uint4)(pair(x.x, y.x), pair(x.y, y.y), pair(x.z, y.z), pair(x.w, y.w));
+// Rounds the floats to BF16, and leaves in them what the rounding left out.
+INLINE uint4 take_part(float8* x) {
+  const uint4 part = (uint4)(rounded_pair(x->s0, x->s1), rounded_pair(x->s2, x->s3),
+                             rounded_pair(x->s4, x->s5), rounded_pair(x->s6, x->s7));
+  x->even -= as_float4(part << 16);
+  x->odd -= as_float4(part & 0xFFFF0000);
+  return part;
 }
 
-// A's pairs and B's are in opposite orders, so that each low part meets a high one.
-INLINE Split split_into(float4 high, float4 low, bool of_a) {
-  if (!BF16_CORRECTIONS) return (Split){as_uint4(high), as_uint4(low)};
-  return (Split){as_uint4(high), of_a ? pairs(low, high) : pairs(high, low)};
+INLINE Parts split(float8 x) {
+  Parts parts;
+  parts.high = take_part(&x);
+  parts.middle = take_part(&x);
+  parts.low = take_part(&x);
+  return parts;
 }
 
-// A warp together computes sum + a b, for 16 rows and 8 columns. Each item brings a few of each.
-#define DEFINE_MMA(name, instruction)                                                             \
-  INLINE float4 name(uint4 a, uint2 b, float4 sum) {                                              \
-    float s0, s1, s2, s3;                                                                         \
-    __asm__(instruction " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%10, %11, %12, %13};"    \
-            : "=f"(s0), "=f"(s1), "=f"(s2), "=f"(s3)                                              \
-            : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b.x), "r"(b.y), "f"(sum.x), "f"(sum.y), \
-              "f"(sum.z), "f"(sum.w));                                                            \
-    return (float4)(s0, s1, s2, s3);                                                              \
+// The parts' products neither overflow nor underflow if each float is zero, or between 2^-60 and
+// 2^63. Anything else, such as an infinity, must be multiplied in plain floats.
+typedef struct {
+  uint least;  // Of the bits without their sign, less one, so that zero becomes the greatest.
+  float squares;
+} Range;
+#define EMPTY_RANGE \
+  { UINT_MAX, 0.0f }
+
+INLINE void widen(Range* range, float8 x) {
+  const float values[8] = {x.s0, x.s1, x.s2, x.s3, x.s4, x.s5, x.s6, x.s7};
+#pragma unroll
+  for (uint i = 0; i < 8; ++i) {
+    range->least = min(range->least, as_uint(values[i]) * 2 - 1);
+    range->squares = fma(values[i], values[i], range->squares);
   }
-DEFINE_MMA(mma_tf32, "mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32")
-DEFINE_MMA(mma_bf16, "mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32")
-
-// 16 steps of k for a 16x8 piece of C. A tensor core's sums round towards zero, so they are kept
-// short, with the small terms first.
-INLINE float4 product(Split a_first, Split a_second, Split b) {
-  float4 sum = 0.0f;
-  if (BF16_CORRECTIONS) {
-    sum = mma_bf16(a_first.low, b.low.xy, sum);
-    sum = mma_bf16(a_second.low, b.low.zw, sum);
-  } else {
-    sum = mma_tf32(a_first.low, b.high.xy, sum);
-    sum = mma_tf32(a_second.low, b.high.zw, sum);
-    sum = mma_tf32(a_first.high, b.low.xy, sum);
-    sum = mma_tf32(a_second.high, b.low.zw, sum);
-  }
-  sum = mma_tf32(a_first.high, b.high.xy, sum);
-  return mma_tf32(a_second.high, b.high.zw, sum);
 }
 
-// An infinity or a huge number splits into NaN, and a tiny one loses its low part. That nearly
-// always shows in the sum, which is then worked out again in the plain way.
-INLINE bool is_doubtful(float sum) {
-  return !(fabs(sum) <= FLT_MAX) | ((fabs(sum) < 0x1p-90f) & (sum != 0));
+INLINE bool splits_well(Range range) {
+  return range.least >= as_uint(0x1p-60f) * 2 - 1 && range.squares < 0x1p126f;
 }
 
-INLINE bool any_doubtful(float4 sums) {
-  return is_doubtful(sums.x) | is_doubtful(sums.y) | is_doubtful(sums.z) | is_doubtful(sums.w);
+// The warp works out sum + a b, for 16 rows, 16 terms and 8 columns.
+INLINE float4 mma(uint4 a, uint2 b, float4 sum) {
+  float s0, s1, s2, s3;
+  __asm__(
+      "mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32"
+      " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%10, %11, %12, %13};"
+      : "=f"(s0), "=f"(s1), "=f"(s2), "=f"(s3)
+      : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b.x), "r"(b.y), "f"(sum.x), "f"(sum.y),
+        "f"(sum.z), "f"(sum.w));
+  return (float4)(s0, s1, s2, s3);
 }
 
-INLINE float plain_sum(global const float* a, Block of_a, global const float* b, Block of_b,
-                       uint row, uint col) {
-  float sum = 0.0f;
-  for (uint i = 0; i < of_a.cols; ++i)
-    sum = fma(a[index_of(of_a, row, i)], b[index_of(of_b, i, col)], sum);
-  return sum;
+INLINE Patch add_product(Patch sums, uint4 a, uint4 b) {
+  return (Patch)(mma(a, b.lo, sums.lo), mma(a, b.hi, sums.hi));
+}
+
+// 16 terms of a patch. A tensor core's sums round towards zero, so the small products come first,
+// and the caller adds the result to its own sums in the ordinary way.
+INLINE Patch product(Parts a, Parts b) {
+  Patch sums = add_product(0.0f, a.low, b.high);
+  sums = add_product(sums, a.high, b.low);
+  sums = add_product(sums, a.middle, b.middle);
+  sums = add_product(sums, a.middle, b.high);
+  sums = add_product(sums, a.high, b.middle);
+  return add_product(sums, a.high, b.high);
 }

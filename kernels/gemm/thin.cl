@@ -43,10 +43,11 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void multiply(
       for (uint s = 0; s < TILE_N; ++s) from_b[j][s] = inside ? cols[s][i * of_b.stride] : 0.0f;
     }
 #pragma unroll
-    for (uint j = 0; j < AT_ONCE; ++j) {
+    for (uint at = 0; at < SUMS; ++at) {
+      float run = 0.0f;  // Many short sums lose less to rounding than one long one.
 #pragma unroll
-      for (uint at = 0; at < SUMS; ++at)
-        sums[at] = fma(from_a[j][at / TILE_N], from_b[j][at % TILE_N], sums[at]);
+      for (uint j = 0; j < AT_ONCE; ++j) run += from_a[j][at / TILE_N] * from_b[j][at % TILE_N];
+      sums[at] += run;
     }
   }
 

@@ -114,10 +114,10 @@ Packed prepare_packing(Job& job, cl_uint first, cl_uint terms, std::size_t depth
   packed.cols = parts(p.n, job.sizes.at("TILE_N")) * job.sizes.at("TILE_N");
   packed.depth = parts(terms, depth_multiple) * depth_multiple;
   if (!job.panels_a.get()) {  // The first run makes them, and later runs use them again.
-    job.panels_a =
-        cl::Buffer(p.context, CL_MEM_READ_WRITE, packed.rows * packed.depth * sizeof(float));
-    job.panels_b =
-        cl::Buffer(p.context, CL_MEM_READ_WRITE, packed.cols * packed.depth * sizeof(float));
+    // For tensor cores, an element is up to three parts of two bytes, and some flags follow.
+    const std::size_t bytes = job.step == "tensor-cores" ? 7 : sizeof(float);
+    job.panels_a = cl::Buffer(p.context, CL_MEM_READ_WRITE, packed.rows * packed.depth * bytes);
+    job.panels_b = cl::Buffer(p.context, CL_MEM_READ_WRITE, packed.cols * packed.depth * bytes);
   }
 
   // The terms are columns of A, and rows of B.
@@ -127,9 +127,8 @@ Packed prepare_packing(Job& job, cl_uint first, cl_uint terms, std::size_t depth
   const auto depth = static_cast<cl_uint>(packed.depth);
   cltour::set_args(packed.pack_a, p.a, of_a, job.panels_a, depth);
   cltour::set_args(packed.pack_b, p.b, of_b, job.panels_b, depth);
-  if (job.step == "tensor-cores") {  // It goes back to A and B for numbers that it cannot split.
-    cltour::set_args(packed.multiply, job.panels_a, job.panels_b, depth, p.c, out, p.a, of_a, p.b,
-                     of_b);
+  if (job.step == "tensor-cores") {  // It goes back to B for numbers that it cannot split.
+    cltour::set_args(packed.multiply, job.panels_a, job.panels_b, depth, p.c, out, p.b, of_b);
   } else {
     cltour::set_args(packed.multiply, job.panels_a, job.panels_b, depth, p.c, out);
   }
@@ -147,9 +146,9 @@ void packed_register_tiles(Job& job) {
 }
 
 // NVIDIA runs items in warps of 32, and here each warp computes WARP_M by WARP_N elements. A group
-// of a packing kernel copies a piece of `lines` rows or columns by `terms` terms, four to an item.
+// of a packing kernel copies a piece of `lines` rows or columns by `terms` terms, eight to an item.
 void tensor_cores(Job& job) {
-  constexpr std::size_t lines = 64, terms = 16, packers = lines * terms / 4;
+  constexpr std::size_t lines = 64, terms = 16, packers = lines * terms / 8;
   const std::size_t rows = job.sizes.at("TILE_M"), cols = job.sizes.at("TILE_N");
   const std::size_t warps = rows / job.sizes.at("WARP_M") * (cols / job.sizes.at("WARP_N"));
   const Packed packed = prepare_packing(job, 0, job.product.k, terms);

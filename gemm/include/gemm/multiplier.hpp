@@ -1,9 +1,9 @@
 // What is behind cltour::Gemm: it plans a product, builds the plan's kernels, and launches them.
 #pragma once
 
+#include <exception>
 #include <filesystem>
 #include <mutex>
-#include <set>
 
 #include "gemm/plan.hpp"
 #include "gemm/scratch.hpp"
@@ -24,28 +24,33 @@ class Multiplier {
   /// do not build or do not fit.
   void follow(const Plan& plan);
 
-  std::size_t scratch_allowance = usual_allowance;
-
  private:
   struct Kernels {
     cl::Kernel multiply, pack_a, pack_b;
   };
+  using Key = std::pair<std::string, Parameters>;
   class Commands;
 
   void prepare(const Product& product);
+  /// The rule's plan, or if its kernels fail, that for an ever plainer device.
+  Plan working_plan(const Problem& problem);
+  /// Null if the plan's kernels work. They are tried only once.
+  std::exception_ptr failure_of(const Plan& plan, const Problem& problem);
+  /// Builds them, and lets them multiply a known product.
+  std::exception_ptr try_out(Plan plan, const Problem& problem,
+                             const std::filesystem::path& kernel_folder);
   void adopt(const Plan& plan);
-  bool adopt_if_it_fits(const Plan& plan);
   void enqueue_packed(Commands& commands, const Product& product);
   void enqueue_direct(Commands& commands, const Product& product);
   void add_parts(Commands& commands, const cl::Buffer& parts, std::size_t count,
-                 const Product& product);
+                 const cl::Buffer& c, const Output& out);
 
   cl::Context context_;
   Target target_;
   std::filesystem::path kernel_folder_;
   std::mutex mutex_;  ///< A kernel holds its arguments, so only one thread can use it.
-  std::map<std::pair<std::string, Parameters>, Kernels> built_;
-  std::set<std::pair<std::string, Parameters>> too_large_;
+  std::map<Key, Kernels> built_;
+  std::map<Key, std::exception_ptr> failures_;
   cl::Kernel add_parts_;
   ScratchPool pool_;
 

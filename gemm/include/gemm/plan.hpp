@@ -11,6 +11,7 @@ struct Target {
   cl::Device device;
   Tuning tuning;
   bool is_cpu = false;
+  bool wgmma = false;  ///< A faster way to the tensor cores, on one generation of GPUs.
   bool tensor_cores = false;
   bool async_copies = false;  ///< To local memory, which came with the tensor cores.
   std::size_t units = 1;      ///< Compute units.
@@ -18,6 +19,8 @@ struct Target {
   std::size_t local_bytes = 0;
   std::size_t vector_width = 4;    ///< In floats.
   std::size_t largest_buffer = 0;  ///< In floats.
+  /// Packed copies have fewer elements than the three matrices, or than this if that is more.
+  std::size_t packing_allowance = 0;
 };
 
 /// Throws an Error if the tuning holds parameters that are not valid for the device.
@@ -37,9 +40,8 @@ struct Plan {
   std::string kernel;  ///< It is gemm/NAME.cl, with _ for -.
   Parameters parameters;
   Layout layout;
-  // The rest is for the kernels that are not among the steps.
-  std::size_t part_length = 0;  ///< Terms in each part of k. The parts are added up afterwards.
-  bool transposed = false;      ///< Work out C' = B' A' instead.
+  std::size_t part_length = unlimited;  ///< Terms in each part of k. They are added up afterwards.
+  bool transposed = false;              ///< Work out C' = B' A' instead.
 };
 
 inline Plan plan_of(const Variant& variant) {
@@ -49,20 +51,24 @@ inline Plan plan_of(const Variant& variant) {
 /// The step with its tuned parameters, or else the first within the target's limits.
 std::optional<Plan> plan_of(std::string_view step, const Target& target);
 
+/// The step tensor-cores, as the library runs it on compute capability 9.0.
+Plan wgmma_plan();
+
 /// A CPU's plans have groups of one item, so any device can run them.
 Plan cpu_plan(const Problem& problem, const Target& target);
 /// Nothing if no kernel for GPUs is within the target's limits.
 std::optional<Plan> gpu_plan(const Problem& problem, const Target& target);
+/// One of those two, as the target asks.
+std::optional<Plan> plan_for(const Problem& problem, const Target& target);
+/// After a plan has failed: the target less the plan's least portable feature, or with smaller
+/// groups. Step by step, that leaves a target for which there is no plan.
+Target without_the_demands_of(const Plan& plan, Target target);
 /// The last resort: groups of one item as on a CPU, but many items, each with little to do.
 Plan small_items_plan(const Target& target);
 
-/// Packed copies stay below the size of the three matrices, or below this if that is more.
-constexpr std::size_t usual_allowance = 64 << 20;
-
 /// The part of a product to pack at a time: one slab of k, or less if padding makes the matrices
 /// so much larger that they must be cut into blocks.
-Shape block_for(const Packing& packing, const Shape& shape, const Target& target,
-                std::size_t allowance = usual_allowance);
+Shape block_for(const Packing& packing, const Shape& shape, const Target& target);
 
 /// The slabs of k have equal depth.
 inline Shape first_slab(const Packing& packing, const Shape& shape) {

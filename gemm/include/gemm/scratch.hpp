@@ -10,8 +10,8 @@
 namespace cltour::gemm {
 
 struct Scratch {
-  std::array<cl::Buffer, 2> buffers;
-  cl::CommandQueue queue;  ///< Where they were last used.
+  std::array<cl::Buffer, 3> buffers;  ///< For copies of A, copies of B, and partial sums.
+  cl::CommandQueue queue;             ///< Where they were last used.
   cl::Event last_use;
 
   /// One of the buffers, made larger if it holds fewer floats than this.

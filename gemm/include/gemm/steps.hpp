@@ -8,7 +8,6 @@
 #include <filesystem>
 #include <map>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,6 +41,7 @@ struct Packing {
   Grid b;                                          ///< Over n by k.
   std::size_t most_k = unlimited;                  ///< A longer k is done in slabs.
   std::size_t most_lines = unlimited;              ///< A longer m or n is done in blocks.
+  std::size_t a_bytes = 4, b_bytes = 4;            ///< Of an element of the panels.
 };
 
 struct Layout {
@@ -77,11 +77,11 @@ const Step& step_named(std::string_view name);
 /// The candidates that are within the device's limits.
 std::vector<Parameters> fitting_parameters(const Step& step, const cl::Device& device);
 
-/// Empty if the device can run the step, and the step suits the values of A and B.
-std::string reason_against(const Step& step, const cl::Device& device,
-                           std::span<const float> a = {}, std::span<const float> b = {});
+/// Empty if the device can run the step.
+std::string reason_against(const Step& step, const cl::Device& device);
 
-bool has_tensor_cores(const cl::Device& device);
+/// NVIDIA's number for a generation of GPUs, times ten: 90 for an H100. For other devices it is 0.
+unsigned compute_capability(const cl::Device& device);
 
 /// The most items that a group has in any of the launches.
 std::size_t largest_group(const Layout& layout);
@@ -104,10 +104,9 @@ void build_variant(const Variant& variant, const cl::CommandQueue& queue,
 Variant choose(const Step& step, const cl::CommandQueue& queue,
                const std::filesystem::path& kernel_folder, const Tuning& tuning = {});
 
-/// The same for the fastest step that keeps single precision for these values, in sums of k terms.
+/// The same for the fastest step that the device can run.
 Variant choose_best(const cl::CommandQueue& queue, const std::filesystem::path& kernel_folder,
-                    const Tuning& tuning, std::size_t k, std::span<const float> a = {},
-                    std::span<const float> b = {});
+                    const Tuning& tuning = {});
 
 /// Throws an Error unless each step's parameters are among its fitting_parameters.
 void check_tuning(const Tuning& tuning, const cl::Device& device);
