@@ -64,8 +64,10 @@ std::vector<Contender> contenders_for(const Operands& operands, const Gemm& gemm
   };
   const cl::Device device = queue.getInfo<CL_QUEUE_DEVICE>();
   const int threads = static_cast<int>(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());
-  if (device_kind(device) == "CPU")
+  if (device_kind(device) == "CPU") {
     add("OpenBLAS", load_openblas(operands, threads, !options.no_pin));
+    add("MKL", load_mkl(operands, threads, !options.no_pin));
+  }
   if (contains(platform_name(device), "NVIDIA")) add("cuBLAS", load_cublas(operands));
   if (!options.no_clblast) add("CLBlast", load_clblast(operands, queue));
   return all;
@@ -90,8 +92,8 @@ std::vector<double> median_times(const std::vector<Contender>& contenders, std::
       const Stopwatch stopwatch;
       contenders[i].multiply();
       times[i].push_back(stopwatch.ms());
-      // OpenBLAS's threads spin for a while after a call, which would slow the next contender.
-      if (contenders[i].peer == "OpenBLAS")
+      // Their threads spin for a while after a call, which would slow the next contender.
+      if (contenders[i].peer == "OpenBLAS" || contenders[i].peer == "MKL")
         std::this_thread::sleep_for(std::chrono::milliseconds(200));
     }
   }

@@ -1,4 +1,4 @@
-// Our matrix multiply beside OpenBLAS, CLBlast and cuBLAS, whichever are installed.
+// Our matrix multiply beside OpenBLAS, MKL, CLBlast and cuBLAS, whichever are installed.
 #include <cstdlib>
 
 #include "bench.hpp"
@@ -23,7 +23,7 @@ Options parse_options(int argc, char** argv) {
   command_line.count("--rounds", options.rounds,
                      "Timed runs of each (default 11, or 3 on a slow device)", 10000);
   command_line.flag("--no-pin", options.no_pin,
-                    "Pin neither PoCL's threads nor OpenBLAS's (default: both)");
+                    "Pin neither PoCL's threads nor the peers' (default: all)");
   command_line.flag("--no-clblast", options.no_clblast,
                     "Leave out CLBlast, which is slow on a CPU");
   command_line.flag("--transposed", options.transposed, "Also time ours with A, or B, transposed");

@@ -72,6 +72,27 @@ std::vector<Contender> sgemm_and_sgemv(const std::string& peer, const Operands& 
   return both;
 }
 
+std::vector<Contender> cblas_calls(const std::string& peer, const std::string& version,
+                                   void* library, const Operands& operands) {
+  return sgemm_and_sgemv(peer, operands, [&](Call sgemv) {
+    const auto c = std::make_shared<Matrix>(poisoned_product(operands));
+    // OpenBLAS's sgemv can multiply the old C by 0, which would keep the poison.
+    if (sgemv) std::ranges::fill(c->values, 0);
+    const auto multiply = [c, sgemv, library, &operands] {
+      const auto [m, k, n] = int_shape(operands);
+      const float *a = operands.a.values.data(), *b = operands.b.values.data();
+      if (!sgemv) {
+        return call<void>(library, "cblas_sgemm", row_major, no_transpose, no_transpose, m, n, k,
+                          1.0F, a, k, b, n, 0.0F, c->values.data(), n);
+      }
+      if (sgemv->matrix_is_b) std::swap(a, b);
+      call<void>(library, "cblas_sgemv", row_major, sgemv->operation(), sgemv->rows, sgemv->cols,
+                 1.0F, a, sgemv->cols, b, 1, 0.0F, c->values.data(), 1);
+    };
+    return Contender{.version = version, .multiply = multiply, .result = [c] { return *c; }};
+  });
+}
+
 void* start_openblas(int threads, bool pin) {
   void* library = open_library({"libopenblas.so.0"});
   if (!library) return nullptr;
@@ -79,11 +100,22 @@ void* start_openblas(int threads, bool pin) {
   bool pinned = pin && dlsym(library, "openblas_setaffinity");
   for (int thread = 0; pinned && thread < threads; ++thread) {
     cpu_set_t core{};
-    CPU_SET(thread, &core);
+    CPU_SET((thread + 1) % threads, &core);  // The last is the caller, which MKL pins to core 0.
     pinned = call<int>(library, "openblas_setaffinity", thread, sizeof core, &core) == 0;
   }
   if (pin && !pinned)
     note("OpenBLAS's threads could not be pinned: --no-pin is the fair comparison");
+  return library;
+}
+
+void* start_mkl(int threads, bool pin) {
+  // Its threads are OpenMP's. Without `norespect` they would all share the caller's core, if
+  // OpenBLAS has pinned that.
+  const std::string cores =
+      fmt::format("norespect,granularity=fine,proclist=[0-{}],explicit", threads - 1);
+  setenv("KMP_AFFINITY", pin ? cores.c_str() : "none", 1);
+  void* library = open_library({"libmkl_rt.so.3", "libmkl_rt.so.2", "libmkl_rt.so"});
+  if (library) call<void>(library, "MKL_Set_Num_Threads", threads);
   return library;
 }
 
@@ -122,23 +154,20 @@ std::vector<Contender> load_openblas(const Operands& operands, int threads, bool
       call<const char*>(library, "openblas_get_corename"),
       std::getenv("OPENBLAS_CORETYPE") ? " (forced by OPENBLAS_CORETYPE)" : "", threads);
 
-  return sgemm_and_sgemv("OpenBLAS", operands, [&](Call sgemv) {
-    const auto c = std::make_shared<Matrix>(poisoned_product(operands));
-    // Its sgemv can multiply the old C by 0, which would keep the poison.
-    if (sgemv) std::ranges::fill(c->values, 0);
-    const auto multiply = [c, sgemv, &operands] {
-      const auto [m, k, n] = int_shape(operands);
-      const float *a = operands.a.values.data(), *b = operands.b.values.data();
-      if (!sgemv) {
-        return call<void>(library, "cblas_sgemm", row_major, no_transpose, no_transpose, m, n, k,
-                          1.0F, a, k, b, n, 0.0F, c->values.data(), n);
-      }
-      if (sgemv->matrix_is_b) std::swap(a, b);
-      call<void>(library, "cblas_sgemv", row_major, sgemv->operation(), sgemv->rows, sgemv->cols,
-                 1.0F, a, sgemv->cols, b, 1, 0.0F, c->values.data(), 1);
-    };
-    return Contender{.version = version, .multiply = multiply, .result = [c] { return *c; }};
-  });
+  return cblas_calls("OpenBLAS", version, library, operands);
+}
+
+std::vector<Contender> load_mkl(const Operands& operands, int threads, bool pin) {
+  static void* const library = start_mkl(threads, pin);
+  if (!library) return {};
+  struct {
+    int major, minor, update, patch;
+    const char *status, *build, *processor, *platform;
+  } about{};
+  call<void>(library, "MKL_Get_Version", &about);
+  const std::string version = fmt::format("{}.{}, {} threads", about.major, about.update,
+                                          call<int>(library, "MKL_Get_Max_Threads"));
+  return cblas_calls("MKL", version, library, operands);
 }
 
 std::vector<Contender> load_clblast(const Operands& operands, const cl::CommandQueue& queue) {

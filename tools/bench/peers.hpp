@@ -19,6 +19,7 @@ struct Contender {
 
 /// Each gives its sgemm, and its sgemv too if A or B is a vector; or nothing, if not installed.
 std::vector<Contender> load_openblas(const cltour::Operands& operands, int threads, bool pin);
+std::vector<Contender> load_mkl(const cltour::Operands& operands, int threads, bool pin);
 std::vector<Contender> load_clblast(const cltour::Operands& operands,
                                     const cl::CommandQueue& queue);
 std::vector<Contender> load_cublas(const cltour::Operands& operands);
