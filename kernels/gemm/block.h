@@ -47,7 +47,7 @@ INLINE float element(global const float* matrix, Block block, uint row, uint col
 // What an element of C becomes. With a beta of 0 it is not read: it may hold anything, even NaN.
 INLINE float blend(Output out, float sum, global const float* old) {
   const float value = out.alpha * sum;
-  return out.beta != 0 ? fma(out.beta, *old, value) : value;
+  return out.beta != 0 ? out.beta * *old + value : value;
 }
 
 INLINE void put(global float* c, Output out, uint row, uint col, float sum) {

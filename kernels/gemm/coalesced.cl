@@ -7,6 +7,6 @@ kernel void multiply(global const float* a, global const float* b, global float*
   if (row >= m || col >= n) return;
 
   float sum = 0.0f;
-  for (uint i = 0; i < k; ++i) sum = fma(a[row * k + i], b[i * n + col], sum);
+  for (uint i = 0; i < k; ++i) sum += a[row * k + i] * b[i * n + col];
   c[row * n + col] = sum;
 }

@@ -29,7 +29,7 @@ INLINE void add_products(float4 sums[ITEM_M][ITEM_N / 4], const Slice* slice) {
     const float4 four = slice->a[r / 4];
     const float a = r % 4 == 0 ? four.x : r % 4 == 1 ? four.y : r % 4 == 2 ? four.z : four.w;
 #pragma unroll
-    for (uint s = 0; s < ITEM_N / 4; ++s) sums[r][s] = fma((float4)a, slice->b[s], sums[r][s]);
+    for (uint s = 0; s < ITEM_N / 4; ++s) sums[r][s] += a * slice->b[s];
   }
 }
 

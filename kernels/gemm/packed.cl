@@ -14,7 +14,7 @@ kernel void multiply(global const float* a, global const float* b, uint depth, g
 #pragma unroll
     for (uint r = 0; r < TILE_M; ++r) {
 #pragma unroll
-      for (uint s = 0; s < TILE_N; ++s) sums[r][s] = fma(a[r], b[s], sums[r][s]);
+      for (uint s = 0; s < TILE_N; ++s) sums[r][s] += a[r] * b[s];
     }
   }
   for (uint r = 0; r < TILE_M; ++r) {

@@ -28,7 +28,7 @@ kernel __attribute__((reqd_work_group_size(ITEMS_X, ITEMS_Y, 1))) void multiply(
       for (uint r = 0; r < ITEM_M; ++r) {
 #pragma unroll
         for (uint s = 0; s < ITEM_N; ++s) {
-          sums[r][s] = fma(tile_a[y + r * ITEMS_Y][i], tile_b[i][x + s * ITEMS_X], sums[r][s]);
+          sums[r][s] += tile_a[y + r * ITEMS_Y][i] * tile_b[i][x + s * ITEMS_X];
         }
       }
     }

@@ -46,7 +46,7 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void multiply(
     for (uint j = 0; j < AT_ONCE; ++j) {
 #pragma unroll
       for (uint at = 0; at < SUMS; ++at)
-        sums[at] = fma(from_a[j][at / TILE_N], from_b[j][at % TILE_N], sums[at]);
+        sums[at] += from_a[j][at / TILE_N] * from_b[j][at % TILE_N];
     }
   }
 

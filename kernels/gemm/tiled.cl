@@ -17,7 +17,7 @@ kernel __attribute__((reqd_work_group_size(TILE, TILE, 1))) void multiply(global
     barrier(CLK_LOCAL_MEM_FENCE);  // The tiles are whole.
 
 #pragma unroll
-    for (uint i = 0; i < TILE; ++i) sum = fma(tile_a[y][i], tile_b[i][x], sum);
+    for (uint i = 0; i < TILE; ++i) sum += tile_a[y][i] * tile_b[i][x];
     barrier(CLK_LOCAL_MEM_FENCE);  // Nobody still reads them.
   }
   if (row < m && col < n) c[row * n + col] = sum;
