@@ -9,6 +9,7 @@
 #include "cltour/devices.hpp"
 #include "cltour/errors.hpp"
 #include "cltour/program.hpp"
+#include "gemm/plan.hpp"
 
 namespace cltour::gemm {
 namespace {
@@ -134,7 +135,9 @@ Variant choose_best(const cl::CommandQueue& queue, const std::filesystem::path& 
 
 void check_tuning(const Tuning& tuning, const cl::Device& device) {
   for (const auto& [name, parameters] : tuning) {
-    if (std::ranges::count(fitting_parameters(step_named(name), device), parameters) > 0) continue;
+    const auto known = name == "cpu-direct" ? cpu_direct_candidates(target_for(device))
+                                            : fitting_parameters(step_named(name), device);
+    if (std::ranges::count(known, parameters) > 0) continue;
     throw Error(Failure::bad_input, fmt::format("its parameters for {} are not valid", name));
   }
 }

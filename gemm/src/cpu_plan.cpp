@@ -11,6 +11,21 @@ struct RegisterTile {
   std::size_t m, n;
 };
 
+// The most columns of B that `cpu-thin` takes.
+constexpr std::size_t thin_columns = 32;
+
+// B's block may fill so many eighths of the second-level cache, which PoCL gives as the size of
+// local memory.
+Parameters direct_sizes(const Target& target, const RegisterTile& tile, std::size_t depth = 512,
+                        std::size_t eighths = 5) {
+  const std::size_t cache = std::clamp<std::size_t>(target.local_bytes, 256 << 10, 1 << 20);
+  return {{"WIDTH", target.vector_width},
+          {"TILE_M", tile.m},
+          {"TILE_N", tile.n},
+          {"BLOCK_K", depth},
+          {"BLOCK_N", padded(cache * eighths / 8 / sizeof(float) / depth, tile.n)}};
+}
+
 // The widest tile is the fastest, unless much of it would hang over the edge of C.
 RegisterTile register_tile(std::size_t n, std::size_t width) {
   const std::vector<RegisterTile> tiles =
@@ -56,46 +71,65 @@ Shape cheapest_piece(const Shape& shape, const RegisterTile& tile, std::size_t c
   return best;
 }
 
+// Along the columns of a transposed A, vectors are full however few columns B has.
+bool is_thin(const Problem& problem, const Target& target) {
+  if (problem.a_along_k) return problem.n == 1;
+  return problem.m >= 2 * target.vector_width && problem.n <= thin_columns &&
+         (problem.n == 1 || problem.k >= 8 * problem.n);
+}
+
 Plan thin_cpu_plan(const Problem& problem, const Target& target, std::size_t cores) {
-  const std::size_t items = std::min(cores, parts_of(problem.m, 64));
-  const std::size_t parts = std::min(cores / items, parts_of(problem.k, 4096));
+  const auto [m, k, n] = Shape(problem);
+  std::size_t items = std::clamp<std::size_t>(m / 64, 1, cores);
+  // To share out the rows of a transposed A cuts its runs short, so k is shared out if it can be.
+  if (!problem.a_along_k && k >= 128 * cores) items = std::min(items, parts_of(m * n, 8192));
+  while (cores % items != 0 && items < m / 64) ++items;
+  const std::size_t parts = std::min(cores / items, parts_of(k, problem.a_along_k ? 4096 : 128));
   return {.kernel = "cpu-thin",
-          .parameters = {{"WIDTH", target.vector_width}, {"A_ALONG_K", problem.a_along_k}},
-          .layout = {.grid = {{1, parts_of(problem.m, items)}, {1, 1}}},
-          .part_length = parts_of(problem.k, parts)};
+          .parameters = {{"WIDTH", target.vector_width}, {"MOST_COLS", thin_columns}},
+          .layout = {.grid = {{n, parts_of(m, items)}, {1, 1}}},
+          .part_length = parts_of(k, parts)};
 }
 
 }  // namespace
 
+std::vector<Parameters> cpu_direct_candidates(const Target& target) {
+  const std::size_t width = target.vector_width;
+  const std::vector<RegisterTile> tiles =
+      width == 16 ? std::vector<RegisterTile>{{6, 64}, {8, 48}}
+                  : std::vector<RegisterTile>{{6, 2 * width}, {4, 3 * width}};
+  std::vector<Parameters> all;
+  for (const auto& [depth, eighths] : std::vector<std::array<std::size_t, 2>>{
+           {512, 5}, {512, 3}, {1024, 6}, {256, 3}, {512, 16}}) {
+    for (const RegisterTile& tile : tiles)
+      all.push_back(direct_sizes(target, tile, depth, eighths));
+  }
+  return all;
+}
+
+// No macro depends on the layout, and only the tile on the shape, since each set of them is a
+// build.
 Plan cpu_plan(const Problem& problem, const Target& target) {
   const auto [m, k, n] = Shape(problem);
   // Waking a core takes as long as this many multiply-adds.
   const std::size_t cores = std::clamp<std::size_t>(m * n * k / 65'536, 1, target.units);
-  if (n == 1) return thin_cpu_plan(problem, target, cores);
-  if (m == 1) {
+  if (is_thin(problem, target)) return thin_cpu_plan(problem, target, cores);
+  if (is_thin(transposed(problem), target)) {
     Plan plan = thin_cpu_plan(transposed(problem), target, cores);
     plan.transposed = true;
     return plan;
   }
-  // `cpu-direct` packs a transposed A again for each block of B, and `blocked` only once.
-  const std::size_t large = problem.a_along_k ? 1500 : 400;
-  if (std::min(m, n) >= large && k >= 256) return plan_of("blocked", target).value();
 
-  const RegisterTile tile = register_tile(n, target.vector_width);
-  const Shape piece = cheapest_piece(problem, tile, cores);
-  // B's block stays in the second-level cache, as in the step `blocked`.
-  const std::size_t room =
-      std::clamp<std::size_t>(target.local_bytes, 256 << 10, 1 << 20) * 3 / 8 / sizeof(float);
-  const std::size_t depth = tile.n >= n ? 2048 : 512;
-  const std::size_t block_n = padded(room / depth, tile.n);
+  Parameters sizes = n >= least_tuned_n && target.tuning.contains("cpu-direct")
+                         ? target.tuning.at("cpu-direct")
+                         : direct_sizes(target, register_tile(n, target.vector_width));
+  constexpr std::size_t copy_m = 288, copy_k = 128;  // Every TILE_M divides the first.
+  sizes["COPY_M"] = copy_m;
+  sizes["COPY_K"] = copy_k;
+  sizes["SCRATCH"] = sizes.at("BLOCK_K") * sizes.at("BLOCK_N") + (copy_m + 16) * copy_k;
+  const Shape piece = cheapest_piece(problem, {sizes.at("TILE_M"), sizes.at("TILE_N")}, cores);
   return {.kernel = "cpu-direct",
-          .parameters = {{"WIDTH", target.vector_width},
-                         {"TILE_M", tile.m},
-                         {"TILE_N", tile.n},
-                         {"BLOCK_K", depth},
-                         {"BLOCK_N", block_n},
-                         {"SCRATCH", (block_n + 8 * tile.m) * depth},
-                         {"A_ALONG_K", problem.a_along_k}},
+          .parameters = sizes,
           .layout = {.grid = {{piece.n, piece.m}, {1, 1}}},
           .part_length = piece.k};
 }

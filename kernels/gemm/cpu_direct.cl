@@ -1,42 +1,76 @@
-// For CPUs, where three launches a slab would cost more than they save. An item has a block of C
-// and a part of k to itself, and packs what it needs as it goes, into its own share of `scratch`.
+// For CPUs: step 10 in one launch. An item has a block of C and a part of k to itself, and packs
+// what it needs as it goes, into its own share of `scratch`. One program serves every layout and
+// nearly every shape, since each costs a second or two to build.
 #include "cpu_pack.h"
 #include "cpu_tile.h"
 
-#define BLOCK_M (8 * TILE_M)  // The rows of a transposed A that are packed at a time.
+#define ROOM (BLOCK_K * BLOCK_N)  // The floats of B that are packed at a time.
+// A transposed A is copied COPY_M rows by COPY_K terms at a time. The columns of the copy are an
+// odd number of cache lines apart, so that they do not compete for the same places in the cache.
+#define PITCH (COPY_M + 16)
 
-// Rows past the edge repeat the last one. Their results are never written.
-INLINE Rows rows_in_place(global const float* a, Block block, uint top) {
-  Rows rows = {.step = 1};
+// The most terms of each sum to take at a time.
+INLINE uint slab_limit(Block of_a, Block of_b) {
+  if (of_a.step != 1) return COPY_K;  // Each term is on a page of its own.
+  const uint tiles = (of_b.cols + TILE_N - 1) / TILE_N;
+  return max((uint)BLOCK_K, min(ROOM / TILE_N / tiles, 2048u));  // A narrow B leaves room for more.
+}
+
+INLINE void copy_columns(global const float* a, Block block, global float* to) {
+  for (uint i = 0; i < block.cols; ++i, to += PITCH) {
+    global const float* from = a + index_of(block, 0, i);
+    size_t row = 0;
+    for (; row + 16 <= block.rows; row += 16) {
+      will_need(from + row + 4 * (size_t)block.step);
+      vstore16(vload16(0, from + row), 0, to + row);
+    }
+    for (; row < block.rows; ++row) to[row] = from[row];
+  }
+}
+
+// A block of A times the panels of B, tile by tile.
+INLINE void multiply_rows(global const float* a, Block of_a, global const float* panels, uint cols,
+                          global float* c, Output out) {
+  const uint depth = of_a.cols;
+  for (uint top = 0; top < of_a.rows; top += TILE_M) {
+    // Rows past the edge repeat the last one. Their results are never written.
+    Rows rows = {.step = of_a.step};
 #pragma unroll
-  for (uint r = 0; r < TILE_M; ++r)
-    rows.row[r] = a + index_of(block, min(top + r, block.rows - 1), 0);
-  return rows;
+    for (uint r = 0; r < TILE_M; ++r)
+      rows.row[r] = a + index_of(of_a, min(top + r, of_a.rows - 1), 0);
+    for (uint left = 0; left < cols; left += TILE_N) {
+      // Each tile fetches one of the next rows. In a transposed A, 16 rows share a cache line, and
+      // the tiles take turns at the even and the odd terms.
+      const size_t next_row = TILE_M + left / TILE_N % TILE_M, turn = top / TILE_M % 2;
+      rows.later = rows.row[0] + (of_a.step == 1 ? next_row * of_a.stride : 32 + turn * of_a.step);
+      multiply_tile(rows, (global const Vector*)(panels + left * depth), depth, c, out, top, left);
+    }
+  }
 }
 
 // It sees only the item's own parts of the three matrices.
 INLINE void multiply_own(global const float* a, Block of_a, global const float* b, Block of_b,
                          global float* c, Output out, global float* scratch) {
-  global float *panels_b = scratch, *panels_a = scratch + BLOCK_N * BLOCK_K;
-  const uint slabs = (of_a.cols + BLOCK_K - 1) / BLOCK_K, slab = (of_a.cols + slabs - 1) / slabs;
-  for (uint first = 0; first < of_a.cols; first += slab, out.beta = 1) {
-    for (uint start = 0; start < of_b.cols; start += BLOCK_N) {
-      const Block block_b = cut(of_b, first, start, slab, BLOCK_N);
-      const uint depth = block_b.rows;
-      pack(b, transposed(block_b), TILE_N, panels_b, 0, 1);
+  global float *panels = scratch, *copy = scratch + ROOM;
+  const uint limit = slab_limit(of_a, of_b);
+  const uint slabs = (of_a.cols + limit - 1) / limit, slab = (of_a.cols + slabs - 1) / slabs;
+  const uint width = ROOM / slab / TILE_N * TILE_N;
+  // A copy pays only if several tiles read it.
+  const bool copies = of_a.step != 1 && of_b.cols > TILE_N;
+  const uint height = copies ? COPY_M : of_a.rows;
 
-      for (uint row = 0; row < of_a.rows; row += TILE_M) {
-#if A_ALONG_K
-        const Rows rows = rows_in_place(a, cut(of_a, 0, first, of_a.rows, depth), row);
-#else
-        if (row % BLOCK_M == 0)
-          pack(a, cut(of_a, row, first, BLOCK_M, depth), TILE_M, panels_a, 0, 1);
-        const Rows rows = rows_of_panel(panels_a + row % BLOCK_M * depth);
-#endif
-        for (uint col = 0; col < block_b.cols; col += TILE_N) {
-          multiply_tile(rows, (global const Vector*)(panels_b + col * depth), depth, c, out, row,
-                        start + col);
+  for (uint first = 0; first < of_a.cols; first += slab, out.beta = 1) {
+    for (uint left = 0; left < of_b.cols; left += width) {
+      const Block block_b = cut(of_b, first, left, slab, width);
+      pack(b, transposed(block_b), TILE_N, panels, 0, 1);
+      for (uint top = 0; top < of_a.rows; top += height) {
+        Block block_a = cut(of_a, top, first, height, slab);
+        if (copies) {
+          copy_columns(a, block_a, copy);
+          block_a = (Block){0, 1, PITCH, block_a.rows, block_a.cols};
         }
+        const Output part = {cut(out.block, top, left, height, width), out.alpha, out.beta};
+        multiply_rows(copies ? copy : a, block_a, panels, block_b.cols, c, part);
       }
     }
   }

@@ -7,17 +7,18 @@
 typedef struct {
   global const float* row[TILE_M];
   size_t step;
+  global const float* later;  // One that a later tile needs. Every other term of it is fetched.
 } Rows;
 
 INLINE Rows rows_of_panel(global const float* panel) {
-  Rows a = {.step = TILE_M};
+  Rows a = {.step = TILE_M, .later = panel + 16 * TILE_M};
 #pragma unroll
   for (uint r = 0; r < TILE_M; ++r) a.row[r] = panel + r;
   return a;
 }
 
-// Term i of A's rows times row i of B's panel. mad() would become a multiply and an add on PoCL;
-// fma() is one instruction.
+// Term i of A's rows times row i of B's panel. A product in a sum becomes one instruction where the
+// CPU has it. Where it has not, fma() would be worked out in software, up to 100 times slower.
 INLINE void add_step(Vector sums[TILE_M][VECTORS], Rows a, global const Vector* b, size_t i) {
   b += i * VECTORS;
 #if WIDTH == 16 && VECTORS > 1  // These tiles use B faster than the hardware fetches it unasked.
@@ -28,13 +29,13 @@ INLINE void add_step(Vector sums[TILE_M][VECTORS], Rows a, global const Vector* 
   for (uint r = 0; r < TILE_M; ++r) {
     const Vector from_a = a.row[r][i * a.step];
 #pragma unroll
-    for (uint s = 0; s < VECTORS; ++s) sums[r][s] = fma(from_a, b[s], sums[r][s]);
+    for (uint s = 0; s < VECTORS; ++s) sums[r][s] += from_a * b[s];
   }
 }
 
 INLINE void put_vector(global float* to, Output out, Vector sum) {
   const Vector value = out.alpha * sum;
-  store_vector(out.beta != 0 ? fma((Vector)out.beta, load_vector(0, to), value) : value, 0, to);
+  store_vector(out.beta != 0 ? out.beta * load_vector(0, to) + value : value, 0, to);
 }
 
 INLINE void multiply_tile(Rows a, global const Vector* b, uint depth, global float* c, Output out,
@@ -57,7 +58,10 @@ INLINE void multiply_tile(Rows a, global const Vector* b, uint depth, global flo
   for (; i < depth % 4; ++i) add_step(sums, a, b, i);
   for (; i < depth; i += 4) {
 #pragma unroll
-    for (size_t j = 0; j < 4; ++j) add_step(sums, a, b, i + j);
+    for (size_t j = 0; j < 4; ++j) {
+      if (j % 2 == 0) will_need(a.later + (i + j) * a.step);
+      add_step(sums, a, b, i + j);
+    }
   }
 
   if (top + TILE_M <= block.rows && left + TILE_N <= block.cols) {

@@ -1,3 +1,5 @@
+#include <regex>
+
 #include "gemm/steps.hpp"
 #include "sandbox.hpp"
 
@@ -58,6 +60,30 @@ TEST_F(FastMatmul, StoresItsTuningAndIgnoresABadFile) {
   }
 }
 
+TEST_F(FastMatmul, TunesWhatBestRunsOnACpuOrSaysSo) {
+  const std::string command = on_pocl() + "cltour-fast-matmul -m 40 -k 40 --repeat 1 ";
+  expect(command + "-n 1 --tune --budget 1", 0,
+         {"best runs cpu-thin", "The step blocked is tuned instead"});
+  expect(command + "-n 130 --tune --budget 1", 0, {"Tuning cpu-direct", "Verified"});
+
+  const std::string name = fs::relative(*fs::directory_iterator(path("cache/cltour")), path(""));
+  auto file = nlohmann::json::parse(read(name));
+  EXPECT_TRUE(file["kernels"].contains("blocked"));
+  EXPECT_EQ(json(command + "-n 130 --kernel best")["results"][0]["parameters"]["BLOCK_N"],
+            file["kernels"]["cpu-direct"]["BLOCK_N"]);
+  file["kernels"]["cpu-direct"]["BLOCK_N"] = 1;
+  write(name, file.dump());
+  expect(command + "-n 130 --kernel best", 0, {"note: ignoring", "Verified"});
+}
+
+// On a CPU without the instruction, fma() is worked out in software.
+TEST_F(FastMatmul, LeavesFusingToTheCompiler) {
+  for (const auto& file : fs::directory_iterator(fs::path(SOURCE_DIR) / "kernels/gemm")) {
+    if (contains(file.path().filename().string(), "tensor")) continue;  // For NVIDIA only.
+    EXPECT_FALSE(std::regex_search(read_source(file), std::regex(R"(fma\([^)])"))) << file.path();
+  }
+}
+
 TEST_F(FastMatmul, TheBenchmarkVerifiesItsContenders) {
   const std::string command = "cltour-bench -m 70 -k 50 -n 30 --rounds 1 --no-clblast";
   EXPECT_GT(json(command)["shapes"][0]["results"][0]["gflops"], 0);
@@ -68,7 +94,7 @@ TEST_F(FastMatmul, TheBenchmarkTimesTransposesAndVectors) {
   const auto results = json(
       "cltour-bench -m 70 -k 50 -n 1 --rounds 1 --no-clblast --transposed")["shapes"][0]["results"];
   EXPECT_EQ(results[2]["version"], "ours, B transposed");
-  if (results.size() == 3) GTEST_SKIP() << "neither OpenBLAS nor cuBLAS is installed";
+  if (results.size() == 3) GTEST_SKIP() << "no peer library is installed";
   EXPECT_TRUE(contains(results[4]["name"].get<std::string>(), "sgemv"));
 }
 
@@ -77,7 +103,8 @@ TEST_F(FastMatmul, TheSweepSumsUpItsOwnTimes) {
   expect("cltour-bench --seed 5", 2, {"add --sweep"});
   const auto report =
       json("cltour-bench --sweep --shapes 3 --seed 2 --rounds 1 --no-clblast --svg s.svg");
-  if (report["sweep"].empty()) GTEST_SKIP() << "neither OpenBLAS nor cuBLAS is installed";
+  if (report["sweep"].empty()) GTEST_SKIP() << "no peer library is installed";
+  const std::string first_peer = report["sweep"][0]["peer"];
   double all = 1, worst = INFINITY;
   for (const auto& one : report["shapes"]) {
     const auto shape = one["shape"].get<Size>();
@@ -85,7 +112,7 @@ TEST_F(FastMatmul, TheSweepSumsUpItsOwnTimes) {
     EXPECT_LE(std::ranges::max(shape), 8192U);
     double peer = INFINITY;
     for (const auto& result : one["results"]) {
-      if (contains(result["name"].get<std::string>(), "BLAS"))
+      if (result["name"].get<std::string>().starts_with(first_peer))
         peer = std::min(peer, result["ms"].get<double>());
     }
     const double ratio = peer / one["results"][0]["ms"].get<double>();

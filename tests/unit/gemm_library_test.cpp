@@ -201,12 +201,6 @@ TEST_F(GemmLibrary, PlansWithinADevicesLimits) {
   EXPECT_LT(gemm::gpu_plan({{128, 65536, 128}}, target)->part_length, 4096U);
 }
 
-TEST_F(GemmLibrary, PacksALargeTransposedAOnlyOnceOnACpu) {
-  const gemm::Target target = gemm::target_for(device);
-  EXPECT_EQ(gemm::cpu_plan({{1024, 1024, 1024}, true}, target).kernel, "cpu-direct");
-  EXPECT_EQ(gemm::cpu_plan({{1024, 1024, 1024}, false}, target).kernel, "blocked");
-}
-
 TEST_F(GemmLibrary, TakesEmptySizesAndAnAlphaOfZero) {
   for (int round = 0; round < 4; ++round) {
     for (const gemm::Shape shape : {gemm::Shape{0, 3, 4}, {3, 0, 4}, {3, 4, 0}, {0, 0, 0}})

@@ -51,6 +51,10 @@ std::optional<Plan> plan_of(std::string_view step, const Target& target);
 
 /// A CPU's plans have groups of one item, so any device can run them.
 Plan cpu_plan(const Problem& problem, const Target& target);
+/// The sizes that a tuning may give `cpu-direct`, with the default first. They are for a B of at
+/// least so many columns: a narrower one gets a tile that fits it.
+std::vector<Parameters> cpu_direct_candidates(const Target& target);
+constexpr std::size_t least_tuned_n = 128;
 /// Nothing if no kernel for GPUs is within the target's limits.
 std::optional<Plan> gpu_plan(const Problem& problem, const Target& target);
 /// The last resort: groups of one item as on a CPU, but many items, each with little to do.

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <functional>
+
 #include "gemm/plan.hpp"
 #include "lesson.hpp"
 #include "support/cli/operand_options.hpp"
+#include "support/matrix/tuning_file.hpp"
 #include "support/support.hpp"
 #include "support/verify/product_check.hpp"
 
@@ -30,5 +33,16 @@ struct Result {
   double ms = 0;
   cltour::ProductCheck check;
 };
+
+/// The sizes to try for one kernel, and how to try them.
+struct Search {
+  std::string kernel;
+  std::vector<gemm::Parameters> candidates;
+  std::function<Result(const gemm::Parameters&)> measure;
+};
+
+/// Stores and returns, for each search, the fastest sizes that give the right product.
+cltour::Tuning tune(const std::vector<Search>& searches, const cl::Device& device,
+                    const Options& options);
 
 int report(const Problem& problem, const std::vector<Result>& results, const Options& options);

@@ -1,6 +1,5 @@
 #include "fast_matmul.hpp"
 #include "gemm/multiplier.hpp"
-#include "support/matrix/tuning_file.hpp"
 
 using namespace cltour;
 
@@ -41,11 +40,15 @@ Shape default_shape(const cl::Device& device, const Options& options) {
   return {side, side, side};
 }
 
+Tuning stored_tuning(const Problem& problem) {
+  return load_tuning(problem.device, gemm::check_tuning);
+}
+
 // Adds the steps that cannot run here to `problem.skipped`.
 std::vector<gemm::Variant> variants_to_run(Problem& problem, const Options& options) {
   const cl::CommandQueue& queue = problem.product.queue;
   const std::vector<float>&a = problem.operands.a.values, &b = problem.operands.b.values;
-  const Tuning tuning = load_tuning(problem.device, gemm::check_tuning);
+  const Tuning tuning = stored_tuning(problem);
   if (options.kernel_name == "best")
     return {gemm::choose_best(queue, options.kernel("gemm"), tuning, problem.operands.k(), a, b)};
   const bool all = options.kernel_name == "all";
@@ -77,11 +80,14 @@ Result checked(const gemm::Plan& plan, double ms, Problem& problem) {
   return {plan, ms, check_product(problem.operands, problem.c)};
 }
 
+gemm::Product library_product(const Product& p) {
+  return gemm::checked_product({p.a, p.m, p.k}, {p.b, p.k, p.n}, {p.c, p.m, p.n});
+}
+
 // Lets the library launch the kernels.
 Result measure(gemm::Multiplier& multiplier, Problem& problem, const Options& options) {
   const Product& p = problem.product;
-  const gemm::Product product =
-      gemm::checked_product({p.a, p.m, p.k}, {p.b, p.k, p.n}, {p.c, p.m, p.n});
+  const gemm::Product product = library_product(p);
   const double ms = warm_median(options.repeats, [&] {
     p.queue.enqueueFillBuffer(p.c, poison_bits, 0, sizeof(float) * p.m * p.n);
     const Timer timer;
@@ -110,68 +116,50 @@ Result measure(const gemm::Variant& variant, Problem& problem, const Options& op
 }
 
 // The best kernel for this shape is the one that the library chooses.
-Result measure_best(Problem& problem, const Options& options) {
-  const Progress progress("best");
+gemm::Multiplier best_multiplier(const Problem& problem, const Options& options,
+                                 const Tuning& tuning) {
   const Operands& operands = problem.operands;
-  gemm::Target target =
-      gemm::target_for(problem.device, load_tuning(problem.device, gemm::check_tuning));
+  gemm::Target target = gemm::target_for(problem.device, tuning);
   target.tensor_cores = gemm::reason_against(gemm::step_named("tensor-cores"), problem.device,
                                              operands.a.values, operands.b.values)
                             .empty();
-  gemm::Multiplier multiplier(problem.product.context, target, options.kernel("gemm"));
+  return {problem.product.context, target, options.kernel("gemm")};
+}
+
+Result measure_best(Problem& problem, const Options& options, const Tuning& tuning) {
+  const Progress progress("best");
+  gemm::Multiplier multiplier = best_multiplier(problem, options, tuning);
   return measure(multiplier, problem, options);
 }
 
-// A candidate that does not build or launch, as when it needs too many registers, only drops out.
-std::optional<Result> try_candidate(const gemm::Variant& variant, Problem& problem,
-                                    const Options& options) {
-  const std::string name = gemm::format_parameters(variant.parameters);
-  try {
-    gemm::build_variant(variant, problem.product.queue, options.kernel("gemm"));
-    Result result = measure(variant, problem, options);
-    say("  {:9.3f} ms  {}{}", result.ms, name, result.check.verdict.correct ? "" : "  WRONG");
-    if (result.check.verdict.correct) return result;
-  } catch (const cl::Error& error) {
-    say("  {:>12}  {}: {}", "refused", name, error_name(error.err()));
-  } catch (const Error& error) {
-    if (error.failure() == Failure::system) throw;
-    say("  {:>12}  {}: {}", "refused", name, split(error.what(), '\n')[0]);
-  }
-  return std::nullopt;
+std::string kernel_of_best(const Problem& problem, const Options& options) {
+  const Progress progress("building best");
+  return best_multiplier(problem, options, stored_tuning(problem))
+      .plan(library_product(problem.product))
+      .kernel;
 }
 
-// Tries other parameters for the steps, and stores the fastest that are right.
-void tune(std::vector<gemm::Variant>& variants, Problem& problem, const Options& options) {
-  const cl::Device& device = problem.device;
-  const double budget_ms =
-      1000.0 * static_cast<double>(options.tune_seconds) / static_cast<double>(variants.size());
-  Tuning winners;
-  for (gemm::Variant& variant : variants) {
-    const gemm::Step* step = variant.step;
-    const std::vector<gemm::Parameters> candidates = gemm::fitting_parameters(*step, device);
-    say("\nTuning {}: {} candidates", step->name, candidates.size());
+Search direct_search(Problem& problem, const Options& options) {
+  return {"cpu-direct", gemm::cpu_direct_candidates(gemm::target_for(problem.device)),
+          [&](const gemm::Parameters& sizes) {
+            return measure_best(problem, options, {{"cpu-direct", sizes}});
+          }};
+}
 
-    std::optional<Result> winner;
-    const Stopwatch spent;
-    for (std::size_t i = 0; i < candidates.size(); ++i) {
-      if (spent.ms() > budget_ms) {
-        say("  The time budget ran out after {}; --budget allows more.", i);
-        break;
-      }
-      const std::optional<Result> result = try_candidate({step, candidates[i]}, problem, options);
-      if (result && (!winner || result->ms < winner->ms)) winner = result;
-    }
-    if (!winner) {
-      throw Error(Failure::wrong_result,
-                  fmt::format("no candidate for {} gave the right product, so nothing was stored",
-                              step->name));
-    }
-    variant.parameters = winner->plan.parameters;
-    winners[step->name] = variant.parameters;
-    say("The winner: {}", gemm::format_parameters(variant.parameters));
-  }
-  save_tuning(winners, device, gemm::check_tuning);
-  say("Stored in {}", tuning_path(device).string());
+Search step_search(const gemm::Step& step, Problem& problem, const Options& options) {
+  return {step.name, gemm::fitting_parameters(step, problem.device),
+          [&](const gemm::Parameters& sizes) {
+            gemm::build_variant({&step, sizes}, problem.product.queue, options.kernel("gemm"));
+            return measure({&step, sizes}, problem, options);
+          }};
+}
+
+void tune_steps(std::vector<gemm::Variant>& variants, Problem& problem, const Options& options) {
+  std::vector<Search> searches(variants.size());
+  for (std::size_t i = 0; i < variants.size(); ++i)
+    searches[i] = step_search(*variants[i].step, problem, options);
+  const Tuning winners = tune(searches, problem.device, options);
+  for (gemm::Variant& variant : variants) variant.parameters = winners.at(variant.step->name);
 }
 
 }  // namespace
@@ -187,10 +175,23 @@ int main(int argc, char** argv) try {
       upload(device, operands.a.values, operands.b.values, static_cast<cl_uint>(operands.m()),
              static_cast<cl_uint>(operands.k()), static_cast<cl_uint>(operands.n()));
 
-  if (options.kernel_name == "best" && !options.tune)
-    return report(problem, {measure_best(problem, options)}, options);
+  const bool best = options.kernel_name == "best";
+  if (best && !options.tune)
+    return report(problem, {measure_best(problem, options, stored_tuning(problem))}, options);
+  const std::string chosen = best ? kernel_of_best(problem, options) : "";
+  if (chosen == "cpu-direct" && operands.n() >= gemm::least_tuned_n) {
+    const Tuning winner = tune({direct_search(problem, options)}, device, options);
+    return report(problem, {measure_best(problem, options, winner)}, options);
+  }
+
   std::vector<gemm::Variant> variants = variants_to_run(problem, options);
-  if (options.tune) tune(variants, problem, options);
+  if (best && chosen != variants[0].step->name) {
+    note(
+        fmt::format("for this shape best runs {}, with sizes that tuning does not change. The step "
+                    "{} is tuned instead. To tune what large products run, give no shape",
+                    chosen, variants[0].step->name));
+  }
+  if (options.tune) tune_steps(variants, problem, options);
   std::vector<Result> results(variants.size());
   for (std::size_t i = 0; i < variants.size(); ++i)
     results[i] = measure(variants[i], problem, options);

@@ -1,0 +1,92 @@
+// The library's kernels for CPUs, and the rule that chooses among them.
+#include <random>
+#include <set>
+
+#include "gemm/multiplier.hpp"
+#include "sandbox.hpp"
+
+namespace {
+
+class GemmOnACpu : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!target.is_cpu) GTEST_SKIP() << "the device is not a CPU";
+  }
+
+  // Multiplies numbers of every size by a B that picks one of them for each element of C.
+  void expect_exact(gemm::Multiplier& multiplier, const gemm::Shape& shape, bool transposed) {
+    const auto [m, k, n] = shape;
+    std::vector<float> a(m * k), b(k * n), c = poisoned(m * n), expected(m * n);
+    for (float& value : a)
+      value = std::ldexp(static_cast<float>(random() >> 8), static_cast<int>(random() % 250) - 170);
+    for (std::size_t col = 0; col < n; ++col) {
+      const std::size_t picked = col == 0 ? k - 1 : random() % k;
+      b[picked * n + col] = 1;
+      for (std::size_t row = 0; row < m; ++row)
+        expected[row * n + col] = a[transposed ? picked * m + row : row * k + picked];
+    }
+    MatrixView view_of_a{buffer_from(context, a), m, k};
+    if (transposed) std::swap(view_of_a.rows, view_of_a.cols), view_of_a.transposed = true;
+    const cl::Buffer on_c = buffer_from(context, c);
+    multiplier.enqueue(
+        queue, gemm::checked_product(view_of_a, {buffer_from(context, b), k, n}, {on_c, m, n}));
+    queue.enqueueReadBuffer(on_c, CL_TRUE, 0, bytes_of(c), c.data());
+    EXPECT_TRUE(c == expected) << m << "x" << k << "x" << n << (transposed ? ", transposed" : "");
+  }
+
+  std::mt19937 random{5};
+  const cl::Device device = select_device();
+  const cl::Context context{device};
+  const cl::CommandQueue queue{context, device};
+  gemm::Target target = gemm::target_for(device);
+};
+
+// The shapes cross each limit in the two kernels: strips, passes, chunks, slabs and copies.
+TEST_F(GemmOnACpu, PicksElementsExactlyHoweverTheWorkIsCut) {
+  if ((device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) == 0)
+    GTEST_SKIP() << "the device flushes denormals to zero";
+  for (const std::size_t units : {1, 6}) {
+    target.units = units;
+    gemm::Multiplier multiplier(context, target);
+    for (const gemm::Shape shape : {gemm::Shape{1, 50, 1},
+                                    {6, 8300, 1},
+                                    {37, 8300, 3},
+                                    {16500, 11, 1},
+                                    {1101, 259, 31},
+                                    {7, 803, 2500},
+                                    {301, 530, 190},
+                                    {40, 140, 700}}) {
+      for (const bool transposed : {false, true}) expect_exact(multiplier, shape, transposed);
+    }
+  }
+}
+
+TEST_F(GemmOnACpu, NeedsFewProgramsForAllShapesAndLayouts) {
+  target.vector_width = 8;
+  std::set<std::pair<std::string, gemm::Parameters>> programs;
+  const auto side = [&] { return std::size_t{1} + random() % (std::size_t{1} << random() % 14); };
+  for (int round = 0; round < 2000; ++round) {
+    const gemm::Plan plan =
+        gemm::cpu_plan({{side(), side(), side()}, round % 2 == 0, round % 4 < 2}, target);
+    programs.emplace(plan.kernel, plan.parameters);
+  }
+  EXPECT_EQ(programs.size(), 3U);
+}
+
+TEST_F(GemmOnACpu, ReadsATransposedThinAAsItLies) {
+  EXPECT_EQ(gemm::cpu_plan({{2048, 2048, 16}, false}, target).kernel, "cpu-thin");
+  EXPECT_EQ(gemm::cpu_plan({{2048, 2048, 16}, true}, target).kernel, "cpu-direct");
+}
+
+TEST_F(GemmOnACpu, FollowsItsTuningWhereBIsWide) {
+  const std::vector<gemm::Parameters> candidates = gemm::cpu_direct_candidates(target);
+  const auto block_k = [](const gemm::Target& on, std::size_t n) {
+    return gemm::cpu_plan({{500, 500, n}}, on).parameters.at("BLOCK_K");
+  };
+  const gemm::Target tuned = gemm::target_for(device, {{"cpu-direct", candidates.at(4)}});
+  EXPECT_EQ(block_k(target, 1024), 512U);
+  EXPECT_EQ(block_k(tuned, 1024), 1024U);
+  EXPECT_EQ(block_k(tuned, 40), 512U);
+}
+
+}  // namespace
