@@ -11,7 +11,7 @@ namespace {
 // --header a, b or both names the files that have a header.
 ReadOptions for_file(ReadOptions options, const std::string& which) {
   if (options.header == which || options.header == "both") options.header = "yes";
-  if (options.header == "a" || options.header == "b") options.header.clear();
+  if (options.header == "a" || options.header == "b") options.header = "no";
   return options;
 }
 
@@ -27,6 +27,14 @@ void keep_rows_of_data(MatrixFile& a, MatrixFile& b) {
   if (a.without_header && b.needs_header) keep_first_row(a);
   const std::size_t k = a.is_vector ? a.matrix.rows : a.matrix.cols;
   if (b.without_header && b.without_header->matrix.rows == k) keep_first_row(b);
+}
+
+void check_decimal_suits_both(const MatrixFile& a, const MatrixFile& b) {
+  if (!(a.needs_decimal && b.is_overruled) && !(b.needs_decimal && a.is_overruled)) return;
+  throw bad_input(
+      "--decimal comma is ambiguous: one file needs it, and it would change how {}, which looks "
+      "like plain CSV, is read. Give --decimal for A and --decimal-b for B",
+      a.is_overruled ? "A" : "B");
 }
 
 void check_agrees(char flag, std::size_t given, std::size_t in_files) {
@@ -62,6 +70,7 @@ void OperandOptions::add_files_to(CommandLine& command_line) {
   command_line.text("--out", "FILE", out_file, "Write C as .npy, .csv, .tsv or else plain text");
   command_line.choice("--decimal", reading.decimal, {"point", "comma"},
                       "The decimal mark, where a file could have either");
+  command_line.choice("--decimal-b", decimal_of_b, {"point", "comma"}, "The same for B alone");
   command_line.choice("--header", reading.header, {"yes", "no", "a", "b", "both"},
                       "Whether a first row of numbers names the columns, or in which file");
 }
@@ -81,7 +90,10 @@ Operands OperandOptions::load(const cl::Device& device, const Shape& defaults) c
   limited.max_elements = std::min<std::size_t>(
       device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>() / sizeof(float), max_extent);
   MatrixFile a = read_matrix(a_file, for_file(limited, "a"));
+  limited.rows = a.is_vector ? a.matrix.rows : a.matrix.cols;
+  if (!decimal_of_b.empty()) limited.decimal = decimal_of_b;
   MatrixFile b = read_matrix(b_file, for_file(limited, "b"));
+  if (decimal_of_b.empty()) check_decimal_suits_both(a, b);
   if (reading.header == "yes") keep_rows_of_data(a, b);
   for (const std::string& remark : a.notes) note(fmt::format("{}: {}", a_file, remark));
   for (const std::string& remark : b.notes) note(fmt::format("{}: {}", b_file, remark));

@@ -14,6 +14,7 @@ struct OperandOptions {
   Shape shape;  ///< 0 where the user gave none.
   std::string a_file, b_file, out_file;
   ReadOptions reading;
+  std::string decimal_of_b;
 
   void add_shape_to(CommandLine& command_line);
   void add_files_to(CommandLine& command_line);

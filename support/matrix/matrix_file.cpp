@@ -1,11 +1,13 @@
 #include "support/matrix/matrix_file.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <fstream>
 #include <sstream>
 #include <utility>
 
 #include "cltour/files.hpp"
+#include "support/matrix/text_cells.hpp"
 #include "support/os/output.hpp"
 #include "support/report/console.hpp"
 #include "support/report/text.hpp"
@@ -36,6 +38,11 @@ MatrixFile parse_both_ways(const std::string& text, ReadOptions options) {
 }
 
 std::string format_text(const Matrix& matrix, char delimiter) {
+  // 1.125 could be thousands, unless another number shows that it is not. 1.1250 cannot.
+  const bool may_be_thousands = std::ranges::all_of(matrix.values, [](float value) {
+    const std::string number = fmt::format("{}", value);
+    return contains(number, ".") ? parse_cell(number, ',').has_value() : !std::isfinite(value);
+  });
   std::string text;
   for (std::size_t i = 0; i < matrix.values.size(); ++i) {
     // The shortest digits that read back as the same float.
@@ -43,6 +50,7 @@ std::string format_text(const Matrix& matrix, char delimiter) {
     // "0.0", not "0": a first row of 0,1,2 could be taken for column numbers.
     const bool is_whole = number.find_first_of(".en") == std::string::npos;
     text.append(number).append(is_whole ? ".0" : "");
+    if (may_be_thousands && contains(number, ".")) text += '0';
     text += (i + 1) % matrix.cols == 0 ? '\n' : delimiter;
   }
   return text;

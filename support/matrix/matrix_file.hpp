@@ -20,6 +20,7 @@ struct ReadOptions {
   std::string decimal;  ///< "point" or "comma" settles a file that could be either.
   std::string header;   ///< "yes" or "no": whether a first row with numbers names the columns.
   std::size_t max_elements = max_extent;
+  std::size_t rows = 0;  ///< If known: it tells a vector's leading 0 from pandas' column number.
 };
 
 struct MatrixFile {
@@ -27,6 +28,9 @@ struct MatrixFile {
   bool is_vector = false;          ///< A 1-D array, read as one column.
   std::vector<std::string> notes;  ///< What was skipped or assumed.
   std::string underflow;           ///< The note on the first value that was too small for a float.
+
+  /// Whether the file is refused without the option `decimal`, or has another reading without it.
+  bool needs_decimal = false, is_overruled = false;
 
   /// With a header of "yes": whether the file is refused without it, or else how it then reads.
   bool needs_header = false;

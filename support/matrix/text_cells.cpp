@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cstdlib>
 #include <limits>
+#include <utility>
 
 #include "support/report/text.hpp"
 
@@ -26,10 +27,15 @@ bool is_grouped(std::string_view whole_part, char mark) {
          });
 }
 
+bool is_filled(const std::string& cell) {
+  return !cell.empty();
+}
+
 }  // namespace
 
 Cells split_cells(std::string_view line, char delimiter) {
-  std::string text(line);
+  std::string text(delimiter == ';' ? line : without_row_end(line));
+  if (delimiter == no_break_space) std::ranges::replace(text, std::exchange(delimiter, ' '), ' ');
   if (delimiter == ' ') std::ranges::replace(text, '\t', ' ');
   Cells cells;
   const auto add = [](void* data, std::size_t size, void* all) {
@@ -45,7 +51,25 @@ Cells split_cells(std::string_view line, char delimiter) {
   csv_fini(&parser, add, nullptr, &cells);
   csv_free(&parser);
   if (delimiter == ' ') std::erase(cells, "");
+  for (std::string& cell : cells) std::ranges::replace(cell, no_break_space, ' ');
+  if (cells.empty()) cells.emplace_back();
   return cells;
+}
+
+std::string_view without_row_end(std::string_view line) {
+  return line.substr(0, line.find_last_not_of("; ") + 1);
+}
+
+std::size_t filled(const Cells& cells) {
+  return cells.size() - std::ranges::count(cells, "");
+}
+
+std::size_t filled_begin(const Cells& cells) {
+  return std::ranges::find_if(cells, is_filled) - cells.begin();
+}
+
+std::size_t filled_end(const Cells& cells) {
+  return cells.rend() - std::find_if(cells.rbegin(), cells.rend(), is_filled);
 }
 
 std::optional<double> parse_cell(std::string_view cell, char decimal_mark) {
@@ -99,7 +123,7 @@ bool is_meant_as_number(std::string_view cell) {
   return false;
 }
 
-std::string with_plain_characters(std::string_view text, char between_digits) {
+std::string with_plain_characters(std::string_view text) {
   std::string plain;
   plain.reserve(text.size());
   while (!text.empty()) {
@@ -112,7 +136,7 @@ std::string with_plain_characters(std::string_view text, char between_digits) {
     if (c == 0xA0 || c == 0x202F || c == 0x2009 || from[0] == '\xA0') {
       const bool inside = !plain.empty() && digits.find(plain.back()) != nowhere &&
                           text.substr(0, 1).find_first_of(digits) == 0;
-      plain += inside ? between_digits : ' ';
+      plain += inside ? no_break_space : ' ';
     } else if (c == 0x3000 || wide_space) {
       plain += ' ';
       if (wide_space) text.remove_prefix(1);

@@ -10,8 +10,20 @@ namespace cltour {
 
 using Cells = std::vector<std::string>;
 
-/// A delimiter of ' ' stands for any run of spaces and tabs. Cells lose their quotes and padding.
+/// Stands for a no-break space between digits, which may group thousands or separate numbers.
+constexpr char no_break_space = '\x1F';
+
+/// A delimiter of ' ' stands for any run of spaces and tabs, and no_break_space for those too.
+/// Cells lose their quotes and padding. There is at least one.
 Cells split_cells(std::string_view line, char delimiter);
+
+/// Without the semicolon with which MATLAB ends a row.
+std::string_view without_row_end(std::string_view line);
+
+/// How many cells are not empty, where the first of them is, and where they end.
+std::size_t filled(const Cells& cells);
+std::size_t filled_begin(const Cells& cells);
+std::size_t filled_end(const Cells& cells);
 
 /// `decimal_mark` is '.' or ','. The other of the two, a space or an apostrophe may stand between
 /// groups of three digits.
@@ -27,8 +39,7 @@ bool is_spreadsheet_error(std::string_view cell);
 /// #REF!.
 bool is_meant_as_number(std::string_view cell);
 
-/// Turns typographic spaces and dashes into ASCII. A no-break space between digits becomes
-/// `between_digits`.
-std::string with_plain_characters(std::string_view text, char between_digits);
+/// Turns typographic spaces and dashes into ASCII, or into no_break_space.
+std::string with_plain_characters(std::string_view text);
 
 }  // namespace cltour

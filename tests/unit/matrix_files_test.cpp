@@ -6,6 +6,8 @@
 
 namespace {
 
+using Floats = std::vector<float>;
+
 class MatrixFiles : public Sandbox {
  protected:
   MatrixFile load(const std::string& contents, const ReadOptions& options = {}) const {
@@ -50,7 +52,12 @@ TEST_F(MatrixFiles, TextIsReadAsProgramsSaveIt) {
            "Run 7,,\nx,y,z\n1.5,-2,3\n4,5,60\n",
            ",0,1,2\n0,1.5,-2,3\n1,4,5,60\n",
            ",x,y,z\nfirst,1.5,-2,3\nsecond,4,5,60\n",
-           "0,1,2\n1.5,-2.0,3.0\n4.0,5.0,60.0\n",
+           ",run #1,run #2,\"run1 #3\"\n0,1.5,-2,3\n1,4,5,60\n",
+           ",x,y,z\nid,,,\n7,1.5,-2,3\n9,4,5,60\n",
+           "index,x,y,z\n0,1.5,-2,3\n1,4,5,60\n",
+           "\"length\nin m\",y,z\n1.5, -2, 3\n4, 5, 60\n",
+           "1.500,-2.000,3.000\n4.000,5.000,60.000\n",
+           "1.5 -2 3\n4\t5\t60\n",
            "1.5,\u20132,3\n4,5,60\n",
            "1.5,\x96"
            "2,3\n4,5,60\n",
@@ -106,10 +113,13 @@ TEST_F(MatrixFiles, BadOnesAreRefusedWithTheRowAndCause) {
            {"1,,3\n4,5,6\n", "the cell is empty"},
            {"x,y,z\n1,2,\n3,4,\n", "row 2, column 3: the cell is empty"},
            {"1e99\n", "too large"},
-           {"1,234\t5,678\n", "--decimal"},
-           {"0,1,2\n3,4,5\n", "--header"},
-           {"1,2;\n3,4;\n", "may be one number or several"},
-           {"1\u00A0234\n2\u00A0000\n", "may be one number or several"},
+           {"\"1\",\"2\"\n\"3\",\"45", "row 2 ends inside a quote"},
+           {"\"1\",\"2\"\n\"", "row 2 ends inside a quote"},
+           {"\"1\" \"2\n\"3\" \"4\"\n", "row 1 ends inside a quote"},
+           {"1,5\n2\n", "row 2 has 1 columns"},
+           {"1\n####\n3\n", "row 2, column 1"},
+           {"1 2\n#### ####\n", "row 2, column 1"},
+           {"1 2\n''\n", "row 2"},
            {"#SPILL!,2\n3,4\n", "row 1, column 1: '#SPILL!'"},
            {"#¡VALOR!;#N/D\n3;4\n", "row 1, column 1"},
            {"1\t#CALC!\n3\t#CALC!\n", "row 1, column 2"},
@@ -126,7 +136,6 @@ TEST_F(MatrixFiles, BadOnesAreRefusedWithTheRowAndCause) {
            {"1.5 kg,\n3,4\n", "--header yes"},
            {"1,2\n#N/A,\n3,4\n", "row 2"},
            {"1,2\n#5,6\n3,4\n", "a space after its mark"},
-           {"V1 V2\n1 10 20\n2 30 40\n", "labels"},
            {"# name: A\n1\n# name: B\n2\n", "row 3"},
            {"", "no numbers"},
            {"PK\3\4", "compressed"},
@@ -142,37 +151,76 @@ TEST_F(MatrixFiles, BadOnesAreRefusedWithTheRowAndCause) {
   expect("cltour-matmul --a one.csv --b absent.csv", 2, {"absent.csv"});
 }
 
-TEST_F(MatrixFiles, AnOptionSettlesAnAmbiguousOne) {
-  EXPECT_EQ(load("1,234\t5,678\n", {.decimal = "point"}).matrix.values[0], 1234);
-  EXPECT_EQ(load("1,250\t5,678\n", {.decimal = "comma"}).matrix.values[0], 1.25);
-  EXPECT_EQ(load("0,1,2\n3,4,5\n", {.header = "no"}).matrix.rows, 2U);
-  EXPECT_EQ(load("0,1,2\n3,4,5\n", {.header = "yes"}).matrix.rows, 1U);
+using Readings = std::vector<std::tuple<std::string, Floats, Floats>>;
 
-  using Floats = std::vector<float>;
+TEST_F(MatrixFiles, DecimalChoosesBetweenTwoReadingsAndIsNeeded) {
+  for (const auto& [text, by_point, by_comma] :
+       Readings{{"1.250;2.500\n3;4\n", {1.25, 2.5, 3, 4}, {1250, 2500, 3, 4}},
+                {"\"1.250\",\"2.500\"\n", {1.25, 2.5}, {1250, 2500}},
+                {"1.250 -2.500\n", {1.25, -2.5}, {1250, -2500}},
+                {"Prices, net\n1.250\n2.500\n", {1.25, 2.5}, {1250, 2500}},
+                {"1,250;2,500\n", {1250, 2500}, {1.25, 2.5}},
+                {"1,250\t2.500\n", {1250, 2.5}, {1.25, 2500}},
+                {"1,5;\n3,25;\n", {1, 5, 3, 25}, {1.5, 3.25}},
+                {"1,0625\n3,5\n", {1, 625, 3, 5}, {1.0625, 3.5}},
+                {"1.250,5\n2.500,75\n", {1.25, 5, 2.5, 75}, {1250.5, 2500.75}},
+                {"1 234\n2 000\n", {1, 234, 2, 0}, {1234, 2000}},
+                {"1\u00A0234\n2\u00A0500\n", {1, 234, 2, 500}, {1234, 2500}}}) {
+    EXPECT_TRUE(contains(refusal(text), "--decimal comma for")) << text;
+    EXPECT_EQ(load(text, {.decimal = "point"}).matrix.values, by_point) << text;
+    EXPECT_EQ(load(text, {.decimal = "comma"}).matrix.values, by_comma) << text;
+  }
+  EXPECT_EQ(load("x\n1,5\n2\n", {.decimal = "comma"}).matrix.values, (Floats{1.5, 2}));
+}
+
+TEST_F(MatrixFiles, HeaderChoosesBetweenTwoReadingsAndIsNeeded) {
+  for (const auto& [text, kept, skipped] :
+       Readings{{"0,1\n3,4\n", {0, 1, 3, 4}, {3, 4}},
+                {"0,1\n0.5,1.5\n", {0, 1, 0.5, 1.5}, {0.5, 1.5}},
+                {"0 1\n3 4\n", {0, 1, 3, 4}, {3, 4}},
+                {"0\n7\n", {0, 7}, {7}},
+                {"Title\n0,1\n3,4\n", {0, 1, 3, 4}, {3, 4}},
+                {"# my data\n0 1\n3 4\n", {0, 1, 3, 4}, {3, 4}},
+                {"V1 V2\n1 5 6\n2 7 8\n", {1, 5, 6, 2, 7, 8}, {5, 6, 7, 8}},
+                {"x\ty\n2019\t5\t6\n", {2019, 5, 6}, {5, 6}},
+                {"index,density\n1.5,2\n", {1.5, 2}, {2}},
+                {",,x\n1,2,3\n", {1, 2, 3}, {3}}}) {
+    EXPECT_TRUE(contains(refusal(text), "--header no to keep it, or --header yes")) << text;
+    EXPECT_EQ(load(text, {.header = "no"}).matrix.values, kept) << text;
+    EXPECT_EQ(load(text, {.header = "yes"}).matrix.values, skipped) << text;
+  }
   for (const std::string top : {"2023,2024\n", "1月,2月\n", "Sales\n2023,2024\n", "x,y\n",
                                 "Run,7\nx,y\n", "# x,y\n", "t,f\n[s],[1/s]\n", ""}) {
     const std::string rows = top.empty() ? "Run 7 of 9\n1 2\n3 4\n" : top + "1,2\n3,4\n";
     EXPECT_EQ(load(rows, {.header = "yes"}).matrix.values, (Floats{1, 2, 3, 4})) << rows;
   }
-  EXPECT_EQ(load("1,2;\n3,4;\n", {.decimal = "point"}).matrix.values, (Floats{1, 2, 3, 4}));
-  EXPECT_EQ(load("1,5;\n3,25;\n", {.decimal = "comma"}).matrix.values, (Floats{1.5, 3.25}));
-  EXPECT_EQ(load("1\u00A0234\n2\u00A0000\n", {.decimal = "comma"}).matrix.values,
-            (Floats{1234, 2000}));
-  EXPECT_EQ(load("1\u00A0234\n2\u00A0000\n", {.decimal = "point"}).matrix.cols, 2U);
-  EXPECT_EQ(load("V1 V2\n1 10 20\n2 30 40\n", {.header = "yes"}).matrix.values,
-            (Floats{10, 20, 30, 40}));
-  EXPECT_EQ(load("My matrix\n1 10 20\n2 30 40\n", {.header = "no"}).matrix.cols, 3U);
+}
+
+TEST_F(MatrixFiles, EachFileMayHaveItsOwnDecimalMark) {
+  write("german", "1.000;2.000\n");
+  write("plain", "1,5\n2,5\n");
+  const std::string command = "cltour-matmul --out c.csv --a german --b plain --decimal comma";
+  expect(command, 2, {"ambiguous", "--decimal-b"});
+  expect(command + " --decimal-b point", 0);
+  EXPECT_EQ(read("c.csv"), "5000.0,15000.0\n");
+  expect(command + " --decimal-b comma", 0);
+  EXPECT_EQ(read("c.csv"), "6500.0\n");
 }
 
 TEST_F(MatrixFiles, OnlyAFileWithAHeaderLosesItsFirstRow) {
   write("plain", "1,0\n0,2\n");
   write("years", "2023,2024\n1,2\n3,4\n");
+  write("swap", "0,1\n1,0\n");
+  write("vector", "0\n5\n");
   write("pandas", "0,1\n1,2\n3,4\n");
   for (const auto& [options, product] : std::vector<std::pair<std::string, std::string>>{
            {"--a years --b plain --header yes", "1.0,4.0\n3.0,8.0\n"},
            {"--a years --b years --header yes", "7.0,10.0\n15.0,22.0\n"},
            {"--a years --b pandas --header both", "7.0,10.0\n15.0,22.0\n"},
            {"--a plain --b pandas --header yes", "1.0,2.0\n6.0,8.0\n"},
+           {"--a years --b swap --header a", "2.0,1.0\n4.0,3.0\n"},
+           {"--a swap --b pandas --header b", "3.0,4.0\n1.0,2.0\n"},
+           {"--a plain --b vector", "0.0\n10.0\n"},
            {"--a plain --b years --header b", "1.0,2.0\n6.0,8.0\n"}}) {
     expect("cltour-matmul --out c.csv " + options, 0);
     EXPECT_EQ(read("c.csv"), product) << options;
@@ -187,14 +235,10 @@ TEST_F(MatrixFiles, ThousandsAreReadAsEachCountryWritesThem) {
         "234,5;2\xA0"
         "000\n3;4\n",
         "1.234,5;2.000\n3;4\n", "1\u2019234.5;2'000\n3;4\n", "\"1,234.5\",\"2,000\"\n3,4\n",
-        "Prices\n\"1,234.5\",2000\n3,4\n"}) {
+        "1\u00A0234.5 2\u00A0000\n3 4\n", "Prices\n\"1,234.5\",2000\n3,4\n"}) {
     EXPECT_EQ(load(text).matrix.values, (std::vector<float>{1234.5, 2000, 3, 4})) << text;
   }
-  const MatrixFile doubtful = load("1.234;2.000\n3;4\n");
-  EXPECT_EQ(doubtful.matrix.values[1], 2);
-  EXPECT_TRUE(contains(doubtful.notes.at(0), "--decimal comma"));
-  EXPECT_EQ(load("1.234;2.000\n3;4\n", {.decimal = "comma"}).matrix.values[1], 2000);
-  EXPECT_TRUE(load("1.234;0.5\n3;4\n").notes.empty());
+  EXPECT_EQ(load("1.234;0.500\n").matrix.values, (Floats{1.234F, 0.5}));
 }
 
 TEST_F(MatrixFiles, SayWhereSinglePrecisionUnderflowed) {
@@ -217,6 +261,10 @@ TEST_F(MatrixFiles, WhatIsWrittenReadsBackExactly) {
       EXPECT_EQ(back.rows, matrix.rows);
       EXPECT_EQ(back.values, matrix.values) << read(name);
     }
+  }
+  for (const Matrix& matrix : {Matrix{2, 1, {1.125, -INFINITY}}, Matrix{2, 2, {0, 1, 1, 0}}}) {
+    write_matrix(path("c.txt"), matrix);
+    EXPECT_EQ(read_matrix(path("c.txt"), {}).matrix.values, matrix.values);
   }
 }
 
