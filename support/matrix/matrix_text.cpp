@@ -87,8 +87,9 @@ class TextReader {
       const Cells parts = cells(row);
       if (std::ranges::count_if(parts, is_number) < 2) continue;
       if (!is_number(split_cells(row.text, '\n')[0])) return false;
-      const bool is_padded =
-          parts[1].starts_with('0') && parts[1].find_first_of("0123456789", 1) == 1;
+      const bool is_padded = std::any_of(parts.begin() + 1, parts.end(), [](const auto& part) {
+        return part.starts_with('0') && part.find_first_of("0123456789", 1) == 1;
+      });
       const bool is_odd = table_.delimiter == no_break_space ||
                           row.text.find_first_of(";\t") != std::string_view::npos ||
                           parts[0].find_first_of(". '") != std::string::npos;

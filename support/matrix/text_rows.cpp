@@ -15,6 +15,11 @@ bool has_open_quote(std::string_view text) {
   return std::ranges::count(text, '"') % 2 != 0;
 }
 
+// But "" alone is how pandas writes a missing number in a single column.
+bool is_empty(std::string_view row) {
+  return row.find_first_not_of(" \t,;\"") > row.size() && !has_open_quote(row) && row != "\"\"";
+}
+
 // Of those that split the lowest row that can be split, the one that spoils the fewest numbers.
 char choose_delimiter(const std::vector<Row>& rows) {
   auto last = rows | std::views::reverse | std::views::filter(std::not_fn(has_comment_mark)) |
@@ -104,7 +109,7 @@ TextRows find_rows(std::string_view text) {
       table.delimiter = line[4];
       table.delimiter_is_stated = true;
       table.notes.emplace_back("skipped Excel's sep= line");
-    } else if (row.text.find_first_not_of(" \t,;\"") > line.size() && !has_open_quote(row.text)) {
+    } else if (is_empty(row.text)) {
       ++empty_rows;
     } else {
       table.rows.push_back(row);

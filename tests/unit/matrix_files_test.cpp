@@ -116,6 +116,8 @@ TEST_F(MatrixFiles, BadOnesAreRefusedWithTheRowAndCause) {
            {"\"1\",\"2\"\n\"3\",\"45", "row 2 ends inside a quote"},
            {"\"1\",\"2\"\n\"", "row 2 ends inside a quote"},
            {"\"1\" \"2\n\"3\" \"4\"\n", "row 1 ends inside a quote"},
+           {"v\n1.5\n\"\"\n3\n", "row 3 has 0 columns"},
+           {"1,234,567\n2,500,000\n", "row 2 is ambiguous"},
            {"1,5\n2\n", "row 2 has 1 columns"},
            {"1\n####\n3\n", "row 2, column 1"},
            {"1 2\n#### ####\n", "row 2, column 1"},
