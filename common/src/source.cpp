@@ -153,16 +153,19 @@ std::size_t load_headers(SourceFile& file, const Folders& folders, Source& sourc
   return size;
 }
 
+// Private, since the headers may be, and since the driver compiles whatever it finds there.
 const fs::path& scratch_of(Source& source) {
-  while (!source.scratch) {
-    const fs::path path =
-        fs::temp_directory_path() / fmt::format("cltour-{}", std::random_device()());
-    if (!fs::create_directory(path)) continue;
-    source.scratch.reset(new fs::path(fs::canonical(path)), [](const fs::path* folder) {
-      std::error_code ignored;
-      fs::remove_all(*std::unique_ptr<const fs::path>(folder), ignored);
-    });
+  if (source.scratch) return *source.scratch;
+  std::random_device random;
+  const fs::path path = fs::temp_directory_path() / fmt::format("cltour-{}{}", random(), random());
+  if (!create_private_folder(path)) {
+    throw Error(Failure::system, fmt::format("cannot make a private folder in {}: set TMPDIR",
+                                             path.parent_path().string()));
   }
+  source.scratch.reset(new fs::path(fs::canonical(path)), [](const fs::path* folder) {
+    std::error_code ignored;
+    fs::remove_all(*std::unique_ptr<const fs::path>(folder), ignored);
+  });
   return *source.scratch;
 }
 
