@@ -19,10 +19,13 @@ target_compile_definitions(cltour_common PUBLIC
   CL_HPP_MINIMUM_OPENCL_VERSION=120
   CL_HPP_ENABLE_EXCEPTIONS)
 
-# Lesson 18 makes calls of OpenCL 2.0, which Wine's loader and macOS lack.
+# Lessons 17 and 18 make calls of OpenCL 2.1 and 2.0, which Wine's loader and macOS lack.
 include(CheckCXXSymbolExists)
 set(CMAKE_REQUIRED_LIBRARIES OpenCL::OpenCL OpenCL::Headers)
 check_cxx_symbol_exists(clSVMAlloc CL/cl.h CLTOUR_LOADER_HAS_SVM)
-if(CLTOUR_LOADER_HAS_SVM)
-  target_compile_definitions(cltour_common INTERFACE $<BUILD_INTERFACE:CLTOUR_LOADER_HAS_SVM>)
-endif()
+check_cxx_symbol_exists(clCreateProgramWithIL CL/cl.h CLTOUR_LOADER_HAS_IL)
+foreach(macro CLTOUR_LOADER_HAS_SVM CLTOUR_LOADER_HAS_IL)
+  if(${macro})
+    target_compile_definitions(cltour_common INTERFACE $<BUILD_INTERFACE:${macro}>)
+  endif()
+endforeach()

@@ -1,14 +1,12 @@
 // Lesson 17: compile once, keep the result in a file, and know when that file will not do.
 #include "lesson.hpp"
 
-#include <cstdint>
 #include <fstream>
 #include <random>
 
 #include "cltour/devices.hpp"
 #include "cltour/errors.hpp"
 #include "cltour/files.hpp"
-#include "cltour/program.hpp"
 
 namespace fs = std::filesystem;
 
@@ -61,17 +59,11 @@ std::string key_of(const Recipe& recipe) {
   return key;
 }
 
-// FNV-1a, a short and well-known hash. It notices accidents, and is no defence against a forger.
-std::string checksum_line(const std::string& bytes) {
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
-  return std::to_string(hash) + '\n';
-}
-
 // The file is a line with the checksum of the rest, then the key, then the binary.
 Cached load(const Recipe& recipe, const std::string& key, const fs::path& file) try {
   if (std::error_code unreadable; !fs::is_regular_file(file, unreadable))
     return {.found = "absent"};
+  if (!cltour::is_safe_from_others(file)) return {.found = "unsafe"};
   const std::string contents = cltour::read_bytes(file, 256);
   const std::string rest = contents.substr(contents.find('\n') + 1);
   // A driver may crash on a bad binary, or run it. So both checks come before it sees a byte.
@@ -85,25 +77,31 @@ Cached load(const Recipe& recipe, const std::string& key, const fs::path& file) 
 }
 
 // A rename replaces the file in one step, so another run sees the old one or the new, never half.
-// Each run has a draft of its own. Failure is no error here: the next start is slow, that is all.
+// Each run writes its draft in a private folder. Failure only makes the next start slow.
 bool save(const std::string& key, const std::string& binary, const fs::path& file) {
-  fs::path draft = file;
-  draft += '.' + std::to_string(std::random_device()());
+  const fs::path folder = file.parent_path() / (".draft-" + std::to_string(std::random_device()()));
+  if (!cltour::create_private_folder(folder)) return false;
+  const fs::path draft = folder / "draft";
   std::ofstream stream(draft, std::ios::binary);
   stream << checksum_line(key + binary) << key << binary;
   stream.close();
 
-  std::error_code failure;
-  if (stream) fs::rename(draft, file, failure);
-  const bool saved = stream && !failure;
-  if (!saved) fs::remove(draft, failure);
-  return saved;
+  std::error_code failure, ignored;
+  fs::permissions(draft, fs::perms::owner_read | fs::perms::owner_write, failure);
+  if (stream && !failure) fs::rename(draft, file, failure);
+  fs::remove_all(folder, ignored);
+  return stream && !failure;
 }
 
 }  // namespace
 
 Cached from_cache(const Recipe& recipe, const fs::path& file) {
   const std::string key = key_of(recipe);
+  // Whoever can write the folder can swap the file, even between our checks and our reading it.
+  std::error_code unreadable;
+  const fs::path folder = file.parent_path();
+  if (!cltour::is_safe_from_others(folder))
+    return {from_source(recipe), fs::exists(folder, unreadable) ? "unsafe" : "absent"};
   Cached cached = load(recipe, key, file);
   if (cached.found == "fresh") return cached;
 
@@ -113,9 +111,11 @@ Cached from_cache(const Recipe& recipe, const fs::path& file) {
   return cached;
 }
 
-// OpenCL 2.1 has clCreateProgramWithIL. A program for 1.2 gets the same call from an extension,
-// whose functions are not linked, but looked up by name. Null means that we cannot have it.
+// Since OpenCL 2.1 the call is part of the core. Before, an extension gave the same one, and an
+// extension's functions are not linked, but looked up by name. Null means that we cannot have it.
 static clCreateProgramWithILKHR_fn find_create_with_il(const cl::Device& device) {
+  if (loader_has_il && device.getInfo<CL_DEVICE_VERSION>() >= "OpenCL 2.1")
+    return clCreateProgramWithIL;
   const std::string extensions = ' ' + device.getInfo<CL_DEVICE_EXTENSIONS>() + ' ';
   if (extensions.find(" cl_khr_il_program ") == std::string::npos) return nullptr;
   const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
@@ -123,34 +123,23 @@ static clCreateProgramWithILKHR_fn find_create_with_il(const cl::Device& device)
       clGetExtensionFunctionAddressForPlatform(platform(), "clCreateProgramWithILKHR"));
 }
 
+// Having the call is not enough, since 3.0 made the feature optional. stir.spv has 64-bit pointers.
 bool takes_spirv(const cl::Device& device) {
-  // stir.spv was compiled for pointers of 64 bits.
-  return find_create_with_il(device) && device.getInfo<CL_DEVICE_ADDRESS_BITS>() == 64;
+  std::string languages;  // The core's query has the same number as the extension's.
+  if (find_create_with_il(device)) device.getInfo(CL_DEVICE_IL_VERSION_KHR, &languages);
+  return languages.find("SPIR-V") != std::string::npos &&
+         device.getInfo<CL_DEVICE_ADDRESS_BITS>() == 64;
 }
 
 cl::Program from_spirv(const cl::Context& context, const cl::Device& device,
                        const std::string& spirv) {
   if (!takes_spirv(device)) {
-    throw cltour::Error(
-        cltour::Failure::unsupported,
-        cltour::device_name(device) + " takes no 64-bit SPIR-V here: that needs cl_khr_il_program");
+    throw cltour::Error(cltour::Failure::unsupported,
+                        cltour::device_name(device) + " takes no 64-bit SPIR-V: " + spirv_needs);
   }
   cl_int status = CL_SUCCESS;
   cl::Program program(find_create_with_il(device)(context(), spirv.data(), spirv.size(), &status));
-  if (status != CL_SUCCESS) throw cl::Error(status, "clCreateProgramWithILKHR");
+  if (status != CL_SUCCESS) throw cl::Error(status, "clCreateProgramWithIL");
   program.build();
   return program;
-}
-
-// However a program was made, it is used in the same way.
-std::vector<cl_uint> run_stir(const cl::Context& context, const cl::Program& program,
-                              std::vector<cl_uint> values) {
-  const std::size_t bytes = values.size() * sizeof(cl_uint);
-  const cl::Buffer buffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, values.data());
-  cl::Kernel kernel = cltour::make_kernel(program, "stir");
-  cltour::set_args(kernel, buffer);
-  const cl::CommandQueue queue(context);
-  queue.enqueueNDRangeKernel(kernel, cl::NullRange, values.size());
-  queue.enqueueReadBuffer(buffer, CL_TRUE, 0, bytes, values.data());
-  return values;
 }

@@ -1,5 +1,6 @@
-// Gets one program through the cache twice, then from SPIR-V, and checks each. The cache is the
-// file stir.bin in the current folder, so a second run finds it there.
+// Gets one program through the cache twice, then from SPIR-V, and checks each. The cache is a
+// file among the user's own, so a second run finds it there.
+#include <cstdlib>
 #include <iostream>
 #include <numeric>
 
@@ -7,6 +8,23 @@
 #include "cltour/errors.hpp"
 #include "cltour/files.hpp"
 #include "lesson.hpp"
+
+namespace fs = std::filesystem;
+
+// Never the current folder, which may be shared, or hold whatever came with a download.
+static fs::path cache_folder() {
+  for (const auto& [variable, below] :
+       {std::pair{"LOCALAPPDATA", ""}, {"XDG_CACHE_HOME", ""}, {"HOME", ".cache"}}) {
+    const char* top = std::getenv(variable);
+    if (!top || !*top) continue;
+    const fs::path parent = fs::path(top) / below;
+    std::error_code shows_when_saving;
+    fs::create_directories(parent, shows_when_saving);
+    cltour::create_private_folder(parent / "cltour-lesson");
+    return parent / "cltour-lesson";
+  }
+  throw cltour::Error(cltour::Failure::system, "there is no folder for the cache: set HOME");
+}
 
 int main() try {
   const cl::Device device = cltour::select_device();
@@ -18,10 +36,12 @@ int main() try {
   const std::string source =
       cltour::decode_text(cltour::read_bytes(KERNEL_DIR "/stir.cl", 16), "stir.cl");
 
+  const fs::path file = cache_folder() / "stir.bin";
   bool right = true;
   for (int start = 0; start < 2; ++start) {
-    const Cached cached = from_cache({context, device, source, "-D ROUNDS=5"}, "stir.bin");
-    std::cout << "stir.bin was " << cached.found << (cached.kept ? "\n" : ", and was not saved\n");
+    const Cached cached = from_cache({context, device, source, "-D ROUNDS=5"}, file);
+    std::cout << file.string() << " was " << cached.found
+              << (cached.kept ? "\n" : ", and was not saved\n");
     right = right && run_stir(context, cached.program, values) == stir_on_host(values, 5);
   }
 

@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <thread>
@@ -15,6 +16,10 @@ namespace {
 
 size_t setting(const char* name) {
   return std::getenv(name) ? std::strtoul(std::getenv(name), nullptr, 10) : 0;
+}
+
+size_t side_limit(size_t dimension) {
+  return dimension == 0 ? setting("SIDE_LIMIT") : 1;
 }
 
 std::atomic<cl_command_queue> just_flushed;
@@ -80,12 +85,16 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
 }
 
 // LOCAL_LIMIT=n: a group has n bytes of local memory.
+// SIDE_LIMIT=n: a group has at most n items along dimension 0, and one along the others.
 // ITEM_US=n: a launch takes n microseconds longer for each item along dimension 0.
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                               const size_t* offset, const size_t* global, const size_t* local,
                               cl_uint count, const cl_event* waits, cl_event* event) {
   size_t items = 1;
-  for (cl_uint d = 0; local && d < dimensions; ++d) items *= local[d];
+  for (cl_uint d = 0; local && d < dimensions; ++d) {
+    if (setting("SIDE_LIMIT") && local[d] > side_limit(d)) return CL_INVALID_WORK_ITEM_SIZE;
+    items *= local[d];
+  }
   if (setting("KERNEL_LIMIT") && items > setting("KERNEL_LIMIT")) return CL_INVALID_WORK_GROUP_SIZE;
   if (setting("LOCAL_LIMIT") && local_bytes_of(kernel, queue) > setting("LOCAL_LIMIT"))
     return CL_OUT_OF_RESOURCES;
@@ -113,6 +122,8 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info what, size_t si
 // SVM_CAPABILITIES=n: the device has only these kinds of shared virtual memory; 1 is
 // coarse-grained. OTHER_INFO=n: the answer to the device query n, which must be text, starts with
 // another letter. NO_IMAGES=1: the device says that it has none.
+// MAJOR_VERSION=n: it says that it has OpenCL n.0. NO_IL_EXTENSION=1: it does not list
+// cl_khr_il_program.
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, void* value,
                        size_t* size_out) {
   const cl_int status = REAL(clGetDeviceInfo)(device, what, size, value, size_out);
@@ -126,7 +137,16 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, vo
     *static_cast<cl_ulong*>(value) = setting("BUFFER_LIMIT");
   if (what == CL_DEVICE_LOCAL_MEM_SIZE && setting("LOCAL_LIMIT"))
     *static_cast<cl_ulong*>(value) = setting("LOCAL_LIMIT");
-  if (what == setting("OTHER_INFO")) *static_cast<char*>(value) = '~';
+  if (what == CL_DEVICE_MAX_WORK_ITEM_SIZES && setting("SIDE_LIMIT")) {
+    for (size_t d = 0; d < 3; ++d) static_cast<size_t*>(value)[d] = side_limit(d);
+  }
+  char* text = static_cast<char*>(value);
+  if (what == CL_DEVICE_VERSION && setting("MAJOR_VERSION"))
+    text[std::strlen("OpenCL ")] = static_cast<char>('0' + setting("MAJOR_VERSION"));
+  if (what == CL_DEVICE_EXTENSIONS && setting("NO_IL_EXTENSION")) {
+    if (char* name = std::strstr(text, "cl_khr_il_program")) *name = '~';
+  }
+  if (what == setting("OTHER_INFO")) *text = '~';
   return status;
 }
 
@@ -141,6 +161,13 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info what,
   REAL(clGetCommandQueueInfo)(queue, what, sizeof list, list, nullptr);
   if (list[0] != CL_QUEUE_PROPERTIES) *size_out = 0;
   return status;
+}
+
+// SHOW_BUILDS=1: each build prints its options.
+cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices,
+                      const char* options, void (*notify)(cl_program, void*), void* data) {
+  if (setting("SHOW_BUILDS")) std::fprintf(stderr, "built with: %s\n", options ? options : "");
+  return REAL(clBuildProgram)(program, count, devices, options, notify, data);
 }
 
 // BINARIES=1: the driver refuses every binary. BINARIES=2: it must not be shown one.

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "sandbox.hpp"
 
 namespace {
@@ -60,6 +62,47 @@ TEST_F(Binaries, NeverLoadsADamagedOne) {
   EXPECT_EQ(found(), "fresh");
 }
 
+TEST_F(Binaries, SavesPrivatelyWhateverTheUmask) {
+  expect("umask 0; cltour-binaries --from binary --cache saved/below/ && lesson-binaries", 0);
+  EXPECT_EQ(sh("find saved cache/cltour-lesson -printf '%y %m, '").out,
+            "d 700, d 700, f 600, d 700, f 600, ");
+}
+
+TEST_F(Binaries, NeverLoadsWhatOthersMayWrite) {
+  found();
+  for (const std::string mode : {"620", "602"}) {
+    EXPECT_EQ(found("chmod " + mode + " saved/*; " + loading_nothing()), "unsafe");
+    EXPECT_EQ(found(), "fresh");
+  }
+  for (const std::string mode : {"770", "707", "1777"}) {
+    expect("chmod " + mode + " saved; " + loading_nothing() +
+               "cltour-binaries --from binary --cache saved",
+           0, {"was unsafe", "could not be saved", "chmod go-w", "Verified"});
+  }
+  EXPECT_EQ(found("chmod 755 saved; chmod 644 saved/*; "), "fresh");  // Reading does no harm.
+  expect("mkdir -pm 775 cache/cltour; cltour-binaries --from binary", 0, {"It is in"});
+}
+
+TEST_F(Binaries, NeverLoadsWhatAnotherUserOwns) {
+  if (geteuid() != 0) {
+    EXPECT_FALSE(is_safe_from_others("/etc/passwd"));
+    return;
+  }
+  found();
+  for (const std::string owned : {"saved", "saved/*"}) {
+    if (sh("chown -R 0 saved && chown 1 " + owned).exit_code != 0)
+      GTEST_SKIP() << "there is no other user to give a file to";
+    expect(loading_nothing() + "cltour-binaries --from binary --cache saved", 0, {"was unsafe"});
+  }
+}
+
+TEST_F(Binaries, ThePlainProgramLoadsNothingFromTheCurrentFolder) {
+  expect("lesson-binaries && mv cache/cltour-lesson/stir.bin .", 0);
+  expect("lesson-binaries", 0, {"was absent"});
+  expect("chmod o+w cache/cltour-lesson; " + loading_nothing() + "lesson-binaries", 0,
+         {"was unsafe, and was not saved", "Verified"});
+}
+
 TEST_F(Binaries, SurvivesRivalRunsAndACacheThatCannotBeWritten) {
   expect(
       "for n in 8 9 8 9; do cltour-binaries --from binary --cache saved --rounds $n & runs+=($!); "
@@ -88,6 +131,16 @@ TEST_F(Binaries, SaysWhyThereIsNoSpirv) {
   NEEDS_OCLGRIND();
   expect("CLTOUR_DEVICE= oclgrind cltour-binaries --from spirv", 77, {"cl_khr_il_program"});
   EXPECT_EQ(oclgrind_log("cltour-binaries --from binary"), "");
+}
+
+TEST_F(Binaries, TakesSpirvByTheCoreCallOrElseByTheExtension) {
+  NEEDS_POCL7();
+  const auto on = [&](const std::string& settings) {
+    return on_pocl7() + awkward(settings) + "cltour-binaries --from spirv";
+  };
+  expect(on("NO_IL_EXTENSION=1"), 0, {"Verified"});
+  expect(on("MAJOR_VERSION=2"), 0, {"Verified"});
+  expect(on("MAJOR_VERSION=2 NO_IL_EXTENSION=1"), 77, {"takes no 64-bit SPIR-V"});
 }
 
 TEST_F(Binaries, LoadsSpirv) {

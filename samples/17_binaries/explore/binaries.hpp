@@ -3,7 +3,13 @@
 #include <string>
 #include <vector>
 
+#include "lesson.hpp"
 #include "support/report/outcome.hpp"
+
+std::filesystem::path default_cache_folder();
+
+/// Gets the program through the device's file in the folder, and says what became of that file.
+Cached use_cache(const Recipe& recipe, const std::filesystem::path& folder);
 
 /// One start of a process, from asking for the program to having its first result.
 struct Start {

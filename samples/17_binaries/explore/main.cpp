@@ -1,5 +1,3 @@
-#include <cctype>
-#include <csignal>
 #include <numeric>
 
 #include "binaries.hpp"
@@ -16,7 +14,7 @@ namespace {
 constexpr const char* child_variable = "CLTOUR_TIMED_START";
 
 struct Options : CommonOptions {
-  std::string way, mistake, cache_folder = user_folder("XDG_CACHE_HOME", ".cache");
+  std::string way, mistake, cache_folder = default_cache_folder();
   std::size_t rounds = spirv_rounds, repeats = 1;
 };
 
@@ -40,26 +38,6 @@ Options parse_options(int argc, char** argv) {
   if (!options.svg.empty() && !(options.way + options.mistake).empty())
     throw bad_input("--svg draws the comparison, which --from and --mistake leave out");
   return options;
-}
-
-// A file for each device, so that two devices do not keep replacing each other's.
-fs::path cache_file(const Options& options, const cl::Device& device) {
-  std::string name = device_name(device).substr(0, 100);
-  std::ranges::replace_if(
-      name, [](unsigned char c) { return !std::isalnum(c); }, '-');
-  return fs::path(options.cache_folder) / ("stir-" + name + ".bin");
-}
-
-Cached use_cache(const Recipe& recipe, const fs::path& file) {
-  std::signal(SIGXFSZ, SIG_IGN);  // Past a size limit, let the write fail and be cleared away.
-  std::error_code shows_when_saving;
-  fs::create_directories(file.parent_path(), shows_when_saving);
-  Cached cached = from_cache(recipe, file);
-  say("The saved binary was {}, so the program was {}.", cached.found,
-      cached.found == "fresh" ? "loaded" : "compiled");
-  if (cached.kept) say("It is in {}", file.string());
-  if (!cached.kept) note(fmt::format("the binary could not be saved as {}", file.string()));
-  return cached;
 }
 
 // SPIR-V is a list of 32-bit words, of which the first is a magic number. The last ends a function.
@@ -98,7 +76,7 @@ int start_once(const Options& options, const Recipe& recipe) {
     program = from_spirv(recipe.context, recipe.device, read_spirv(options.kernel("stir.spv")));
     say("stir.spv was made with -D ROUNDS={}, which no option can change now.", spirv_rounds);
   } else {
-    const Cached cached = use_cache(recipe, cache_file(options, recipe.device));
+    const Cached cached = use_cache(recipe, options.cache_folder);
     members.update({{"found", cached.found}, {"kept", cached.kept}});
     program = cached.program;
   }
@@ -145,7 +123,7 @@ Start start_process(const Options& options, const std::string& way, const fs::pa
 }
 
 int compare_starts(const Options& options, const Recipe& recipe) {
-  const Cached cached = use_cache(recipe, cache_file(options, recipe.device));
+  const Cached cached = use_cache(recipe, options.cache_folder);
   if (!cached.kept)
     throw Error(Failure::system, "there is no saved binary to time: give --cache another folder");
   std::vector<std::string> ways = {"source", "binary"};
@@ -168,7 +146,7 @@ int compare_starts(const Options& options, const Recipe& recipe) {
     }
   }
   const Json entries = report_starts(starts, options.svg);
-  if (ways.size() == 2) say("SPIR-V is left out: that needs cl_khr_il_program.");
+  if (ways.size() == 2) say("SPIR-V is left out: {}.", spirv_needs);
   verdicts.push_back({true, fmt::format("all {} starts give the host's result", verdicts.size())});
   return conclude(recipe.device, first_wrong(verdicts),
                   {{"found", cached.found}, {"starts", entries}});
