@@ -3,6 +3,7 @@
 // call that fails throws a cl::Error.
 #include "lesson.hpp"
 
+#include <algorithm>
 #include <iterator>
 #include <sstream>
 
@@ -26,6 +27,22 @@ std::vector<cl::Device> find_devices() {
     }
   }
   return all;
+}
+
+// The plain query gives the newest language that also has all of the older ones. For most devices
+// of OpenCL 3.0 that is 1.2, so they have a second query, which lists every version.
+std::string newest_language(const cl::Device& device) {
+  if (device.getInfo<CL_DEVICE_VERSION>() < "OpenCL 3.")
+    return device.getInfo<CL_DEVICE_OPENCL_C_VERSION>();
+
+  constexpr cl_device_info all_versions = 0x1066;  // CL_DEVICE_OPENCL_C_ALL_VERSIONS, from 3.0.
+  std::vector<cl_name_version_khr> languages;
+  device.getInfo(all_versions, &languages);
+  cl_uint newest = 0;
+  for (const cl_name_version_khr& language : languages) newest = std::max(newest, language.version);
+  if (newest == 0) return "none";  // The device has no compiler.
+  return "OpenCL C " + std::to_string(CL_VERSION_MAJOR_KHR(newest)) + '.' +
+         std::to_string(CL_VERSION_MINOR_KHR(newest));
 }
 
 // Every fact is one call of getInfo. The constant names the fact, and decides the type it has.
@@ -52,7 +69,7 @@ std::vector<std::vector<std::string>> facts_about(const cl::Device& device) {
   return {
       {"platform", platform.getInfo<CL_PLATFORM_NAME>()},
       {"version", device.getInfo<CL_DEVICE_VERSION>()},
-      {"kernel language", device.getInfo<CL_DEVICE_OPENCL_C_VERSION>()},
+      {"kernel language", newest_language(device)},
       {"compute units", std::to_string(compute_units)},
       {"largest work-group", std::to_string(group_size) + " items"},
       {"global memory", std::to_string(global_memory / 1024 / 1024) + " MiB"},

@@ -7,6 +7,8 @@
 
 std::vector<cl::Device> find_devices();
 
+std::string newest_language(const cl::Device& device);
+
 /// A row for each fact: its name, then its value.
 std::vector<std::vector<std::string>> facts_about(const cl::Device& device);
 

@@ -161,12 +161,29 @@ void offset_guard(Job& job) {
   for (const cl_uint offset : {0U, count}) job.queue.enqueueNDRangeKernel(kernel, offset, 64);
 }
 
-// An enqueue call returns before its kernel has run. This kernel is slow on purpose.
-void clock_stopped_early(Job& job) {
-  const bool simulated = cltour::is_simulator(job.queue.getInfo<CL_QUEUE_DEVICE>());
-  const cl_uint rounds = simulated ? 20'000 : 50'000'000;
+// Doubles the kernel's rounds until it takes a tenth of a second. A fixed number could take a weak
+// GPU seconds, and the system resets one that keeps the display waiting that long.
+cl::Kernel slow_kernel(const Job& job) {
   cl::Kernel kernel(job.program, "twice_slowly");
-  cltour::set_args(kernel, job.in, job.out, rounds, 2.0F);
+  const auto is_slow = [&] {
+    cl::Event event;
+    const cltour::Timer timer;
+    job.queue.enqueueNDRangeKernel(kernel, cl::NullRange, job.n, cl::NullRange, nullptr, &event);
+    return timer.ms(event, event) > 100;
+  };
+  for (cl_uint rounds = 1 << 10; rounds <= 1 << 26; rounds *= 2) {
+    cltour::set_args(kernel, job.in, job.out, rounds, 2.0F);
+    if (!is_slow()) continue;
+    if (is_slow()) break;  // Once may be a busy machine.
+  }
+  job.queue.enqueueFillBuffer(job.out, cl_float{NAN}, 0, job.bytes);
+  job.queue.finish();
+  return kernel;
+}
+
+// An enqueue call returns before its kernel has run.
+void clock_stopped_early(Job& job) {
+  const cl::Kernel kernel = slow_kernel(job);
 
   cl::Event event;
   const cltour::Timer timer;

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cmath>
 
+#include "cltour/devices.hpp"
 #include "cltour/program.hpp"
 
 // A device moves bytes and computes at the same time, so the slower of the two sets the limit.
@@ -50,15 +51,13 @@ std::vector<float> download(const cl::CommandQueue& queue, const Matrices& matri
   return values;
 }
 
-static std::size_t group_limit(const cl::Context& context, const cl::Kernel& kernel) {
+// A group has a limit on each dimension, on its items in all, and on its local memory.
+static bool fits(const cl::Context& context, const cl::Kernel& kernel, const cl::NDRange& group) {
   const cl::Device device = context.getInfo<CL_CONTEXT_DEVICES>()[0];
-  return kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device);
-}
-
-static bool lacks_local_memory(const cl::Context& context, const cl::Kernel& kernel) {
-  const cl::Device device = context.getInfo<CL_CONTEXT_DEVICES>()[0];
-  return kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device) >
-         device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
+  const cl::NDRange allowed = cltour::fitting_group(kernel, device, group);
+  return allowed[0] == group[0] && allowed[1] == group[1] &&
+         kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device) <=
+             device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
 }
 
 // The first roof. Each float is read once and written once, and both count.
@@ -66,7 +65,8 @@ Launch copy(const cl::Context& context, const std::string& file, const Matrices&
   const std::size_t count = matrices.side * matrices.side;
   cl::Kernel kernel = cltour::make_kernel(cltour::build_program(context, file), "copy");
   cltour::set_args(kernel, matrices.in, matrices.out, static_cast<cl_uint>(count));
-  const std::size_t group = std::min<std::size_t>(256, group_limit(context, kernel));
+  const cl::Device device = context.getInfo<CL_CONTEXT_DEVICES>()[0];
+  const std::size_t group = cltour::fitting_group(kernel, device, 256)[0];
   const std::size_t items = (count / 4 + group - 1) / group * group;
   return {kernel, items, group, 2.0 * sizeof(float) * static_cast<double>(count)};
 }
@@ -116,8 +116,7 @@ Launch transpose(const cl::Context& context, const std::string& file, const std:
     const std::string shape =
         "-D TILE=" + std::to_string(tile) + " -D ROWS=" + std::to_string(rows);
     cl::Kernel kernel = cltour::make_kernel(cltour::build_program(context, file, shape), name);
-    if (items > 1 && (items > group_limit(context, kernel) || lacks_local_memory(context, kernel)))
-      continue;
+    if (items > 1 && !fits(context, kernel, cl::NDRange(tile, rows))) continue;
 
     const std::size_t side = matrices.side, tiles = (side + tile - 1) / tile;
     cltour::set_args(kernel, matrices.in, matrices.out, static_cast<cl_uint>(side));

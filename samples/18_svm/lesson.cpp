@@ -5,6 +5,7 @@
 
 #include "cltour/devices.hpp"
 #include "cltour/errors.hpp"
+#include "cltour/program.hpp"
 
 namespace {
 
@@ -50,6 +51,13 @@ std::vector<Grain> grains_of(const cl::Device& device) {
 
   if (capabilities & CL_DEVICE_SVM_FINE_GRAIN_BUFFER) return {Grain::coarse, Grain::fine};
   return {Grain::coarse};
+}
+
+// OpenCL C 1.2, which is the default, promises nothing about pointers that the host has written.
+cl::Program build_for_svm(const cl::Context& context, const std::filesystem::path& file) {
+  const cl::Device device = context.getInfo<CL_CONTEXT_DEVICES>()[0];
+  const bool is_2 = device.getInfo<CL_DEVICE_VERSION>().starts_with("OpenCL 2.");
+  return cltour::build_program(context, file, is_2 ? "-cl-std=CL2.0" : "-cl-std=CL3.0");
 }
 
 // All the nodes are in one allocation. A kernel that is given a pointer into it may reach them all.

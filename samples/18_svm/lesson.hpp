@@ -2,6 +2,7 @@
 
 #include <CL/opencl.hpp>
 
+#include <filesystem>
 #include <memory>
 #include <span>
 #include <vector>
@@ -60,6 +61,8 @@ struct Shared {
 
 /// Throws an Error that says why, if the device has no shared virtual memory at all.
 std::vector<Grain> grains_of(const cl::Device& device);
+
+cl::Program build_for_svm(const cl::Context& context, const std::filesystem::path& file);
 
 Shared share(const cl::CommandQueue& queue, Grain grain, std::size_t nodes, std::size_t queries);
 void begin_host_access(const Shared& shared, cl_map_flags access);

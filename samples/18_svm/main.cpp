@@ -14,7 +14,7 @@ int main() try {
   const cl::Context context(device);
   const cl::CommandQueue queue(context, device);
   const cl::Kernel kernel =
-      cltour::make_kernel(cltour::build_program(context, KERNEL_DIR "/tree.cl"), "search");
+      cltour::make_kernel(build_for_svm(context, KERNEL_DIR "/tree.cl"), "search");
 
   // The tree has the first half of the keys that we ask for, so we know each answer with no search.
   const std::vector<cl_uint> keys = scattered_keys(1024), wanted = scattered_keys(2048);

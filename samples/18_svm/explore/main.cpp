@@ -176,7 +176,7 @@ int main(int argc, char** argv) try {
   const auto nodes = static_cast<double>(options.nodes);
   check_buffers_fit({nodes * sizeof(Node), 2 * nodes * sizeof(Query)}, device, "the tree");
   const cl::Context context(device);
-  const cl::Program program = build_program(context, options.kernel("tree.cl"));
+  const cl::Program program = build_for_svm(context, options.kernel("tree.cl"));
   const Job job{cl::CommandQueue(context, device), program, make_kernel(program, "search"),
                 scattered_keys(options.nodes), scattered_keys(2 * options.nodes)};
 
