@@ -22,6 +22,19 @@ TEST_F(Starter, BuildsRunsAndExplainsItsFailures) {
   EXPECT_EQ(read("我的 project/kernel.cl"), "\n  oops");
 }
 
+TEST_F(Starter, OverwritesNothingByAnyPath) {
+  write("mine/main.cpp", "my work");
+  expect("ln -s mine link; ln -s nowhere dangling; mkdir empty", 0);
+  for (const std::string folder : {"absent/../mine", "\"$PWD\"/absent/./../mine/", "mine/absent/..",
+                                   "empty/../mine", "link", "dangling", "mine/main.cpp"}) {
+    for (const std::string from : {"", " --from hello"})
+      expect("\"$SOURCE/tour\" new " + folder + from, 2, {"Nothing was written"});
+  }
+  EXPECT_EQ(sh("find * | sort | xargs").out, "dangling empty link mine mine/main.cpp\n");
+  EXPECT_EQ(read("mine/main.cpp"), "my work");
+  expect("\"$SOURCE/tour\" new empty/../new/er && test -f new/er/main.cpp", 0);
+}
+
 TEST_F(Starter, KnowsALessonByAnyOfItsNames) {
   for (const std::string name :
        {"--from 7", "--from=07", "--from cltour-queue-sync", "--from samples/07_queue_sync/"}) {
