@@ -14,6 +14,7 @@
 #include "cltour/profiling.hpp"
 #include "cltour/program.hpp"
 #include "support/cli/command_line.hpp"
+#include "support/cli/file_guard.hpp"
 #include "support/cli/sizes.hpp"
 #include "support/draw/svg.hpp"
 #include "support/draw/timeline.hpp"

@@ -74,6 +74,15 @@ cl::Program build_program(const cl::Context& context, const std::filesystem::pat
               fmt::format("{} does not compile:\n{}", mended(file).string(), trim(build.log)));
 }
 
+std::vector<std::filesystem::path> included_files(const std::filesystem::path& file,
+                                                  const std::string& options) {
+  const Source source = prepare_source(mended(file), options);
+  std::vector<std::filesystem::path> paths;
+  paths.reserve(source.headers.size());
+  for (const auto& [path, header] : source.headers) paths.push_back(path);
+  return paths;
+}
+
 std::vector<std::string> kernel_names(const cl::Program& program) {
   if (program.getInfo<CL_PROGRAM_NUM_KERNELS>() == 0) return {};
   const std::string list = program.getInfo<CL_PROGRAM_KERNEL_NAMES>();

@@ -4,18 +4,24 @@
 
 #include <cstdlib>
 
+#include "support/cli/file_guard.hpp"
 #include "support/cli/sizes.hpp"
+#include "support/os/output.hpp"
 #include "support/os/system.hpp"
 #include "support/report/console.hpp"
 #include "support/report/text.hpp"
 
 namespace cltour {
 
-std::filesystem::path CommonOptions::kernel(const std::string& name) const {
+std::filesystem::path CommonOptions::kernel_folder() const {
   const char* from_environment = std::getenv("CLTOUR_KERNEL_DIR");
   std::filesystem::path folder = kernel_dir;
   if (folder.empty() && from_environment) folder = from_environment;
-  if (folder.empty()) folder = data_folder("kernels");
+  return folder.empty() ? data_folder("kernels") : folder;
+}
+
+std::filesystem::path CommonOptions::kernel(const std::string& name) const {
+  const std::filesystem::path folder = kernel_folder();
   if (!std::filesystem::exists(folder / name)) {
     throw bad_input(
         "there is no {} in {}. Point --kernel-dir or CLTOUR_KERNEL_DIR at a copy of the tour's "
@@ -28,6 +34,7 @@ std::filesystem::path CommonOptions::kernel(const std::string& name) const {
 CommandLine::CommandLine(const std::string& program, const std::string& summary,
                          const std::vector<std::string>& examples)
     : app_(std::make_unique<CLI::App>(summary, program)) {
+  outlive_standard_streams();
   app_->set_version_flag("--version", program + " " CLTOUR_VERSION);
   app_->footer("Examples:\n  " + join(examples, "\n  "));
   app_->get_formatter()->column_width(28);
@@ -38,12 +45,13 @@ CommandLine::CommandLine(const std::string& program, const std::string& summary,
 CommandLine::~CommandLine() = default;
 
 void CommandLine::common(CommonOptions& options, Draws draws) {
+  common_ = &options;
   text("--device", "SEL", options.device,
        "An index from cltour-devices, cpu, gpu, or part of a name");
   text("--kernel-dir", "DIR", options.kernel_dir, "Load the kernels from this folder");
-  if (draws != Draws::nothing) text("--svg", "FILE", options.svg, "Save the picture");
+  if (draws != Draws::nothing) output("--svg", options.svg, "Save the picture");
   if (draws == Draws::timeline) {
-    text("--trace", "FILE", options.trace, "Save the commands in Chrome's trace format");
+    output("--trace", options.trace, "Save the commands in Chrome's trace format");
   }
 }
 
@@ -55,6 +63,16 @@ void CommandLine::text(const std::string& names, const std::string& placeholder,
                        const std::string& help) {
   custom(
       names, placeholder, [&value](const std::string& given) { value = given; }, help);
+}
+
+void CommandLine::input(const std::string& names, std::string& file, const std::string& help) {
+  text(names, "FILE", file, help);
+  inputs_.emplace_back(names, &file);
+}
+
+void CommandLine::output(const std::string& names, std::string& file, const std::string& help) {
+  text(names, "FILE", file, help);
+  outputs_.emplace_back(names, &file);
 }
 
 void CommandLine::list(const std::string& names, std::vector<std::string>& values,
@@ -116,6 +134,16 @@ void CommandLine::parse(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     throw bad_input("{}. See {} --help", error.what(), app_->get_name());
   }
+  guard_files();
+}
+
+void CommandLine::guard_files() const {
+  for (const auto& [option, file] : outputs_) declare_output(option, *file);
+  if (!has_outputs()) return;
+  for (const auto& [option, file] : inputs_) protect_input("the input of " + option, *file);
+  protect_input("standard input", "/dev/stdin");
+  protect_input("this program", executable_path());
+  protect_kernel_folder((common_ ? *common_ : CommonOptions()).kernel_folder());
 }
 
 }  // namespace cltour

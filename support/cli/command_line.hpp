@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "support/cli/sizes.hpp"
@@ -22,6 +23,8 @@ struct CommonOptions {
   std::string svg;
   std::string trace;
 
+  /// From --kernel-dir, else from CLTOUR_KERNEL_DIR, else the one that ships with the programs.
+  std::filesystem::path kernel_folder() const;
   /// The path of a file under the kernel folder.
   std::filesystem::path kernel(const std::string& name) const;
 };
@@ -42,6 +45,9 @@ class CommandLine {
   void flag(const std::string& names, bool& value, const std::string& help);
   void text(const std::string& names, const std::string& placeholder, std::string& value,
             const std::string& help);
+  /// A file that the program reads, and one that it writes. See file_guard.hpp.
+  void input(const std::string& names, std::string& file, const std::string& help);
+  void output(const std::string& names, std::string& file, const std::string& help);
   void list(const std::string& names, std::vector<std::string>& values, const std::string& help);
   void choice(const std::string& names, std::string& value, const std::vector<std::string>& choices,
               const std::string& help);
@@ -54,11 +60,18 @@ class CommandLine {
   void custom(const std::string& names, const std::string& placeholder,
               const std::function<void(const std::string&)>& read, const std::string& help);
 
-  /// Throws an Error for a bad option. --help and --version end the program.
+  /// Throws an Error for a bad option, or an output that would overwrite another of the files.
+  /// --help and --version end the program.
   void parse(int argc, const char* const* argv);
 
  private:
+  using FileOptions = std::vector<std::pair<std::string, const std::string*>>;
+
+  void guard_files() const;
+
   std::unique_ptr<CLI::App> app_;
+  const CommonOptions* common_ = nullptr;
+  FileOptions inputs_, outputs_;
 };
 
 }  // namespace cltour

@@ -57,9 +57,9 @@ void OperandOptions::add_shape_to(CommandLine& command_line) {
 }
 
 void OperandOptions::add_files_to(CommandLine& command_line) {
-  command_line.text("--a", "FILE", a_file, "Read A from a .npy or text file");
-  command_line.text("--b", "FILE", b_file, "Read B likewise");
-  command_line.text("--out", "FILE", out_file, "Write C as .npy, .csv, .tsv or else plain text");
+  command_line.input("--a", a_file, "Read A from a .npy or text file");
+  command_line.input("--b", b_file, "Read B likewise");
+  command_line.output("--out", out_file, "Write C as .npy, .csv, .tsv or else plain text");
   command_line.choice("--decimal", reading.decimal, {"point", "comma"},
                       "The decimal mark, where a file could have either");
   command_line.choice("--header", reading.header, {"yes", "no", "a", "b", "both"},

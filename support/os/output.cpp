@@ -1,5 +1,6 @@
 #include "support/os/output.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -7,14 +8,16 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <exception>
 
-#include "cltour/errors.hpp"
 #include "support/os/temporary.hpp"
 
 namespace cltour {
 namespace {
 
 namespace fs = std::filesystem;
+
+std::exception_ptr stream_failure;
 
 Error cannot_write(const fs::path& file) {
   return {Failure::system, fmt::format("cannot write {}: {}", file.string(), std::strerror(errno))};
@@ -23,6 +26,13 @@ Error cannot_write(const fs::path& file) {
 bool write_all(std::FILE* stream, std::string_view contents) {
   return std::fwrite(contents.data(), 1, contents.size(), stream) == contents.size() &&
          std::fflush(stream) == 0;
+}
+
+void write_to_stream(std::FILE* stream, const fs::path& name, std::string_view contents) {
+  if (write_all(stream, contents) || stream_failure) return;
+  stream_failure = errno == EPIPE
+                       ? std::make_exception_ptr(BrokenPipe(Failure::system, "broken pipe"))
+                       : std::make_exception_ptr(cannot_write(name));
 }
 
 bool write_file(const fs::path& file, const char* mode, std::string_view contents) {
@@ -46,8 +56,35 @@ fs::path follow_links(fs::path file) {
 
 }  // namespace
 
+void outlive_standard_streams() {
+  // Else the next file to be opened would get the stream's number, and all that is printed.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/", O_PATH | O_CLOEXEC);
+  }
+  // A handler ends at exec, which ignoring the signal would not.
+  if (std::signal(SIGPIPE, [](int /*signal*/) {}) == SIG_IGN) std::signal(SIGPIPE, SIG_IGN);
+}
+
 void write_standard_output(std::string_view text) {
-  if (!write_all(stdout, text)) throw cannot_write("standard output");
+  write_to_stream(stdout, "standard output", text);
+}
+
+void write_standard_error(std::string_view text) {
+  write_all(stderr, text);
+}
+
+void check_standard_streams() {
+  if (stream_failure) std::rethrow_exception(stream_failure);
+}
+
+bool would_overwrite(const fs::path& output, const fs::path& file) {
+  std::error_code absent;
+  const fs::path first = follow_links(output), second = follow_links(file);
+  if (fs::is_symlink(first, absent) && fs::is_symlink(second, absent)) return false;
+  if (fs::exists(first, absent))
+    return fs::is_regular_file(first, absent) && fs::equivalent(first, second, absent);
+  const fs::path name = fs::weakly_canonical("." / first, absent);
+  return !absent && name == fs::weakly_canonical("." / second, absent);
 }
 
 void replace_file(const fs::path& file, std::string_view contents) {
@@ -61,7 +98,7 @@ void replace_file(const fs::path& file, std::string_view contents) {
     struct stat own = {};
     const bool same = exists && fstat(fileno(stream), &own) == 0 && own.st_dev == old.st_dev &&
                       own.st_ino == old.st_ino;
-    if (same) return check(write_all(stream, contents));
+    if (same) return write_to_stream(stream, file, contents);
   }
   const fs::path target = follow_links(file);
   if (std::error_code ignored;

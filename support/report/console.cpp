@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <condition_variable>
-#include <cstdio>
 #include <cstdlib>
 #include <mutex>
 
 #include "cltour/devices.hpp"
+#include "support/cli/file_guard.hpp"
 #include "support/os/output.hpp"
 #include "support/os/stopwatch.hpp"
 #include "support/report/text.hpp"
@@ -19,6 +19,7 @@ static const Stopwatch since_start;
 
 void write_text(std::string_view text) {
   if (!json_output) write_standard_output(text);
+  if (!has_outputs()) check_standard_streams();
 }
 
 void say_wrapped(std::string_view prose, std::string_view label) {
@@ -30,7 +31,7 @@ void say_device(const cl::Device& device) {
 }
 
 void note(std::string_view text) {
-  fmt::print(stderr, "note: {}\n", text);
+  write_standard_error(fmt::format("note: {}\n", text));
 }
 
 std::string format_table(const Table& rows, std::string_view alignment) {
@@ -78,10 +79,11 @@ Progress::Progress(const std::string& what) {
     std::condition_variable_any until_stopped;
     while (!stop.stop_requested()) {
       const double seconds = since_start.ms() / 1000;
-      if (seconds > 1) fmt::print(stderr, "\r\033[K{}: {:.0f} s", shortened(what, 66), seconds);
+      if (seconds > 1)
+        write_standard_error(fmt::format("\r\033[K{}: {:.0f} s", shortened(what, 66), seconds));
       until_stopped.wait_for(lock, stop, std::chrono::seconds(1), [] { return false; });
     }
-    if (since_start.ms() > 1000) std::fputs("\r\033[K", stderr);
+    if (since_start.ms() > 1000) write_standard_error("\r\033[K");
   });
 }
 

@@ -17,7 +17,8 @@ namespace cltour {
 /// Whether standard output is kept for one JSON document.
 inline bool json_output = false;
 
-/// Writes to standard output, unless that is kept for JSON.
+/// Writes to standard output, unless that is kept for JSON. If that fails it throws an Error,
+/// unless the command has files to write: then it goes on, and print_json throws.
 void write_text(std::string_view text);
 
 /// One line of the report.

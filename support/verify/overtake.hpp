@@ -26,12 +26,16 @@ inline void let_overtake(const cl::Event& consumer, cl::UserEvent gate) {
   gate.setStatus(CL_COMPLETE);
 }
 
+inline Verdict verdict_on_forced_race(const Verdict& of_result) {
+  return verdict_on_mistake(of_result, "this runtime did not reorder the commands");
+}
+
 inline void explain_forced_race(const Verdict& verdict) {
   say("");
   say_wrapped(
       verdict.correct
-          ? "This runtime did not reorder the commands, so the result is right. The code is wrong "
-            "all the same: nothing orders them, and another runtime will reorder them."
+          ? "The result is right. The code is wrong all the same: nothing orders the commands, and "
+            "another runtime will reorder them."
           : "A command overtook the one whose result it needed, and saw stale data. The sample "
             "forced that; unforced, this code is right on some runs and wrong on others.");
 }

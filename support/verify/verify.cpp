@@ -41,6 +41,12 @@ Verdict compare(std::span<const float> actual, std::span<const float> expected, 
                              expected.size(), first, expected[first], found)};
 }
 
+Verdict verdict_on_mistake(const Verdict& of_result, const std::string& why_hidden) {
+  if (!of_result.correct) return of_result;
+  const std::string doubt = of_result.conclusive ? "" : "; also, " + of_result.text;
+  return {true, "the mistake did not show this time, because " + why_hidden + doubt, false};
+}
+
 Verdict first_wrong(const std::vector<Verdict>& verdicts) {
   auto found = std::ranges::find(verdicts, false, &Verdict::correct);
   if (found == verdicts.end()) found = std::ranges::find(verdicts, false, &Verdict::conclusive);

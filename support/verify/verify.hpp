@@ -20,9 +20,14 @@ constexpr const char* unoptimized_for_oclgrind =
 struct Verdict {
   bool correct = false;
   std::string text;  ///< What was checked, or what is wrong.
-  bool conclusive =
-      true;  ///< False if nothing wrong was found, but a wrong result might have passed too.
+  /// False if nothing wrong was found, but a wrong result might have passed too.
+  bool conclusive = true;
+  bool slow = false;  ///< The result is right, but a mistake that was made on request cost time.
 };
+
+/// The verdict on a run with a mistake that was made on request. A right result proves nothing
+/// then, so it becomes inconclusive, and says why the mistake stayed hidden.
+Verdict verdict_on_mistake(const Verdict& of_result, const std::string& why_hidden);
 
 /// The largest relative error of one rounding to float.
 constexpr double unit_roundoff = 0x1p-24;

@@ -246,7 +246,7 @@ TEST_F(PictureFiles, LosesNoFile) {
   write("mine.png", six.file());
   for (const std::string output : {"--out mine.png", "--out link.png", "--svg ./mine.png"}) {
     expect("ln -sf mine.png link.png; cltour-images --in mine.png " + output, 2,
-           {"the original would be lost"});
+           {"would overwrite the input of --in"});
   }
   EXPECT_EQ(read("mine.png"), six.file());
   expect("cltour-images --in mine.png --out photo.jpg", 2, {"should end in .png"});

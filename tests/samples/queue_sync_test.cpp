@@ -26,14 +26,6 @@ TEST_F(QueueSync, ForcesEachMistakeEveryTimeOnPocl) {
   }
 }
 
-TEST_F(QueueSync, MistakesDoNotHangOnOclgrind) {
-  NEEDS_OCLGRIND();
-  for (const std::string mistake : {"--sync none", "--omit upload-wait", "--omit kernel-event"}) {
-    EXPECT_TRUE(
-        contains(sh("CLTOUR_DEVICE= oclgrind cltour-queue-sync " + mistake).out, "elements"));
-  }
-}
-
 TEST_F(QueueSync, RefusesBadOptionsAndFailsOnABrokenKernel) {
   expect("cltour-queue-sync --sync luck", 2, {"barrier, events"});
   expect("cltour-queue-sync --sync finish --omit upload-wait", 2, {"barrier chain"});

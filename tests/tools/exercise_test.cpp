@@ -314,7 +314,7 @@ TEST_F(ExerciseGrader, DoesNotBlameTheReaderForTheMachine) {
              " & until children=$(cat /proc/$!/task/*/children) && [[ $children ]]; do :; done; "
              "sleep 0.1; "
              "kill -STOP $children; sleep 11; kill -CONT $children; wait $!",
-         0, {"Verified"});
+         0, {"vector_add is right"});
   expect(on_pocl() + "POCL_CACHE_DIR=/proc " + solution, 3, {"POCL_CACHE_DIR"});
   const std::string small = on_pocl() + "POCL_MAX_WORK_GROUP_SIZE=32 ";
   expect(small + solution, is_installed("oclgrind") ? 0 : 77, {"groups of 64"});

@@ -30,7 +30,7 @@ Options parse_options(int argc, char** argv) {
   command_line.flag("--sweep", options.sweep, "Time random shapes, and sum up the ratios");
   command_line.count("--shapes", options.sweep_shapes, "How many shapes --sweep draws", 10000);
   command_line.count("--seed", options.seed, "Which shapes --sweep draws");
-  command_line.text("--svg", "FILE", options.svg, "Chart the sweep");
+  command_line.output("--svg", options.svg, "Chart the sweep");
   command_line.parse(argc, argv);
   if (options.sweep && has_shape(options))
     throw bad_input("--sweep draws its own shapes: leave out -m, -k and -n");
@@ -93,7 +93,7 @@ Json as_json(const Comparison& comparison) {
                        {"ms", timing.ms},
                        {"gflops", gflops(comparison, timing)},
                        {"max_error", timing.check.max_error},
-                       {"correct", timing.check.verdict.correct}});
+                       {"correct", correct_or_null(timing.check.verdict)}});
   }
   return {{"shape", comparison.shape}, {"results", results}};
 }

@@ -53,10 +53,9 @@ int main(int argc, char** argv) try {
        "cltour-check --explain -54"});
   command_line.flag("--strict", strict, "Exit with 1 for a warning too");
   command_line.flag("--kernels", kernels, "Run on Oclgrind, and check inside the kernels too");
-  command_line.text("--report", "FILE", report_file, "Save the findings as JSON");
-  command_line.text("--svg", "FILE", svg_file, "Draw the commands around each finding");
-  command_line.text("--suppressions", "FILE", suppression_file,
-                    "Leave out the findings listed here");
+  command_line.output("--report", report_file, "Save the findings as JSON");
+  command_line.output("--svg", svg_file, "Draw the commands around each finding");
+  command_line.input("--suppressions", suppression_file, "Leave out the findings listed here");
   command_line.custom(
       "--explain", "CODE", [&](const std::string& text) { code = text; },
       "Explain an error code, given by number or name");
@@ -64,6 +63,7 @@ int main(int argc, char** argv) try {
   if (code && !command.empty()) throw bad_input("--explain takes a code, and runs no program");
   if (code) return explain_code(*code);
   if (command.empty()) throw bad_input("name a program: cltour-check -- PROGRAM ARGS");
+  protect_command(command);
   const std::vector<Suppression> suppressions = load_suppressions(suppression_file);
 
   const TemporaryFolder journal_folder, oclgrind_folder;
@@ -78,20 +78,19 @@ int main(int argc, char** argv) try {
   suppress(suppressions, journals);
 
   if (journals.processes == 0) {
-    fmt::print(
-        stderr, "{}",
+    write_standard_error(
         wrap(fmt::format("no OpenCL call was seen, so nothing was checked. {}", why_no_calls),
              "cltour-check: "));
   } else {
-    fmt::print(stderr, "{}", format_report(journals));
+    write_standard_error(format_report(journals));
   }
   say_if_failed("cltour-check", ending);
   const bool is_unexplained =
       journals.findings.empty() && journals.warnings.empty() && journals.suppressed == 0;
   if (ending.status != 0 && is_unexplained && journals.commands > 0 && !kernels)
-    fmt::print(stderr,
-               "cltour-check: to look inside the kernels too, add --kernels, and give the program "
-               "a small input\n");
+    write_standard_error(
+        "cltour-check: to look inside the kernels too, add --kernels, and give the program "
+        "a small input\n");
   if (!report_file.empty()) replace_file(report_file, json_text(to_json(journals)));
   draw_findings(journals.findings, svg_file);
   print_json(to_json(journals));

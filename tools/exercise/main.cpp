@@ -100,6 +100,7 @@ int check(const Exercise& exercise, const std::filesystem::path& file, const Wor
                                : grade_kernel(exercise, submission);
   const Fault& fault = result.fault;
   const bool right = fault.what.empty();
+  if (right) workspace.mark_solved(exercise, source);
 
   say("Checking {} on {}", file.string(), result.device);
   if (!result.printed.empty())
@@ -107,17 +108,18 @@ int check(const Exercise& exercise, const std::filesystem::path& file, const Wor
   if (!fault.details.empty()) write_text("\n" + fault.details);
   if (!fault.cause.empty()) write_text("\n" + wrap(fault.cause, "Likely cause: "));
   if (!result.not_checked.empty()) write_text("\n" + wrap(result.not_checked, "Not checked: "));
-  if (right) workspace.mark_solved(exercise, source);
   if (right) say("Compare yours with {}", solution_of(exercise, options));
   const std::string praise =
-      exercise.name + (result.ran_every_size
-                           ? fmt::format(" is right for all {} sizes", exercise.sizes.size())
-                           : " is right for the sizes that could be run");
-  return conclude({right, right ? praise : fault.what}, {{"exercise", exercise.name},
-                                                         {"device", result.device},
-                                                         {"details", fault.details},
-                                                         {"cause", fault.cause},
-                                                         {"not_checked", result.not_checked}});
+      exercise.name +
+      (result.ran_every_size ? fmt::format(" is right for all {} sizes", exercise.sizes.size())
+                             : " is right for the sizes that could be run") +
+      (result.not_checked.empty() ? "" : ", but not everything was checked");
+  const Verdict verdict{right, right ? praise : fault.what, result.not_checked.empty()};
+  return conclude(verdict, {{"exercise", exercise.name},
+                            {"device", result.device},
+                            {"details", fault.details},
+                            {"cause", fault.cause},
+                            {"not_checked", result.not_checked}});
 }
 
 // Editors save in many ways, some by removing the file first. Comparing contents copes with all.
@@ -180,8 +182,8 @@ int main(int argc, char** argv) try {
                     "The folder that init made (default: this one)");
   command_line.count("--time-limit", options.time_limit_s,
                      "Seconds for a launch (default 10), or for a host program (default 30)", 3600);
-  command_line.text("--result", "FILE", options.result_file,
-                    "Used by the grader: check in this process, and report here");
+  command_line.output("--result", options.result_file,
+                      "Used by the grader: check in this process, and report here");
   command_line.parse(argc, argv);
 
   const Workspace workspace(options.folder);
@@ -196,6 +198,8 @@ int main(int argc, char** argv) try {
                  options.file.empty() ? workspace.file_of(exercise).string() : options.file,
                  workspace, options);
   }
+  protect_input("the answer", workspace.file_of(exercise));
+  protect_kernel(options.file);
   grade_here(exercise, submission_of(exercise, options.file, options), options.result_file);
   return 0;
 } catch (...) {

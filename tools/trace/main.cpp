@@ -1,4 +1,6 @@
 // Runs any OpenCL program, and says where its time went. See docs/trace.md.
+#include <unistd.h>
+
 #include "profile.hpp"
 #include "tools/intercept/launcher/launcher.hpp"
 
@@ -24,19 +26,21 @@ int main(int argc, char** argv) try {
                            "Says where an OpenCL program's time went, and what to try.",
                            {"cltour-trace -- cltour-profiling --draft 1",
                             "cltour-trace --trace trace.json -- python3 mine.py"});
-  command_line.text("--report", "FILE", report_file, "Save the report as JSON");
-  command_line.text("--trace", "FILE", trace_file, "Save every call and command, for Perfetto");
-  command_line.text("--svg", "FILE", svg_file, "Draw the timeline");
+  command_line.output("--report", report_file, "Save the report as JSON");
+  command_line.output("--trace", trace_file, "Save every call and command, for Perfetto");
+  command_line.output("--svg", svg_file, "Draw the timeline");
   command_line.flag("--calls", logs_calls, "Log each call, with its arguments and result");
   const std::vector<std::string> command = parse_with_program(command_line, argc, argv);
   if (command.empty()) throw bad_input("name a program: cltour-trace -- PROGRAM ARGS");
+  protect_command(command);
 
   const TemporaryFolder journal_folder;
   const double start_ms = host_ms();
   tell_library(start_variable, std::llround(start_ms * 1e6));
   tell_library(most_intervals_variable,
                svg_file.empty() && trace_file.empty() ? 0 : most_intervals);
-  tell_library(log_calls_variable, logs_calls);
+  // If standard error is closed, the program's first file gets its number, and would get the log.
+  tell_library(log_calls_variable, logs_calls && write(STDERR_FILENO, "", 0) == 0);
   const Ending ending =
       run_intercepted("cltour-trace", command, journal_folder_variable, journal_folder.path());
 
@@ -50,16 +54,15 @@ int main(int argc, char** argv) try {
   const std::vector<Advice> advice = advise(profile);
 
   for (const std::string& call : profile.open_calls)
-    fmt::print(stderr, "{} did not return\n", call);
+    write_standard_error(call + " did not return\n");
   const bool saw_calls = !profile.processes.empty();
-  fmt::print(
-      stderr, "{}",
+  write_standard_error(
       saw_calls ? format_report(profile, advice)
                 : wrap(fmt::format("no OpenCL call was seen. {}", why_no_calls), "cltour-trace: "));
   say_if_failed("cltour-trace", ending);
   if (!report_file.empty()) replace_file(report_file, json_text(to_json(profile, advice)));
   save_timelines(profile, std::filesystem::path(command[0]).filename(), svg_file, trace_file);
-  if (json_output) print_json(to_json(profile, advice));
+  print_json(json_output ? to_json(profile, advice) : Json());
   return saw_calls ? ending.status : static_cast<int>(Failure::system);
 } catch (...) {
   return report_failure();

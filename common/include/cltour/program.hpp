@@ -43,6 +43,11 @@ Build try_build_with_warnings(const cl::Context& context, const std::filesystem:
 cl::Program build_program(const cl::Context& context, const std::filesystem::path& file,
                           const std::string& options = {});
 
+/// Every header that building the file with these options may read, at any depth. It calls no
+/// driver, so a header inside an #if counts whichever way that goes.
+std::vector<std::filesystem::path> included_files(const std::filesystem::path& file,
+                                                  const std::string& options = {});
+
 std::vector<std::string> kernel_names(const cl::Program& program);
 
 /// Throws an Error that lists the program's kernels if it has none of this name.

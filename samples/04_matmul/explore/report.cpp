@@ -142,8 +142,13 @@ int report(const cl::Device& device, const Operands& operands, const std::vector
           fmt::format("the kernel overwrote {} sentinels past the end of C; {}{}", overwritten,
                       check.verdict.correct ? "by luck, " : "", check.verdict.text)};
     }
-    verdicts.push_back(check.verdict);
     const std::size_t padding = product(run.global) - run.c.values.size();
+    if (options.no_guard) {
+      check.verdict = verdict_on_mistake(
+          check.verdict, padding == 0 ? "the groups fit C exactly, so there are no padding items"
+                                      : "the padding items wrote nothing past the end of C");
+    }
+    verdicts.push_back(check.verdict);
     table.push_back({format_size(run.local), format_size(run.global),
                      std::to_string(product(run.global) / product(run.local)),
                      std::to_string(padding), format_ms(run.kernel_ms, 4),
@@ -154,7 +159,7 @@ int report(const cl::Device& device, const Operands& operands, const std::vector
                        {"kernel_ms", run.kernel_ms},
                        {"overwritten_sentinels", overwritten},
                        {"max_error", check.max_error},
-                       {"correct", check.verdict.correct}});
+                       {"correct", correct_or_null(check.verdict)}});
   }
   say("");
   say_table(table, "llrrrl");

@@ -81,6 +81,7 @@ int main(int argc, char** argv) try {
   command_line.text("--options", "TEXT", build_options, "Options for clBuildProgram");
   command_line.flag("--raw", raw, "Show the log as the runtime wrote it");
   command_line.parse(argc, argv);
+  for (const std::string& file : files) protect_kernel(file, build_options);
 
   setenv("CUDA_CACHE_DISABLE", "1", 0);  // NVIDIA's cache keeps a program, but not its warnings.
   const TemporaryFolder scratch;  // So that a build's own temporary files go with it on Ctrl-C.

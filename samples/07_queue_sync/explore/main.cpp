@@ -24,6 +24,10 @@ const std::vector<Variant> mistakes = {
     {"upload-wait", without_upload_wait, "no wait for the uploads"},
     {"kernel-event", without_kernel_event, "no event from the add to the multiply"}};
 
+bool is_mistake(const Variant& variant) {
+  return std::ranges::count(mistakes, variant.name, &Variant::name) > 0;
+}
+
 struct Run {
   double blocked_before_ms = 0, blocked_after_ms = 0, total_ms = 0;
   Timeline timeline;
@@ -43,7 +47,8 @@ Run run_variant(const Variant& variant, const cl::Device& device, const cl::Prog
     work_ended = host_ms();
   });
   const double ended = host_ms();
-  const Verdict verdict = compare(job.result, expected, 2);
+  Verdict verdict = compare(job.result, expected, 2);
+  if (is_mistake(variant)) verdict = verdict_on_forced_race(verdict);
   job.queue.finish();
 
   Timeline timeline(variant.name + ": " + variant.description);
@@ -84,7 +89,7 @@ int report(const cl::Device& device, const std::vector<Variant>& variants,
                        {"blocked_ms", before + after},
                        {"blocked_before_work_ms", before},
                        {"total_ms", total},
-                       {"correct", verdict.correct},
+                       {"correct", correct_or_null(verdict)},
                        {"timeline", to_json(timeline)}});
   }
   say_device(device);
@@ -92,8 +97,7 @@ int report(const cl::Device& device, const std::vector<Variant>& variants,
   say_timelines(timelines.size() > 1 ? std::vector{timelines[0], timelines[3]} : timelines);
   say("\nThe host's time, in ms:");
   say_table(table, "llrrrl");
-  if (std::ranges::count(mistakes, variants[0].name, &Variant::name))
-    explain_forced_race(verdicts[0]);
+  if (is_mistake(variants[0])) explain_forced_race(verdicts[0]);
   save_timelines(timelines, options.svg, options.trace);
   return conclude(device, first_wrong(verdicts), {{"runs", entries}});
 }

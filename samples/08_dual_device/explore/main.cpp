@@ -77,7 +77,7 @@ int main(int argc, char** argv) try {
   if (!waits) explain_forced_race(verdict);
   save_timelines({timeline}, options.svg, options.trace);
   members.update({{"sync", sync}, {"timeline", to_json(timeline)}});
-  return conclude(verdict, members);
+  return conclude(waits ? verdict : verdict_on_forced_race(verdict), members);
 } catch (...) {
   return report_failure();
 }

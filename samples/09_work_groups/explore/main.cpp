@@ -90,6 +90,15 @@ Sum sum_in_one_launch(const cl::CommandQueue& queue, cl::Kernel& kernel, const N
   return sum;
 }
 
+std::string why_hidden(const Options& options, const Sum& sum) {
+  if (options.mistake == "across-groups") {
+    return sum.passes[0].groups == 1 ? "there is only one group"
+                                     : "item 0 happened to find the other groups' sums in place";
+  }
+  return options.local == 1 ? "a group of one item has no partner to wait for"
+                            : "each item happened to find its partner's number in place";
+}
+
 int report(const cl::Device& device, const Numbers& numbers, const Sum& sum,
            const Options& options) {
   const auto& [total, passes] = sum;
@@ -126,7 +135,9 @@ int report(const cl::Device& device, const Numbers& numbers, const Sum& sum,
   const std::string text =
       correct ? fmt::format("the sum of {} numbers is {}, as on the host", numbers.size(), total)
               : fmt::format("the sum should be {} and is {}", expected, total);
-  return conclude(device, {correct, text},
+  Verdict verdict{correct, text};
+  if (!options.mistake.empty()) verdict = verdict_on_mistake(verdict, why_hidden(options, sum));
+  return conclude(device, verdict,
                   {{"sum", total}, {"expected", expected}, {"launches", launches}});
 }
 

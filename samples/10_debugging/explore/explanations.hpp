@@ -68,3 +68,16 @@ inline const std::map<std::string, Explanation> explanations = {
      {"a kernel that takes no time, at any size",
       "The enqueue call returns before the kernel has run. Wait for it, or ask its event.",
       "(nothing)", "job.queue.finish();", false}}};
+
+/// Why a run with the mistake can give the right result all the same.
+inline std::string why_hidden(const std::string& mistake) {
+  const std::map<std::string, std::string> reasons = {
+      {"size-in-elements", "this driver let the program use the memory past the buffer"},
+      {"not-zeroed", "the new buffer happened to hold zeros"},
+      {"host-memory-reused", "this driver copied the data before the host changed it"},
+      {"scalar-size", "this driver does not check an argument's size"},
+      {"unset-argument", "this driver does not check that every argument is set"},
+      {"clock-stopped-early", "the kernel had all but finished when the host stopped its clock"}};
+  return reasons.contains(mistake) ? reasons.at(mistake)
+                                   : "this kernel's result does not depend on what went wrong";
+}

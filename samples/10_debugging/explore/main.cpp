@@ -120,6 +120,7 @@ int main(int argc, char** argv) try {
   } else if (!options.fixed) {
     const bool apart = may_crash && !options.in_this_process;
     verdict = apart ? observe_in_child(options) : observe(mistakes[0], false, device, options);
+    verdict = verdict_on_mistake(verdict, why_hidden(options.name));
   }
   if (!options.fixed) {
     say_wrapped(verdict.correct ? "none on this device, this time. The code is wrong all the same."

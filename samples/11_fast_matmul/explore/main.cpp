@@ -180,6 +180,8 @@ int main(int argc, char** argv) try {
   const Options options = parse_options(argc, argv);
   pin_pocl_threads();
   const cl::Device device = select_device(options.device);
+  protect_input("the tuning file", tuning_path(device));
+  if (options.tune) declare_output("--tune", tuning_path(device));
   say_device(device);
   Problem problem{device, options.operands.load(device, default_shape(device, options))};
   const Operands& operands = problem.operands;

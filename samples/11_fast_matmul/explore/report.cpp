@@ -67,7 +67,7 @@ int report(const Problem& problem, const std::vector<Result>& results, const Opt
                        {"ms", result.ms},
                        {"gflops", rate},
                        {"max_error", result.check.max_error},
-                       {"correct", verdict.correct},
+                       {"correct", correct_or_null(verdict)},
                        {"parameters", result.plan.parameters}});
   }
   say("\n{}x{} times {}x{}; medians of {} after a warm-up", operands.m(), operands.k(),

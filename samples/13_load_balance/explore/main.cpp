@@ -162,6 +162,8 @@ int main(int argc, char** argv) try {
   const Options options = parse_options(argc, argv);
   pin_pocl_threads();
   const DevicePair pair = pair_devices(options.devices, options.device, split_in_two);
+  for (const cl::Device& device : pair.devices)
+    protect_input("the tuning file", tuning_path(device));
   const auto& [first, second] = pair.devices;
   std::size_t side = 0;
   if (options.operands.needs_defaults())

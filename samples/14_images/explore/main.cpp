@@ -17,11 +17,7 @@ void check_files(const Options& options) {
   if (!options.in) return;
   if (!options.size.empty())
     throw bad_input("--size is for the test picture, which --in replaces: leave one out");
-  for (const std::string& output : {options.out, options.svg}) {
-    if (std::error_code absent; std::filesystem::equivalent(*options.in, output, absent))
-      throw bad_input("{} is the input too, and the original would be lost: use a new name",
-                      output);
-  }
+  protect_input("the input of --in", *options.in);
 }
 
 Options parse_options(int argc, char** argv) {
@@ -29,12 +25,12 @@ Options parse_options(int argc, char** argv) {
   CommandLine command_line("cltour-images", "Blurs a picture, or finds its edges.",
                            {"cltour-images --in photo.jpg --out edges.png",
                             "cltour-images --filter blur --size 640x480 --out blurred.png",
-                            "cltour-images --mistake row-pitch --out slanted.png"});
+                            "cltour-images --mistake row-pitch --svg slanted.svg"});
   command_line.common(options, Draws::picture);
   command_line.custom(
       "--in", "FILE", [&](const std::string& given) { options.in = given; },
       "A PNG or a JPEG (default: a test picture)");
-  command_line.text("--out", "FILE", options.out, "Save the result as a PNG");
+  command_line.output("--out", options.out, "Save the result as a PNG");
   command_line.choice("--filter", options.filter, {"blur", "edges", "copy"},
                       "What to do (default edges)");
   command_line.size("--size", options.size, "The test picture's size (default 200x150)");
@@ -84,6 +80,12 @@ void explain_mistake(const std::string& mistake, bool correct) {
   if (correct) say_wrapped("This run got the right answer anyway. The code is wrong all the same.");
 }
 
+std::string why_hidden(const std::string& mistake, const Picture& picture) {
+  if (mistake == "wrong-read") return "the undefined reads happened to give the same result";
+  return picture.height == 1 ? "a picture of one row has no second row to misplace"
+                             : "the misplaced pixels give the same result as the right ones";
+}
+
 std::vector<std::string> stage_names(Filter filter) {
   if (filter == Filter::copy) return {"source", "copy"};
   if (filter == Filter::blur) return {"source", "blur across", "blur down"};
@@ -112,15 +114,16 @@ Picture filter_on_device(const Pipeline& pipeline, Filter filter, const Picture&
   return result;
 }
 
-// A wrong result is saved too, since a look at it is the quickest way to its cause.
-Verdict save_and_check(Filter filter, const PictureFile& source, const Picture& result,
+// A wrong result must not replace a good file. To see one, there is --svg.
+Verdict check_and_save(Filter filter, const PictureFile& source, const Picture& result,
                        const std::string& file) {
   const Progress progress("checking the result");
   const Encoding encoding = filter == Filter::edges
                                 ? Encoding{.grey = true, .bits = source.encoding.bits}
                                 : source.encoding;
-  if (!file.empty()) replace_file(file, encode_png(result, encoding));
-  return check_filter(filter, source.picture, result);
+  Verdict verdict = check_filter(filter, source.picture, result);
+  if (verdict.correct && !file.empty()) replace_file(file, encode_png(result, encoding));
+  return verdict;
 }
 
 }  // namespace
@@ -140,9 +143,14 @@ int main(int argc, char** argv) try {
       source.encoding.alpha ? " with alpha" : "", source.encoding.bits);
   say("On the device: {}", join(stage_names(filter), " -> "));
   const Picture result = filter_on_device(pipeline, filter, source.picture, options);
-  const Verdict verdict = save_and_check(filter, source, result, options.out);
-  if (!options.out.empty()) say("Saved {}", options.out);
-  if (!options.mistake.empty()) explain_mistake(options.mistake, verdict.correct);
+  Verdict verdict = check_and_save(filter, source, result, options.out);
+  if (!options.out.empty() && verdict.correct) say("Saved {}", options.out);
+  if (!options.out.empty() && !verdict.correct)
+    note(options.out + " was not written: the result is wrong. --svg shows it");
+  if (!options.mistake.empty()) {
+    explain_mistake(options.mistake, verdict.correct);
+    verdict = verdict_on_mistake(verdict, why_hidden(options.mistake, result));
+  }
   return conclude(device, verdict,
                   {{"filter", options.filter},
                    {"width", result.width},

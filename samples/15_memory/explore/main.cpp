@@ -27,13 +27,28 @@ Options parse_options(int argc, char** argv) {
   return options;
 }
 
-int conclude_all(const Bench& bench, const std::vector<Measurement>& measurements,
-                 const Json& members) {
+Verdict verdict_on_all(const std::vector<Measurement>& measurements) {
   std::vector<Verdict> verdicts;
   verdicts.reserve(measurements.size() + 1);
   for (const Measurement& one : measurements) verdicts.push_back(one.verdict);
   verdicts.push_back({true, fmt::format("all {} results match the host's", measurements.size())});
-  return conclude(bench.device, first_wrong(verdicts), members);
+  return first_wrong(verdicts);
+}
+
+// These mistakes cost only time, so they show if a launch is clearly slower than the first.
+Verdict verdict_on_slowdown(const std::vector<Measurement>& measurements) {
+  constexpr double clearly = 1.5;
+  Verdict verdict = verdict_on_all(measurements);
+  const double slowdown =
+      std::ranges::max(measurements, {}, &Measurement::ms).ms / measurements[0].ms;
+  if (!verdict.correct || slowdown < clearly) {
+    return verdict_on_mistake(
+        verdict, fmt::format("it costs only time, and no launch took {} times as long as the first",
+                             clearly));
+  }
+  verdict.text += fmt::format(", but a launch took {:.1f} times as long as the first", slowdown);
+  verdict.slow = true;
+  return verdict;
 }
 
 int show_mistake(const Bench& bench, const std::string& mistake) {
@@ -55,7 +70,8 @@ int show_mistake(const Bench& bench, const std::string& mistake) {
                           "run in step disagree, they all sit through both.");
   if (device_kind(bench.device) != "GPU")
     say_wrapped("This device is no GPU, so expect little difference here.");
-  return conclude_all(bench, measurements, {{"size", bench.matrices.side}, {"runs", runs}});
+  return conclude(bench.device, verdict_on_slowdown(measurements),
+                  {{"size", bench.matrices.side}, {"runs", runs}});
 }
 
 // The driver's own copy, to show whether ours is a fair roof.
@@ -118,12 +134,12 @@ int show_roofline(const Bench& bench, const cl::Program& program) {
   std::ranges::move(measure_earlier_kernels(bench), std::back_inserter(kernels));
   const Json entries = say_kernels(kernels, roofs);
   draw_roofline(bench, roofs, kernels);
-  return conclude_all(bench, kernels,
-                      {{"size", side},
-                       {"bandwidth_gb_s", roofs.gb_s},
-                       {"driver_copy_gb_s", driver_gb_s},
-                       {"peak_gflops", roofs.gflops},
-                       {"kernels", entries}});
+  return conclude(bench.device, verdict_on_all(kernels),
+                  {{"size", side},
+                   {"bandwidth_gb_s", roofs.gb_s},
+                   {"driver_copy_gb_s", driver_gb_s},
+                   {"peak_gflops", roofs.gflops},
+                   {"kernels", entries}});
 }
 
 }  // namespace

@@ -143,6 +143,11 @@ Verdict check(const Result& result) {
                              got - result.counters.begin(), *wanted, *got)};
 }
 
+std::string why_hidden(const std::string& mistake) {
+  return mistake == "lost-updates" ? "no two items happened to update a counter at the same moment"
+                                   : "the second launch changed no counter";
+}
+
 void explain_mistake(const std::string& mistake, bool correct) {
   say("");
   say_wrapped(
@@ -161,7 +166,9 @@ int report(const cl::Device& device, const std::vector<Result>& results, double 
   Json entries, skipped = Json::array();
   std::vector<Verdict> verdicts;
   for (const Result& result : results) {
-    verdicts.push_back(check(result));
+    verdicts.push_back(options.mistake.empty()
+                           ? check(result)
+                           : verdict_on_mistake(check(result), why_hidden(options.mistake)));
     table.push_back({result.kernel, fmt::format("{:.3f}", result.ms),
                      fmt::format("{:.1f}", result.gb_s),
                      fmt::format("{:.3f}x", result.gb_s / copy_speed),
@@ -169,7 +176,7 @@ int report(const cl::Device& device, const std::vector<Result>& results, double 
     entries.push_back({{"kernel", result.kernel},
                        {"ms", result.ms},
                        {"gb_s", result.gb_s},
-                       {"correct", verdicts.back().correct}});
+                       {"correct", correct_or_null(verdicts.back())}});
   }
   say("{} numbers, {}. A copy of them moves {:.1f} GB/s.\n", options.size,
       format_bytes(static_cast<double>(options.size * sizeof(cl_uint))), copy_speed);

@@ -183,14 +183,16 @@ int make_mistake(const Options& options, Recipe recipe) {
     const cl::Program program = from_binary(recipe, binary);
     say("A binary from \"{}\" was built with \"{}\". The driver made no complaint.", old_options,
         recipe.options);
-    return conclude(recipe.device, check_program(recipe.context, program, options.rounds + 1),
+    const Verdict verdict = check_program(recipe.context, program, options.rounds + 1);
+    return conclude(recipe.device,
+                    verdict_on_mistake(verdict, "the old binary gives the new result too"),
                     {{"mistake", options.mistake}});
   }
   say("The binary is loaded, but not built.");
   const cl::Program program(recipe.context, {recipe.device},
                             cl::Program::Binaries{{binary.begin(), binary.end()}});
-  Verdict verdict = check_program(recipe.context, program, options.rounds);
-  if (verdict.correct) verdict = {true, "this driver lets that pass, which others do not", false};
+  const Verdict verdict = verdict_on_mistake(check_program(recipe.context, program, options.rounds),
+                                             "this driver lets that pass, which others do not");
   return conclude(recipe.device, verdict, {{"mistake", options.mistake}});
 }
 
@@ -200,6 +202,7 @@ int main(int argc, char** argv) try {
   if (std::getenv(child_variable)) become_expendable();
   const Options options = parse_options(argc, argv);
   const cl::Device device = select_device(options.device);
+  protect_input("the saved binary", cache_file(options, device));
   say_device(device);
   const fs::path file = options.kernel("stir.cl");
   const Recipe recipe{cl::Context(device), device, decode_text(read_bytes(file, 16), file),

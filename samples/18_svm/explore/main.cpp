@@ -118,8 +118,9 @@ Verdict copy_into_buffer(const Job& job) {
   job.queue.enqueueNDRangeKernel(kernel, cl::NullRange, nodes.size());
   job.queue.enqueueReadBuffer(counts, CL_TRUE, 0, bytes_of(strays), strays.data());
   const std::size_t total = std::accumulate(strays.begin(), strays.end(), std::size_t{0});
-  return {total == 0,
-          fmt::format("{} of the {} links lead out of the buffer", total, nodes.size() - 1), false};
+  return verdict_on_mistake({total == 0, fmt::format("{} of the {} links lead out of the buffer",
+                                                     total, nodes.size() - 1)},
+                            "no link leads out of the buffer");
 }
 
 std::vector<const Node*> peek_at_answers(const Shared& shared) {
@@ -134,9 +135,8 @@ Verdict read_without_map(const Job& job) {
   write_tree(shared, job.keys, job.wanted);
   enqueue_search(shared, job.search);
   job.queue.finish();
-  Verdict verdict = check_answers(shared, peek_at_answers(shared));
-  if (!verdict.correct) return verdict;
-  return {true, "the answers are right, but only because this driver keeps no second copy", false};
+  return verdict_on_mistake(check_answers(shared, peek_at_answers(shared)),
+                            "this driver keeps no second copy");
 }
 
 // As in lesson 7, a user event holds the kernel back, so that the host wins the race every time.
@@ -151,7 +151,8 @@ Verdict read_without_wait(const Job& job) {
   const std::shared_ptr<void> opener(nullptr,
                                      [&](void*) { clSetUserEventStatus(gate(), CL_COMPLETE); });
   enqueue_search(shared, job.search);
-  return check_answers(shared, peek_at_answers(shared));
+  return verdict_on_mistake(check_answers(shared, peek_at_answers(shared)),
+                            "the kernel had finished before the host looked");
 }
 
 }  // namespace

@@ -39,7 +39,7 @@ Options parse_options(int argc, char** argv) {
                     "Only these, each as --device takes it");
   command_line.flag("--local", options.local, "Start no server");
   command_line.count("--servers", options.servers, "Servers to start (default 2)", 16);
-  command_line.text("--pocld", "FILE", options.pocld, "PoCL's server, if it is not on the PATH");
+  command_line.input("--pocld", options.pocld, "PoCL's server, if it is not on the PATH");
   command_line.count("--link", options.link, "Their network's Mbit/s (default 1000)", 100'000);
   command_line.flag("--exposed", options.exposed,
                     "Start them on this machine's network, where others can reach them");
@@ -92,6 +92,7 @@ std::vector<pid_t> set_up_servers(const Options& options, Json& members) {
   if (options.local || (has_own && !options.insists_on_servers())) return {};
 
   const auto pocld = find_program(options.pocld.empty() ? "pocld" : options.pocld);
+  protect_input("the server", pocld);
   const std::string obstacle = obstacle_to_servers(pocld, options.exposed);
   if (!obstacle.empty() && options.insists_on_servers())
     throw Error(Failure::unsupported, obstacle);

@@ -108,7 +108,8 @@ Ending wait_for_background(const std::string& tool, const std::filesystem::path&
     if (is_any_journal_open(journal_folder)) last_use_ms = host_ms();
     if (was_signalled || host_ms() > last_use_ms + grace_ms) return {status, true, last_use_ms};
     if (last_use_ms > began_ms + grace_ms && !std::exchange(has_said, true))
-      fmt::print(stderr, "{}: waiting for a process in the background; Ctrl-C reports now\n", tool);
+      write_standard_error(tool +
+                           ": waiting for a process in the background; Ctrl-C reports now\n");
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
 }
@@ -149,8 +150,9 @@ Ending run_intercepted(const std::string& tool, const std::vector<std::string>& 
 
 void say_if_failed(const std::string& tool, const Ending& ending) {
   if (ending.status == 0) return;
-  fmt::print(stderr, "{}: the program ended with status {}{}\n", tool, ending.status,
-             ending.signal ? fmt::format(" ({})", strsignal(ending.signal)) : "");
+  write_standard_error(
+      fmt::format("{}: the program ended with status {}{}\n", tool, ending.status,
+                  ending.signal ? fmt::format(" ({})", strsignal(ending.signal)) : ""));
 }
 
 }  // namespace cltour::intercept
