@@ -67,6 +67,15 @@ TEST_F(Commands, ReportWhatTheyCannotWrite) {
   expect("cltour-hello > /dev/full", 3, {"cannot write standard output"});
 }
 
+TEST_F(Commands, CallAGradeWithAGapInconclusive) {
+  const auto report = json(on_pocl() +
+                           "POCL_MAX_WORK_GROUP_SIZE=32 cltour-exercise check reduce "
+                           "\"$SOURCE/kernels/exercises/solutions/reduce.cl\"");
+  EXPECT_NE(report["not_checked"], "");
+  EXPECT_EQ(report.at("correct"), nullptr);
+  EXPECT_EQ(report["verified"], false);
+}
+
 TEST_F(Commands, KeepUsersTextAsTextInSvgAndJson) {
   write("a<b>&\"c.cl", "kernel void k() {}");
   EXPECT_EQ(json("cltour-build-log 'a<b>&\"c.cl' --svg p.svg")["files"][0]["file"], "a<b>&\"c.cl");

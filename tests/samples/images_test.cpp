@@ -33,6 +33,16 @@ TEST_F(Images, MakesItsMistakes) {
   expect(on_pocl() + "cltour-images --size 37x23 --mistake wrong-read", 1, {"undefined", "WRONG"});
 }
 
+TEST_F(Images, SavesNoWrongPicture) {
+  write("good.png", "earlier");
+  const std::string slanted = "cltour-images --size 37x23 --mistake row-pitch";
+  expect(slanted + " --out good.png --svg wrong.svg", 1, {"good.png was not written", "WRONG"});
+  EXPECT_EQ(read("good.png"), "earlier");
+  EXPECT_TRUE(contains(read("wrong.svg"), "<image"));
+  expect(slanted + " --out new.png", 1);
+  EXPECT_FALSE(fs::exists(path("new.png")));
+}
+
 TEST_F(Images, SaysWhenTheDeviceHasNone) {
   for (const std::string program : {"cltour-images", "lesson-images"})
     expect(awkward("NO_IMAGES=1") + program, 77, {"has no images"});

@@ -53,7 +53,13 @@ TEST_F(Matmul, SaysWhereSinglePrecisionRanOut) {
             "Inconclusive: in tiny.csv, single precision underflowed, first at row 1, column 1"}}) {
     const std::string command = fmt::format("cltour-matmul --a {0} --b {0}", file);
     EXPECT_FALSE(contains(expect(command, 0, {message}), "Verified"));
-    EXPECT_EQ(json(command)["verified"], false);
+    const auto report = json(command);
+    EXPECT_EQ(report["verified"], false);
+    EXPECT_EQ(report.at("correct"), nullptr);
+    EXPECT_EQ(report["runs"][0].at("correct"), nullptr);
+    const auto fast = json(fmt::format("cltour-fast-matmul --kernel naive --a {0} --b {0}", file));
+    EXPECT_EQ(fast.at("correct"), nullptr);
+    EXPECT_EQ(fast["results"][0].at("correct"), nullptr);
   }
 }
 

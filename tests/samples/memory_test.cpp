@@ -38,8 +38,16 @@ TEST_F(Memory, NoticesABrokenKernel) {
 }
 
 TEST_F(Memory, ItsMistakesAreSlowButRight) {
-  EXPECT_EQ(json("cltour-memory --size 256 --mistake occupancy")["runs"].size(), 4U);
-  EXPECT_EQ(json("cltour-memory --size 256 --mistake divergence")["runs"].size(), 5U);
+  for (const auto& [mistake, count] : {std::pair{"occupancy", 4U}, {"divergence", 5U}}) {
+    const auto report = json(fmt::format("cltour-memory --size 256 --mistake {}", mistake));
+    std::vector<double> times;
+    for (const auto& run : report["runs"]) times.push_back(run["ms"]);
+    ASSERT_EQ(times.size(), count);
+    const bool showed = std::ranges::max(times) / times[0] >= 1.5;
+    EXPECT_EQ(report["verified"], false);
+    EXPECT_EQ(report.at("correct"), showed ? nlohmann::json(true) : nlohmann::json());
+    EXPECT_NE(contains(report["verdict"].get<std::string>(), "did not show"), showed);
+  }
   expect("cltour-memory --size 256 --mistake divergence" +
              broken_kernel("idle_lanes.cl", "i / run", "i / 256"),
          1, {"WRONG: items agree in runs of 64"});
