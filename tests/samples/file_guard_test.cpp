@@ -113,6 +113,16 @@ TEST_P(DeadStream, CostsNoReport) {
   }
 }
 
+TEST_P(DeadStream, LetsTheLogOfCallsHarmNothing) {
+  // As in a program that opens a file, and gets the number that the closed stream left free.
+  const std::string program =
+      GetParam() == "closed" ? "sh -c 'exec cltour-hello 2> data'" : "cltour-hello";
+  write("data", "");
+  EXPECT_EQ(run("cltour-trace --calls --report r.json -- " + program, 2), 0);
+  EXPECT_EQ(read("data"), "");
+  EXPECT_TRUE(nlohmann::json::accept(read("r.json")));
+}
+
 TEST_P(DeadStream, CostsNoResult) {
   write("a.txt", "3.0\n");
   EXPECT_EQ(run("cltour-matmul --a a.txt --b a.txt --out c.txt", 1), status_for_lost_output());

@@ -19,8 +19,9 @@ TEST_F(PortableRules, SharedPointersAreCompiledInALanguageThatHasThem) {
 
 TEST_F(PortableRules, DefaultGroupsKeepToTheLimitOfEachDimension) {
   const std::string on = on_pocl() + awkward("SIDE_LIMIT=32 BUFFER_LIMIT=1048576");
-  for (const char* program : {"lesson-memory", "cltour-memory --size 67", "lesson-ndrange",
-                              "lesson-matmul", "lesson-work-groups", "lesson-atomics"}) {
+  for (const char* program :
+       {"lesson-memory", "cltour-memory --size 67", "lesson-ndrange", "lesson-matmul",
+        "lesson-work-groups", "lesson-atomics", "cltour-profiling"}) {
     expect(on + program, 0, {"Verified"});
   }
 }

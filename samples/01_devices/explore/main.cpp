@@ -15,6 +15,7 @@ Json device_json(std::size_t index, const cl::Device& device, bool selected) {
           {"platform", platform_name(device)},
           {"version", device.getInfo<CL_DEVICE_VERSION>()},
           {"opencl_c_version", device.getInfo<CL_DEVICE_OPENCL_C_VERSION>()},
+          {"newest_opencl_c_version", newest_language(device)},
           {"compute_units", device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()},
           {"max_work_group_size", device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>()},
           {"max_work_item_sizes", device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>()},

@@ -18,8 +18,7 @@ Verdict check_polynomial(const Job& job, int terms) {
 // The same work in groups of different sizes. 0 stands for the runtime's own choice.
 void try_local_sizes(const cl::CommandQueue& queue, Job& job, Measurements& measured) {
   const std::size_t n = job.x.size();
-  const std::size_t limit =
-      job.kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(queue.getInfo<CL_QUEUE_DEVICE>());
+  const std::size_t limit = fitting_group(job.kernel, queue.getInfo<CL_QUEUE_DEVICE>(), 256)[0];
   for (const std::size_t local : {1, 4, 16, 64, 256, 0}) {
     if (local > limit || (local != 0 && n % local != 0)) continue;
     queue.enqueueFillBuffer(job.device_y, poison_bits, 0, bytes_of(job.y));

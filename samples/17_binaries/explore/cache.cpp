@@ -46,6 +46,7 @@ Cached use_cache(const Recipe& recipe, const fs::path& folder) {
   std::signal(SIGXFSZ, SIG_IGN);  // Past a size limit, let the write fail and be cleared away.
   prepare_folder(folder);
   const fs::path file = cache_file(folder, recipe.device);
+  protect_input("the saved binary", file);
   Cached cached = has_another_owner(folder) || has_another_owner(file)
                       ? Cached{.program = from_source(recipe), .found = "unsafe"}
                       : from_cache(recipe, file);

@@ -180,7 +180,6 @@ int main(int argc, char** argv) try {
   if (std::getenv(child_variable)) become_expendable();
   const Options options = parse_options(argc, argv);
   const cl::Device device = select_device(options.device);
-  protect_input("the saved binary", cache_file(options, device));
   say_device(device);
   const fs::path file = options.kernel("stir.cl");
   const Recipe recipe{cl::Context(device), device, decode_text(read_bytes(file, 16), file),

@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <cerrno>
+#include <csignal>
 #include <cstring>
 
 #include "tracer.hpp"
@@ -148,6 +150,19 @@ OpenCall& open_call() {
   });
 }
 
+// One write keeps the threads' lines apart, and leaves the program's own stream alone. If the log's
+// reader has gone, the SIGPIPE is ours, and must not end the program.
+void write_line(const std::string& line) {
+  sigset_t broken_pipe, before;
+  sigemptyset(&broken_pipe);
+  sigaddset(&broken_pipe, SIGPIPE);
+  pthread_sigmask(SIG_BLOCK, &broken_pipe, &before);
+  const timespec at_once{};
+  if (write(STDERR_FILENO, line.data(), line.size()) < 0 && errno == EPIPE)
+    sigtimedwait(&broken_pipe, nullptr, &at_once);
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+}
+
 }  // namespace
 
 void handle_and_log(Call& call) {
@@ -169,8 +184,7 @@ void handle_and_log(Call& call) {
   if (has_status) result = address(call.result) + ", " + result;
   if (name == "clSVMAlloc" || has(name, "FunctionAddress")) result = address(call.result);
   const std::string line = fmt::format("{} = {}\n", describe(asked, status == CL_SUCCESS), result);
-  // One write keeps the threads' lines apart, and leaves the program's own stream alone.
-  [[maybe_unused]] const auto written = write(STDERR_FILENO, line.data(), line.size());
+  write_line(line);
 }
 
 }  // namespace cltour::trace
