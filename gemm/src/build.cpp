@@ -70,7 +70,7 @@ cl::Program build_kernels(const cl::Context& context, const cl::Device& device,
   const cl::Program program = kernel_folder.empty()
                                   ? built({context, whole_source(file)}, device, file, options)
                                   : build_program(context, kernel_folder / file, options);
-  return parameters.contains("WGMMA") ? built(with_wgmma(program, device), device, file, "")
+  return parameters.contains("WGMMA") ? built(with_wgmma(program, device), device, file, options)
                                       : program;
 }
 

@@ -4,7 +4,6 @@
 
 #include "cltour/errors.hpp"
 #include "cltour/program.hpp"
-#include "gemm/known_product.hpp"
 
 namespace cltour::gemm {
 namespace {
@@ -18,16 +17,6 @@ Block cut(const Block& block, std::size_t top, std::size_t left, std::size_t row
           std::size_t cols) {
   return {as_uint(block.start + top * block.stride + left * block.step), block.stride, block.step,
           as_uint(std::min(rows, block.rows - top)), as_uint(std::min(cols, block.cols - left))};
-}
-
-// The largest buffer that the plan needs, but for packed copies, which are cut to fit.
-std::size_t scratch_floats(const Plan& plan, const Problem& problem) {
-  const auto [tile_n, tile_m] = plan.layout.grid.elements;
-  const std::size_t parts = parts_of(problem.k, plan.part_length);
-  const std::size_t sums = parts == 1 ? 0 : parts * problem.m * problem.n;
-  if (plan.kernel != "cpu-direct") return sums;
-  const std::size_t items = parts_of(problem.m, tile_m) * parts_of(problem.n, tile_n) * parts;
-  return std::max(sums, items * plan.parameters.at("SCRATCH"));
 }
 
 enum class Then { more, perhaps_nothing };
@@ -145,50 +134,6 @@ void Multiplier::prepare(const Product& product) {
   if (plan_is_fixed_ || problem == planned_for_) return;
   adopt(working_plan(problem));
   planned_for_ = problem;
-}
-
-Plan Multiplier::working_plan(const Problem& problem) {
-  // One kernel's failure counts for this problem only, or a result would depend on earlier calls.
-  Target target = target_;
-  while (const std::optional<Plan> plan = plan_for(problem, target)) {
-    if (scratch_floats(*plan, problem) > target.largest_buffer) break;
-    if (!failure_of(*plan, problem)) return *plan;
-    target = without_the_demands_of(*plan, target);
-  }
-  Plan last = small_items_plan(target_);
-  if (const std::exception_ptr failure = failure_of(last, problem)) std::rethrow_exception(failure);
-  return last;
-}
-
-std::exception_ptr Multiplier::failure_of(const Plan& plan, const Problem& problem) {
-  const Key key(plan.kernel, plan.parameters);
-  if (!failures_.contains(key)) {
-    std::exception_ptr failure = try_out(plan, problem, kernel_folder_);
-    // If ours work, the fault lies in the reader's changes, and a fallback would hide it from them.
-    if (failure && !kernel_folder_.empty()) failure = try_out(plan, problem, {});
-    failures_[key] = failure;
-  }
-  return failures_[key];
-}
-
-std::exception_ptr Multiplier::try_out(Plan plan, const Problem& problem,
-                                       const std::filesystem::path& kernel_folder) try {
-  const Problem as_launched = plan.transposed ? transposed(problem) : problem;
-  plan.transposed = false;
-  plan.part_length = unlimited;
-  Multiplier trial(context_, target_, kernel_folder);
-  trial.follow(plan);
-  // The caller's queue may be waiting for something that only comes after this call.
-  const cl::CommandQueue queue(context_, target_.device);
-  const KnownProduct known(context_, plan, as_launched);
-  trial.enqueue(queue, known.product());
-  known.check(queue);
-  if (kernel_folder == kernel_folder_) built_.merge(trial.built_);
-  return nullptr;
-} catch (const Error&) {
-  return std::current_exception();
-} catch (const cl::Error&) {
-  return std::current_exception();
 }
 
 void Multiplier::adopt(const Plan& plan) {

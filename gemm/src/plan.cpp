@@ -50,27 +50,6 @@ Plan small_items_plan(const Target& target) {
   return plan;
 }
 
-Target without_the_demands_of(const Plan& plan, Target target) {
-  const auto uses = [&plan](const char* macro) {
-    return plan.parameters.contains(macro) && plan.parameters.at(macro) != 0;
-  };
-  if (uses("WGMMA")) {
-    target.wgmma = false;
-  } else if (plan.kernel == "tensor-cores") {
-    target.wgmma = target.tensor_cores = false;
-  } else if (uses("ASYNC_COPIES")) {
-    target.wgmma = target.tensor_cores = target.async_copies = false;
-  } else {
-    target.group_items = largest_group(plan.layout) - 1;
-  }
-  return target;
-}
-
-std::optional<Plan> plan_for(const Problem& problem, const Target& target) {
-  if (target.group_items == 0) return std::nullopt;
-  return target.is_cpu ? cpu_plan(problem, target) : gpu_plan(problem, target);
-}
-
 Shape block_for(const Packing& packing, const Shape& shape, const Target& target) {
   const std::size_t matrices = shape.m * shape.k + shape.k * shape.n + shape.m * shape.n;
   const std::size_t in_one_buffer =

@@ -32,7 +32,31 @@ cl_ulong local_bytes_of(cl_kernel kernel, cl_command_queue queue) {
   return bytes;
 }
 
+bool is_disliked(const char* variable, const char* options) {
+  return std::getenv(variable) && options && std::strstr(options, std::getenv(variable));
+}
+
+bool is_disliked(const char* variable, cl_kernel kernel) {
+  if (!std::getenv(variable)) return false;
+  cl_program program = nullptr;
+  cl_device_id device = nullptr;
+  char options[4096] = {};
+  clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, nullptr);
+  clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof(cl_device_id), &device, nullptr);
+  clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_OPTIONS, sizeof options, options,
+                        nullptr);
+  return is_disliked(variable, options);
+}
+
 }  // namespace
+
+// NO_BUILD=text: a build fails if its options hold the text.
+cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices,
+                      const char* options, void(CL_CALLBACK* notify)(cl_program, void*),
+                      void* data) {
+  if (is_disliked("NO_BUILD", options)) return CL_BUILD_PROGRAM_FAILURE;
+  return REAL(clBuildProgram)(program, count, devices, options, notify, data);
+}
 
 // COPY_AT_ENQUEUE=1: a write takes the host's memory as it is during the call.
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
@@ -87,9 +111,14 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
 // LOCAL_LIMIT=n: a group has n bytes of local memory.
 // SIDE_LIMIT=n: a group has at most n items along dimension 0, and one along the others.
 // ITEM_US=n: a launch takes n microseconds longer for each item along dimension 0.
+// NO_LAUNCH=text: a kernel that was built with that text in its options cannot be launched.
+// NO_EFFECT=text: such a kernel is launched, and does nothing.
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                               const size_t* offset, const size_t* global, const size_t* local,
                               cl_uint count, const cl_event* waits, cl_event* event) {
+  if (is_disliked("NO_LAUNCH", kernel)) return CL_OUT_OF_RESOURCES;
+  if (is_disliked("NO_EFFECT", kernel))
+    return clEnqueueMarkerWithWaitList(queue, count, waits, event);
   size_t items = 1;
   for (cl_uint d = 0; local && d < dimensions; ++d) {
     if (setting("SIDE_LIMIT") && local[d] > side_limit(d)) return CL_INVALID_WORK_ITEM_SIZE;

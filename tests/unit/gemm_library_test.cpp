@@ -147,16 +147,29 @@ TEST_F(GemmLibrary, IsRightForRandomViews) {
 
 // The rule takes these only for products that are too large to check here.
 TEST_F(GemmLibrary, HasPackedKernelsThatTakeAnyView) {
+  const gemm::Target target = gemm::target_for(device);
+  std::vector<gemm::Plan> plans;
   for (const std::string name : {"blocked", "double-buffered", "tensor-cores"}) {
-    if (!gemm::reason_against(gemm::step_named(name), device).empty()) continue;
-    gemm::Multiplier multiplier(context, gemm::target_for(device));
-    multiplier.follow(*gemm::plan_of(name, gemm::target_for(device)));
+    if (gemm::reason_against(gemm::step_named(name), device).empty())
+      plans.push_back(*gemm::plan_of(name, target));
+  }
+  if (target.wgmma) plans.push_back(gemm::wgmma_plan());
+  for (std::size_t i = 0, whole = plans.size(); i < whole; ++i) {
+    if (plans[i].kernel == "tensor-cores")
+      plans.emplace_back(gemm::Plan(plans[i])).part_length = 32;
+  }
+  for (const gemm::Plan& plan : plans) {
+    SCOPED_TRACE(fmt::format("{} {}", plan.kernel, gemm::format_parameters(plan.parameters)));
+    gemm::Multiplier multiplier(context, target);
+    multiplier.follow(plan);
     for (std::size_t transposes = 0; transposes < 8; ++transposes)
       expect_right(random_call({120 + below(20), 1 + below(40), 124 + transposes}, transposes),
                    multiplier);
-    Call odd = random_call({9, 1100, 70}, 1);
-    odd.a.at(3, 5) = INFINITY, odd.b.at(700, 66) = NAN;
-    expect_right(odd, multiplier);
+    for (std::size_t transposes = 0; transposes < 4; ++transposes) {
+      Call odd = random_call({139, 300, 270}, transposes);
+      odd.a.at(3, 5) = INFINITY, odd.b.at(200, 266) = NAN;
+      expect_right(odd, multiplier);
+    }
   }
 }
 
@@ -303,6 +316,67 @@ TEST_F(GemmLibrary, RefusesWithTheNumbers) {
     EXPECT_TRUE(contains(message, part)) << message;
   }
   queue.finish();
+}
+
+TEST_F(GemmLibrary, RefusesExactlyTheViewsThatShareAnElement) {
+  const std::size_t cut = device.getInfo<CL_DEVICE_MEM_BASE_ADDR_ALIGN>() / 8 / sizeof(float);
+  cl::Buffer whole(context, CL_MEM_READ_WRITE, (cut + 200) * sizeof(float));
+  const cl_buffer_region region{cut * sizeof(float), 200 * sizeof(float)};
+  const cl::Buffer part = whole.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region);
+  const cl::Buffer twin = whole.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region);
+  const auto random_view = [&](std::size_t rows, std::size_t cols, std::set<std::size_t>& floats) {
+    MatrixView view{
+        std::array{whole, part, twin}[below(3)], rows, cols, 0, below(30), below(2) == 0};
+    if (view.transposed) std::swap(view.rows, view.cols);
+    view.stride = view.cols + below(12);
+    for (std::size_t at = 0; at < rows * cols; ++at)
+      floats.insert(view.offset + at / view.cols * view.stride + at % view.cols);
+    if (view.buffer() == whole()) view.offset += cut;
+    return view;
+  };
+  std::size_t refused = 0;
+  for (int round = 0; round < 2000; ++round) {
+    const std::size_t m = 1 + below(4), k = 1 + below(4), n = 1 + below(4);
+    std::set<std::size_t> read, written;
+    const MatrixView a = random_view(m, k, read), b = random_view(k, n, read);
+    const MatrixView c = random_view(m, n, written);
+    if (std::ranges::any_of(written, [&](std::size_t at) { return read.contains(at); })) {
+      EXPECT_THROW(gemm::checked_product(a, b, c), Error);
+      ++refused;
+    } else {
+      EXPECT_NO_THROW(gemm::checked_product(a, b, c));
+    }
+  }
+  EXPECT_GT(refused, 200U);
+  EXPECT_LT(refused, 1800U);
+}
+
+TEST_F(GemmLibrary, SeesTwoBuffersOverTheSameHostMemory) {
+  std::vector<float> memory(24);
+  const cl::Buffer first(context, CL_MEM_USE_HOST_PTR, 64, memory.data());
+  const cl::Buffer second(context, CL_MEM_USE_HOST_PTR, 64, memory.data() + 8);
+  EXPECT_NO_THROW(gemm::checked_product({first, 2, 2}, {first, 2, 2, 0, 4}, {second, 2, 2}));
+  EXPECT_TRUE(contains(refusal({first, 2, 2}, {first, 2, 2, 0, 11}, {second, 2, 2}),
+                       "row 1, column 1, as stored, is also one of B's"));
+}
+
+TEST_F(GemmLibrary, MultipliesBlocksOfOneMatrix) {
+  std::vector<float> values = {1, 2, 5, 6, 0, 0, 3, 4, 7, 8, 0, 0};
+  const cl::Buffer all = buffer_from(context, values);
+  multiply(queue, {all, 2, 2, 6, 0}, {all, 2, 2, 6, 2}, {all, 2, 2, 6, 4});
+  EXPECT_EQ(download({{all}, values}),
+            (std::vector<float>{1, 2, 5, 6, 19, 22, 3, 4, 7, 8, 43, 50}));
+}
+
+TEST_F(GemmLibrary, TriesANewKernelWhileTheCallersQueueIsHeldUp) {
+  Call call = random_call({70, 90, 50}, 0);
+  upload(call);
+  cl::UserEvent gate(context);
+  const std::vector<cl::Event> waits = {gate};
+  queue.enqueueMarkerWithWaitList(&waits);
+  start(queue, call);
+  gate.setStatus(CL_COMPLETE);
+  expect_result(call);
 }
 
 TEST_F(GemmLibrary, PassesNetlibsTests) {

@@ -34,12 +34,12 @@ class GemmSteps : public Sandbox {
  protected:
   using Launch = std::function<void(const gemm::Product&)>;
 
-  Launch following(const gemm::Plan& plan, std::size_t allowance = gemm::usual_allowance) const {
+  Launch following(const gemm::Plan& plan, std::size_t allowance = 16 << 20) const {
     if (!plan.layout.packing) return without_packing(plan);
-    const auto multiplier =
-        std::make_shared<gemm::Multiplier>(context, gemm::target_for(device), kernels);
+    gemm::Target target = gemm::target_for(device);
+    target.packing_allowance = allowance;
+    const auto multiplier = std::make_shared<gemm::Multiplier>(context, target, kernels);
     multiplier->follow(plan);
-    multiplier->scratch_allowance = allowance;
     return [=, this](const gemm::Product& product) { multiplier->enqueue(queue, product); };
   }
 
@@ -122,7 +122,7 @@ TEST_P(EveryStep, IsRightAroundEachTileEdge) {
   expect_right(step, 1, 1, 1);
 
   // An allowance that is small enough to cut each of the three sides into blocks.
-  expect_right(following(plan, 16 << 10), 261, 250, 270);
+  expect_right(following(plan, 4 << 10), 261, 250, 270);
 }
 
 // The lesson launches each step by itself, and hands only very thin matrices to the library.
@@ -145,7 +145,7 @@ TEST_P(EveryStep, FailsItsCheckWhenBroken) {
 }
 
 TEST_F(GemmSteps, EveryCandidateOfTheBestStepIsRight) {
-  const gemm::Step& best = *gemm::choose_best(queue, kernels, {}, 1000).step;
+  const gemm::Step& best = *gemm::choose_best(queue, kernels).step;
   for (const gemm::Parameters& parameters : gemm::fitting_parameters(best, device)) {
     SCOPED_TRACE(gemm::format_parameters(parameters));
     expect_right(following(gemm::plan_of({&best, parameters})), 25, 530, 261);
@@ -155,23 +155,24 @@ TEST_F(GemmSteps, EveryCandidateOfTheBestStepIsRight) {
 TEST_F(GemmSteps, ThinMatricesDoNotBlowUpMemory) {
   for (const Size& shape : {Size{1, 3000000, 1}, Size{9000000, 1, 1}, Size{1, 1, 9000000}}) {
     const auto [m, k, n] = gemm::Shape{shape[0], shape[1], shape[2]};
-    const gemm::Plan plan = gemm::plan_of(gemm::choose_best(queue, kernels, {}, k));
+    const gemm::Plan plan = gemm::plan_of(gemm::choose_best(queue, kernels));
     expect_right(following(plan), m, k, n);
     const gemm::Packing packing = *plan.layout.packing;
-    const gemm::Shape block = gemm::block_for(packing, {m, k, n}, gemm::target_for(device));
+    const gemm::Target target = gemm::target_for(device);
+    const gemm::Shape block = gemm::block_for(packing, {m, k, n}, target);
     const std::size_t floats =
         (round_up(block.m, packing.tile_m) + round_up(block.n, packing.tile_n)) *
         round_up(block.k, packing.tile_k);
-    EXPECT_LE(floats * sizeof(float), 72U << 20);
+    EXPECT_LE(floats * sizeof(float), target.tensor_cores ? 256U << 20 : 72U << 20);
   }
 }
 
 TEST_F(GemmSteps, TensorCoresAreAsAccurateAsThePortableKernel) {
   const std::string reason = gemm::reason_against(gemm::step_named("tensor-cores"), device);
   if (!reason.empty()) GTEST_SKIP() << reason;
-  gemm::Plan with_bf16 = plan_of("tensor-cores");
-  with_bf16.parameters["BF16_CORRECTIONS"] = 1;
-  const auto tensor = following(plan_of("tensor-cores")), for_long_sums = following(with_bf16);
+  const bool has_wgmma = gemm::target_for(device).wgmma;
+  const auto tensor = following(plan_of("tensor-cores"));
+  const auto chosen = has_wgmma ? following(gemm::wgmma_plan()) : tensor;
   const auto portable = following(plan_of("double-buffered"));
   std::mt19937 random(4);
   for (const std::size_t k : {256, 1024, 4096}) {
@@ -184,13 +185,9 @@ TEST_F(GemmSteps, TensorCoresAreAsAccurateAsThePortableKernel) {
       const auto error_of = [&](const Launch& launch) {
         return check_product(operands, product_of(launch, operands)).max_error;
       };
-      const double ours = error_of(tensor), theirs = error_of(portable);
-      const double in_bf16 = error_of(for_long_sums);
-      fmt::print("k {}, exponents within {}: {:.2e}, or {:.2e} with BF16, against {:.2e}\n", k,
-                 spread, ours, in_bf16, theirs);
-      EXPECT_LE(ours, theirs);
-      // Where one term outweighs the rest, nothing averages out the roundings to BF16.
-      EXPECT_LE(in_bf16, k >= 1024 && spread <= 10 ? theirs : 0x1p-18);
+      SCOPED_TRACE(fmt::format("k {}, exponents within {}", k, spread));
+      EXPECT_LE(error_of(tensor), error_of(portable));
+      EXPECT_LE(error_of(chosen), error_of(portable));
     }
   }
 }

@@ -1,5 +1,6 @@
 // Times one product by each contender.
 #include <set>
+#include <utility>
 
 #include "bench.hpp"
 #include "gemm/multiplier.hpp"
@@ -18,18 +19,17 @@ Contender ours(const std::string& version, const Gemm& gemm, const Views& views,
   return {gemm.kernel_for(views.a, views.b, views.c), version, multiply, reader_of(views.c, queue)};
 }
 
-// What a GPU does without its tensor cores.
-Contender portable(const Views& views, const cl::CommandQueue& queue, const Options& options) {
-  const auto multiplier = std::make_shared<gemm::Multiplier>(
-      queue.getInfo<CL_QUEUE_CONTEXT>(), gemm::target_for(queue.getInfo<CL_QUEUE_DEVICE>()),
-      options.kernel("gemm"));
-  const gemm::Step& step = gemm::step_named("double-buffered");
-  multiplier->follow(gemm::plan_of(gemm::choose(step, queue, options.kernel("gemm"))));
+// What the library does on a device that lacks some of this one's features.
+Contender plainer(const std::string& version, const gemm::Target& target, const Views& views,
+                  const cl::CommandQueue& queue, const Options& options) {
+  const auto multiplier = std::make_shared<gemm::Multiplier>(queue.getInfo<CL_QUEUE_CONTEXT>(),
+                                                             target, options.kernel("gemm"));
   const auto multiply = [=] {
     multiplier->enqueue(queue, gemm::checked_product(views.a, views.b, views.c));
     queue.finish();
   };
-  return {step.name, "ours, untuned", multiply, reader_of(views.c, queue)};
+  const gemm::Plan plan = multiplier->plan(gemm::checked_product(views.a, views.b, views.c));
+  return {plan.kernel, version, multiply, reader_of(views.c, queue)};
 }
 
 // The same matrix, stored column after column.
@@ -46,8 +46,14 @@ MatrixView stored_transposed(const Matrix& matrix, const cl::CommandQueue& queue
 std::vector<Contender> contenders_for(const Operands& operands, const Gemm& gemm,
                                       const cl::CommandQueue& queue, const Options& options) {
   std::vector<Contender> all = {ours("ours, untuned", gemm, upload(operands, queue), queue)};
-  if (all[0].name == "tensor-cores" && !options.sweep)
-    all.push_back(portable(upload(operands, queue), queue, options));
+  if (all[0].name == "tensor-cores" && !options.sweep) {
+    gemm::Target target = gemm::target_for(queue.getInfo<CL_QUEUE_DEVICE>());
+    if (std::exchange(target.wgmma, false))
+      all.push_back(
+          plainer("ours, without wgmma", target, upload(operands, queue), queue, options));
+    target.tensor_cores = target.async_copies = false;
+    all.push_back(plainer("ours, portable", target, upload(operands, queue), queue, options));
+  }
   if (options.transposed) {
     Views with_a = upload(operands, queue), with_b = upload(operands, queue);
     with_a.a = stored_transposed(operands.a, queue);

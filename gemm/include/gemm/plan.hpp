@@ -62,11 +62,6 @@ std::vector<Parameters> cpu_direct_candidates(const Target& target);
 constexpr std::size_t least_tuned_n = 128;
 /// Nothing if no kernel for GPUs is within the target's limits.
 std::optional<Plan> gpu_plan(const Problem& problem, const Target& target);
-/// One of those two, as the target asks.
-std::optional<Plan> plan_for(const Problem& problem, const Target& target);
-/// After a plan has failed: the target less the plan's least portable feature, or with smaller
-/// groups. Step by step, that leaves a target for which there is no plan.
-Target without_the_demands_of(const Plan& plan, Target target);
 /// The last resort: groups of one item as on a CPU, but many items, each with little to do.
 Plan small_items_plan(const Target& target);
 

@@ -47,16 +47,15 @@ Tuning stored_tuning(const Problem& problem) {
 // Adds the steps that cannot run here to `problem.skipped`.
 std::vector<gemm::Variant> variants_to_run(Problem& problem, const Options& options) {
   const cl::CommandQueue& queue = problem.product.queue;
-  const std::vector<float>&a = problem.operands.a.values, &b = problem.operands.b.values;
   const Tuning tuning = stored_tuning(problem);
   if (options.kernel_name == "best")
-    return {gemm::choose_best(queue, options.kernel("gemm"), tuning, problem.operands.k(), a, b)};
+    return {gemm::choose_best(queue, options.kernel("gemm"), tuning)};
   const bool all = options.kernel_name == "all";
   std::vector<gemm::Variant> variants;
   for (const gemm::Step& step : gemm::steps()) {
     if (!all && step.name != options.kernel_name) continue;
     const Progress progress("building " + step.name);
-    std::string reason = all ? gemm::reason_against(step, problem.device, a, b) : "";
+    std::string reason = all ? gemm::reason_against(step, problem.device) : "";
     try {
       if (reason.empty())
         variants.push_back(gemm::choose(step, queue, options.kernel("gemm"), tuning));
@@ -118,12 +117,8 @@ Result measure(const gemm::Variant& variant, Problem& problem, const Options& op
 // The best kernel for this shape is the one that the library chooses.
 gemm::Multiplier best_multiplier(const Problem& problem, const Options& options,
                                  const Tuning& tuning) {
-  const Operands& operands = problem.operands;
-  gemm::Target target = gemm::target_for(problem.device, tuning);
-  target.tensor_cores = gemm::reason_against(gemm::step_named("tensor-cores"), problem.device,
-                                             operands.a.values, operands.b.values)
-                            .empty();
-  return {problem.product.context, target, options.kernel("gemm")};
+  return {problem.product.context, gemm::target_for(problem.device, tuning),
+          options.kernel("gemm")};
 }
 
 Result measure_best(Problem& problem, const Options& options, const Tuning& tuning) {
@@ -134,9 +129,9 @@ Result measure_best(Problem& problem, const Options& options, const Tuning& tuni
 
 std::string kernel_of_best(const Problem& problem, const Options& options) {
   const Progress progress("building best");
-  return best_multiplier(problem, options, stored_tuning(problem))
-      .plan(library_product(problem.product))
-      .kernel;
+  const gemm::Plan plan = best_multiplier(problem, options, stored_tuning(problem))
+                              .plan(library_product(problem.product));
+  return plan.parameters.contains("WGMMA") ? plan.kernel + " with wgmma" : plan.kernel;
 }
 
 Search direct_search(Problem& problem, const Options& options) {
@@ -190,7 +185,7 @@ int main(int argc, char** argv) try {
   if (best && chosen != variants[0].step->name) {
     note(
         fmt::format("for this shape best runs {}, with sizes that tuning does not change. The step "
-                    "{} is tuned instead. To tune what large products run, give no shape",
+                    "{} is tuned instead",
                     chosen, variants[0].step->name));
   }
   if (options.tune) tune_steps(variants, problem, options);
