@@ -50,14 +50,6 @@ bool is_disliked(const char* variable, cl_kernel kernel) {
 
 }  // namespace
 
-// NO_BUILD=text: a build fails if its options hold the text.
-cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices,
-                      const char* options, void(CL_CALLBACK* notify)(cl_program, void*),
-                      void* data) {
-  if (is_disliked("NO_BUILD", options)) return CL_BUILD_PROGRAM_FAILURE;
-  return REAL(clBuildProgram)(program, count, devices, options, notify, data);
-}
-
 // COPY_AT_ENQUEUE=1: a write takes the host's memory as it is during the call.
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                             size_t size, const void* data, cl_uint count, const cl_event* waits,
@@ -193,9 +185,11 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info what,
 }
 
 // SHOW_BUILDS=1: each build prints its options.
+// NO_BUILD=text: a build fails if its options hold the text.
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices,
                       const char* options, void (*notify)(cl_program, void*), void* data) {
   if (setting("SHOW_BUILDS")) std::fprintf(stderr, "built with: %s\n", options ? options : "");
+  if (is_disliked("NO_BUILD", options)) return CL_BUILD_PROGRAM_FAILURE;
   return REAL(clBuildProgram)(program, count, devices, options, notify, data);
 }
 
