@@ -353,8 +353,8 @@ TEST_F(GemmLibrary, RefusesExactlyTheViewsThatShareAnElement) {
 
 TEST_F(GemmLibrary, SeesTwoBuffersOverTheSameHostMemory) {
   std::vector<float> memory(24);
-  const cl::Buffer first(context, CL_MEM_USE_HOST_PTR, 64, memory.data());
-  const cl::Buffer second(context, CL_MEM_USE_HOST_PTR, 64, memory.data() + 8);
+  const cl::Buffer first(context, CL_MEM_USE_HOST_PTR, 16 * sizeof(float), memory.data());
+  const cl::Buffer second(context, CL_MEM_USE_HOST_PTR, 16 * sizeof(float), memory.data() + 8);
   EXPECT_NO_THROW(gemm::checked_product({first, 2, 2}, {first, 2, 2, 0, 4}, {second, 2, 2}));
   EXPECT_TRUE(contains(refusal({first, 2, 2}, {first, 2, 2, 0, 11}, {second, 2, 2}),
                        "row 1, column 1, as stored, is also one of B's"));
