@@ -12,18 +12,29 @@ struct RegisterTile {
 };
 
 // The most columns of B that `cpu-thin` takes.
-constexpr std::size_t thin_columns = 32;
+constexpr std::size_t thin_columns = 48;
 
-// B's block may fill so many eighths of the second-level cache, which PoCL gives as the size of
-// local memory.
-Parameters direct_sizes(const Target& target, const RegisterTile& tile, std::size_t depth = 512,
-                        std::size_t eighths = 5) {
+// B's block has `depth` rows, and fills so many eighths of the second-level cache.
+struct Blocking {
+  std::size_t depth, eighths;
+};
+
+// The default comes first. Wide tiles get a shorter slab, so that a block still holds three of
+// them.
+std::vector<Blocking> blockings(std::size_t width) {
+  if (width == 16) return {{512, 3}, {1024, 6}, {512, 5}, {256, 3}, {512, 16}};
+  return {{1024, 6}, {512, 3}, {512, 5}, {256, 3}, {512, 16}};
+}
+
+Parameters direct_sizes(const Target& target, const RegisterTile& tile, const Blocking& blocking) {
+  // PoCL gives the size of that cache as the size of local memory.
   const std::size_t cache = std::clamp<std::size_t>(target.local_bytes, 256 << 10, 1 << 20);
+  const std::size_t floats = cache * blocking.eighths / 8 / sizeof(float);
   return {{"WIDTH", target.vector_width},
           {"TILE_M", tile.m},
           {"TILE_N", tile.n},
-          {"BLOCK_K", depth},
-          {"BLOCK_N", padded(cache * eighths / 8 / sizeof(float) / depth, tile.n)}};
+          {"BLOCK_K", blocking.depth},
+          {"BLOCK_N", padded(floats / blocking.depth, tile.n)}};
 }
 
 // The widest tile is the fastest, unless much of it would hang over the edge of C.
@@ -99,10 +110,8 @@ std::vector<Parameters> cpu_direct_candidates(const Target& target) {
       width == 16 ? std::vector<RegisterTile>{{6, 64}, {8, 48}}
                   : std::vector<RegisterTile>{{6, 2 * width}, {4, 3 * width}};
   std::vector<Parameters> all;
-  for (const auto& [depth, eighths] : std::vector<std::array<std::size_t, 2>>{
-           {512, 5}, {512, 3}, {1024, 6}, {256, 3}, {512, 16}}) {
-    for (const RegisterTile& tile : tiles)
-      all.push_back(direct_sizes(target, tile, depth, eighths));
+  for (const Blocking& blocking : blockings(width)) {
+    for (const RegisterTile& tile : tiles) all.push_back(direct_sizes(target, tile, blocking));
   }
   return all;
 }
@@ -120,9 +129,10 @@ Plan cpu_plan(const Problem& problem, const Target& target) {
     return plan;
   }
 
+  const std::size_t width = target.vector_width;
   Parameters sizes = n >= least_tuned_n && target.tuning.contains("cpu-direct")
                          ? target.tuning.at("cpu-direct")
-                         : direct_sizes(target, register_tile(n, target.vector_width));
+                         : direct_sizes(target, register_tile(n, width), blockings(width).front());
   constexpr std::size_t copy_m = 288, copy_k = 128;  // Every TILE_M divides the first.
   sizes["COPY_M"] = copy_m;
   sizes["COPY_K"] = copy_k;

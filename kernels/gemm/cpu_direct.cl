@@ -12,17 +12,18 @@
 // The most terms of each sum to take at a time.
 INLINE uint slab_limit(Block of_a, Block of_b) {
   if (of_a.step != 1) return COPY_K;  // Each term is on a page of its own.
-  const uint tiles = (of_b.cols + TILE_N - 1) / TILE_N;
-  return max((uint)BLOCK_K, min(ROOM / TILE_N / tiles, 2048u));  // A narrow B leaves room for more.
+  // If a narrow B fits in one block, A is read only once.
+  const uint fitting = ROOM / TILE_N / ((of_b.cols + TILE_N - 1) / TILE_N);
+  return fitting >= BLOCK_K / 2 ? min(fitting, 2048u) : BLOCK_K;
 }
 
 INLINE void copy_columns(global const float* a, Block block, global float* to) {
   for (uint i = 0; i < block.cols; ++i, to += PITCH) {
     global const float* from = a + index_of(block, 0, i);
     size_t row = 0;
-    for (; row + 16 <= block.rows; row += 16) {
+    for (; row + WIDTH <= block.rows; row += WIDTH) {
       will_need(from + row + 4 * (size_t)block.step);
-      vstore16(vload16(0, from + row), 0, to + row);
+      store_vector(load_vector(0, from + row), 0, to + row);
     }
     for (; row < block.rows; ++row) to[row] = from[row];
   }
@@ -40,8 +41,8 @@ INLINE void multiply_rows(global const float* a, Block of_a, global const float*
       rows.row[r] = a + index_of(of_a, min(top + r, of_a.rows - 1), 0);
     for (uint left = 0; left < cols; left += TILE_N) {
       // Each tile fetches one of the next rows. In a transposed A, 16 rows share a cache line, and
-      // the tiles take turns at the even and the odd terms.
-      const size_t next_row = TILE_M + left / TILE_N % TILE_M, turn = top / TILE_M % 2;
+      // the tiles take turns at its terms.
+      const size_t next_row = TILE_M + left / TILE_N % TILE_M, turn = top / TILE_M % 4;
       rows.later = rows.row[0] + (of_a.step == 1 ? next_row * of_a.stride : 32 + turn * of_a.step);
       multiply_tile(rows, (global const Vector*)(panels + left * depth), depth, c, out, top, left);
     }

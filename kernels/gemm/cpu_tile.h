@@ -7,7 +7,7 @@
 typedef struct {
   global const float* row[TILE_M];
   size_t step;
-  global const float* later;  // One that a later tile needs. Every other term of it is fetched.
+  global const float* later;  // One that a later tile needs. Every fourth term of it is fetched.
 } Rows;
 
 INLINE Rows rows_of_panel(global const float* panel) {
@@ -57,11 +57,9 @@ INLINE void multiply_tile(Rows a, global const Vector* b, uint depth, global flo
   size_t i = 0;
   for (; i < depth % 4; ++i) add_step(sums, a, b, i);
   for (; i < depth; i += 4) {
+    will_need(a.later + i * a.step);
 #pragma unroll
-    for (size_t j = 0; j < 4; ++j) {
-      if (j % 2 == 0) will_need(a.later + (i + j) * a.step);
-      add_step(sums, a, b, i + j);
-    }
+    for (size_t j = 0; j < 4; ++j) add_step(sums, a, b, i + j);
   }
 
   if (top + TILE_M <= block.rows && left + TILE_N <= block.cols) {

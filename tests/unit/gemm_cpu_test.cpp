@@ -54,8 +54,8 @@ TEST_F(GemmOnACpu, PicksElementsExactlyHoweverTheWorkIsCut) {
                                     {16500, 11, 1},
                                     {1101, 259, 31},
                                     {7, 803, 2500},
-                                    {301, 530, 190},
-                                    {40, 140, 700}}) {
+                                    {301, 1030, 210},
+                                    {50, 140, 900}}) {
       for (const bool transposed : {false, true}) expect_exact(multiplier, shape, transposed);
     }
   }
@@ -83,10 +83,10 @@ TEST_F(GemmOnACpu, FollowsItsTuningWhereBIsWide) {
   const auto block_k = [](const gemm::Target& on, std::size_t n) {
     return gemm::cpu_plan({{500, 500, n}}, on).parameters.at("BLOCK_K");
   };
-  const gemm::Target tuned = gemm::target_for(device, {{"cpu-direct", candidates.at(4)}});
-  EXPECT_EQ(block_k(target, 1024), 512U);
-  EXPECT_EQ(block_k(tuned, 1024), 1024U);
-  EXPECT_EQ(block_k(tuned, 40), 512U);
+  const gemm::Target tuned = gemm::target_for(device, {{"cpu-direct", candidates.at(6)}});
+  EXPECT_NE(block_k(target, 1024), 256U);
+  EXPECT_EQ(block_k(tuned, 1024), 256U);
+  EXPECT_EQ(block_k(tuned, 40), block_k(target, 40));
 }
 
 }  // namespace
