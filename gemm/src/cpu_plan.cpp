@@ -14,16 +14,16 @@ struct RegisterTile {
 // The most columns of B that `cpu-thin` takes.
 constexpr std::size_t thin_columns = 48;
 
-// B's block has `depth` rows, and fills so many eighths of the second-level cache.
+// B's block has `depth` rows, and fills at most so many eighths of the second-level cache.
 struct Blocking {
   std::size_t depth, eighths;
 };
 
-// The default comes first. Wide tiles get a shorter slab, so that a block still holds three of
-// them.
+// The default comes first. With vectors of 8, a core is slow enough for the third-level cache to
+// keep up with it.
 std::vector<Blocking> blockings(std::size_t width) {
   if (width == 16) return {{512, 3}, {1024, 6}, {512, 5}, {256, 3}, {512, 16}};
-  return {{1024, 6}, {512, 3}, {512, 5}, {256, 3}, {512, 16}};
+  return {{1024, 16}, {1024, 6}, {512, 5}, {256, 3}, {512, 16}};
 }
 
 Parameters direct_sizes(const Target& target, const RegisterTile& tile, const Blocking& blocking) {
@@ -50,13 +50,15 @@ RegisterTile register_tile(std::size_t n, std::size_t width) {
 }
 
 // How long the busiest core takes, counted in loads, if the product is cut into such pieces.
-double cost_of(const Shape& shape, const Shape& piece, std::size_t cores) {
+double cost_of(const Problem& shape, const Shape& piece, std::size_t cores) {
   const auto real = [](std::size_t count) { return static_cast<double>(count); };
   const std::size_t parts = parts_of(shape.k, piece.k);
   const double turns =
       real(parts_of(parts_of(shape.m, piece.m) * parts_of(shape.n, piece.n) * parts, cores));
   const double m = real(piece.m), k = real(piece.k), n = real(piece.n);
-  const double multiplying = m * k * n / 4, packing_b = 2 * k * n, reading_a = m * k;
+  const double multiplying = m * k * n / 4, packing_b = 2 * k * n;
+  // A transposed A is copied, in slabs so short that cores which share rows of C slow each other.
+  const double reading_a = m * k * (shape.a_along_k ? 1 : piece.n < shape.n ? 7 : 3);
   const double adding_up = parts > 1 ? 16 * m * n * turns + 100'000 : 0;
   // Cores seldom finish together. With smaller pieces, the faster ones take more.
   const double idling = multiplying / 10;
@@ -64,7 +66,7 @@ double cost_of(const Shape& shape, const Shape& piece, std::size_t cores) {
 }
 
 // Tries every way to cut the three sides so that each core gets one piece, two, or four.
-Shape cheapest_piece(const Shape& shape, const RegisterTile& tile, std::size_t cores) {
+Shape cheapest_piece(const Problem& shape, const RegisterTile& tile, std::size_t cores) {
   Shape best;
   double least = std::numeric_limits<double>::infinity();
   for (const std::size_t pieces : {cores, 2 * cores, 4 * cores}) {

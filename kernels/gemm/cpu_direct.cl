@@ -1,19 +1,25 @@
-// For CPUs: step 10 in one launch. An item has a block of C and a part of k to itself, and packs
+// For CPUs: `blocked` in one launch. An item has a block of C and a part of k to itself, and packs
 // what it needs as it goes, into its own share of `scratch`. One program serves every layout and
 // nearly every shape, since each costs a second or two to build.
 #include "cpu_pack.h"
 #include "cpu_tile.h"
 
-#define ROOM (BLOCK_K * BLOCK_N)  // The floats of B that are packed at a time.
+#define ROOM (BLOCK_K * BLOCK_N)  // The most floats of B that are packed at a time.
 // A transposed A is copied COPY_M rows by COPY_K terms at a time. The columns of the copy are an
 // odd number of cache lines apart, so that they do not compete for the same places in the cache.
 #define PITCH (COPY_M + 16)
 
+// The size of the fewest equal parts, of at most `limit`, that cover `size`.
+INLINE uint even_share(uint size, uint limit) {
+  const uint parts = (size + limit - 1) / limit;
+  return (size + parts - 1) / parts;
+}
+
 // The most terms of each sum to take at a time.
-INLINE uint slab_limit(Block of_a, Block of_b) {
+INLINE uint slab_limit(Block of_a, Block of_b, uint room) {
   if (of_a.step != 1) return COPY_K;  // Each term is on a page of its own.
   // If a narrow B fits in one block, A is read only once.
-  const uint fitting = ROOM / TILE_N / ((of_b.cols + TILE_N - 1) / TILE_N);
+  const uint fitting = room / TILE_N / ((of_b.cols + TILE_N - 1) / TILE_N);
   return fitting >= BLOCK_K / 2 ? min(fitting, 2048u) : BLOCK_K;
 }
 
@@ -53,9 +59,10 @@ INLINE void multiply_rows(global const float* a, Block of_a, global const float*
 INLINE void multiply_own(global const float* a, Block of_a, global const float* b, Block of_b,
                          global float* c, Output out, global float* scratch) {
   global float *panels = scratch, *copy = scratch + ROOM;
-  const uint limit = slab_limit(of_a, of_b);
-  const uint slabs = (of_a.cols + limit - 1) / limit, slab = (of_a.cols + slabs - 1) / slabs;
-  const uint width = ROOM / slab / TILE_N * TILE_N;
+  // A is read again for each block of B. Only a tall one is worth a block that outgrows the cache.
+  const uint room = min((uint)ROOM, 256 * clamp(of_a.rows, 384u, 65536u));
+  const uint slab = even_share(of_a.cols, slab_limit(of_a, of_b, room));
+  const uint width = even_share((of_b.cols + TILE_N - 1) / TILE_N, room / slab / TILE_N) * TILE_N;
   // A copy pays only if several tiles read it.
   const bool copies = of_a.step != 1 && of_b.cols > TILE_N;
   const uint height = copies ? COPY_M : of_a.rows;

@@ -41,7 +41,7 @@ class GemmOnACpu : public testing::Test {
   gemm::Target target = gemm::target_for(device);
 };
 
-// The shapes cross each limit in the two kernels: strips, passes, chunks, slabs and copies.
+// The shapes cross each limit in the two kernels: strips, passes, chunks, slabs, blocks, copies.
 TEST_F(GemmOnACpu, PicksElementsExactlyHoweverTheWorkIsCut) {
   if ((device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) == 0)
     GTEST_SKIP() << "the device flushes denormals to zero";
