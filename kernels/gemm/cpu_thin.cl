@@ -106,7 +106,10 @@ INLINE void add_columns(global const float* a, Block of_a, global const float* b
 
 kernel void multiply(global const float* a, Block of_a, global const float* b, Block of_b,
                      global float* c, Output out, uint part_length) {
-  const ulong item = get_global_id(0), items = get_global_size(0);
+  // No item gets less than a strip of rows, unless it is the only one.
+  const ulong item = get_global_id(0);
+  const ulong items = clamp(of_a.rows / STRIP, 1u, (uint)get_global_size(0));
+  if (item >= items) return;
   const uint top = of_a.rows * item / items, rows = of_a.rows * (item + 1) / items - top;
   const uint part = get_global_id(1), end = min(of_a.cols, (part + 1) * part_length);
   Output mine = {cut(for_part(out, part).block, top, 0, rows, of_b.cols), out.alpha, out.beta};

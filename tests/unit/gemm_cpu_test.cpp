@@ -11,6 +11,8 @@ class GemmOnACpu : public testing::Test {
  protected:
   void SetUp() override {
     if (!target.is_cpu) GTEST_SKIP() << "the device is not a CPU";
+    if ((device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) == 0)
+      GTEST_SKIP() << "the device flushes denormals to zero";
   }
 
   // Multiplies numbers of every size by a B that picks one of them for each element of C.
@@ -43,8 +45,6 @@ class GemmOnACpu : public testing::Test {
 
 // The shapes cross each limit in the two kernels: strips, passes, chunks, slabs, blocks, copies.
 TEST_F(GemmOnACpu, PicksElementsExactlyHoweverTheWorkIsCut) {
-  if ((device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) == 0)
-    GTEST_SKIP() << "the device flushes denormals to zero";
   for (const std::size_t units : {1, 6}) {
     target.units = units;
     gemm::Multiplier multiplier(context, target);
@@ -59,6 +59,14 @@ TEST_F(GemmOnACpu, PicksElementsExactlyHoweverTheWorkIsCut) {
       for (const bool transposed : {false, true}) expect_exact(multiplier, shape, transposed);
     }
   }
+}
+
+TEST_F(GemmOnACpu, LeavesItemsIdleRatherThanGiveThemTooFewRows) {
+  gemm::Plan plan = gemm::cpu_plan({{40, 50, 3}, false}, target);
+  plan.layout.grid.elements[1] = 5;
+  gemm::Multiplier multiplier(context, target);
+  multiplier.follow(plan);
+  expect_exact(multiplier, {40, 50, 3}, true);
 }
 
 TEST_F(GemmOnACpu, NeedsFewProgramsForAllShapesAndLayouts) {
