@@ -11,6 +11,8 @@ class GemmOnACpu : public testing::Test {
  protected:
   void SetUp() override {
     if (!target.is_cpu) GTEST_SKIP() << "the device is not a CPU";
+    if ((device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) == 0)
+      GTEST_SKIP() << "the device flushes denormals to zero";
   }
 
   // Multiplies numbers of every size by a B that picks one of them for each element of C.
@@ -41,10 +43,8 @@ class GemmOnACpu : public testing::Test {
   gemm::Target target = gemm::target_for(device);
 };
 
-// The shapes cross each limit in the two kernels: strips, passes, chunks, slabs and copies.
+// The shapes cross each limit in the two kernels: strips, passes, chunks, slabs, blocks, copies.
 TEST_F(GemmOnACpu, PicksElementsExactlyHoweverTheWorkIsCut) {
-  if ((device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) == 0)
-    GTEST_SKIP() << "the device flushes denormals to zero";
   for (const std::size_t units : {1, 6}) {
     target.units = units;
     gemm::Multiplier multiplier(context, target);
@@ -54,11 +54,19 @@ TEST_F(GemmOnACpu, PicksElementsExactlyHoweverTheWorkIsCut) {
                                     {16500, 11, 1},
                                     {1101, 259, 31},
                                     {7, 803, 2500},
-                                    {301, 530, 190},
-                                    {40, 140, 700}}) {
+                                    {301, 1030, 210},
+                                    {50, 140, 900}}) {
       for (const bool transposed : {false, true}) expect_exact(multiplier, shape, transposed);
     }
   }
+}
+
+TEST_F(GemmOnACpu, LeavesItemsIdleRatherThanGiveThemTooFewRows) {
+  gemm::Plan plan = gemm::cpu_plan({{40, 50, 3}, false}, target);
+  plan.layout.grid.elements[1] = 5;
+  gemm::Multiplier multiplier(context, target);
+  multiplier.follow(plan);
+  expect_exact(multiplier, {40, 50, 3}, true);
 }
 
 TEST_F(GemmOnACpu, NeedsFewProgramsForAllShapesAndLayouts) {
@@ -83,10 +91,10 @@ TEST_F(GemmOnACpu, FollowsItsTuningWhereBIsWide) {
   const auto block_k = [](const gemm::Target& on, std::size_t n) {
     return gemm::cpu_plan({{500, 500, n}}, on).parameters.at("BLOCK_K");
   };
-  const gemm::Target tuned = gemm::target_for(device, {{"cpu-direct", candidates.at(4)}});
-  EXPECT_EQ(block_k(target, 1024), 512U);
-  EXPECT_EQ(block_k(tuned, 1024), 1024U);
-  EXPECT_EQ(block_k(tuned, 40), 512U);
+  const gemm::Target tuned = gemm::target_for(device, {{"cpu-direct", candidates.at(6)}});
+  EXPECT_NE(block_k(target, 1024), 256U);
+  EXPECT_EQ(block_k(tuned, 1024), 256U);
+  EXPECT_EQ(block_k(tuned, 40), block_k(target, 40));
 }
 
 }  // namespace
