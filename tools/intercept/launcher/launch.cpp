@@ -1,27 +1,19 @@
 // Starting the program with the interception library in it.
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <cstring>
 #include <thread>
 
 #include "launcher.hpp"
+#include "signal_relay.hpp"
 #include "support/os/process.hpp"
 
 namespace cltour::intercept {
 namespace {
-
-volatile std::sig_atomic_t program_id = 0;
-volatile std::sig_atomic_t was_signalled = 0;
-
-// We outlive Ctrl-C, to report. The terminal signals the program too; anyone else signals only us.
-void pass_signal_on(int signal, siginfo_t* info, void* /*context*/) {
-  was_signalled = 1;
-  if (program_id > 0 && info->si_code != SI_KERNEL) kill(program_id, signal);
-}
 
 std::string library_path(const std::string& tool) {
   const std::string path =
@@ -53,36 +45,29 @@ void add_layer(const std::string& library) {
   setenv("OPENCL_LAYERS", layers.c_str(), 1);
 }
 
-// A signal that we were told to ignore, as by nohup, stays ignored for the program too.
-void catch_signals() {
-  struct sigaction action {};
-  action.sa_sigaction = pass_signal_on;
-  action.sa_flags = SA_SIGINFO | SA_RESTART;
-  for (const int signal : {SIGINT, SIGQUIT, SIGTERM, SIGHUP}) {
-    struct sigaction before {};
-    sigaction(signal, nullptr, &before);
-    if (before.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);
-  }
-}
-
-// While SIGCHLD is ignored, a child leaves no status. So we stop ignoring it, and only the program
-// goes on doing so, which posix_spawn cannot arrange.
-pid_t start(const std::vector<std::string>& command) {
+pid_t start(const std::vector<std::string>& command, SignalRelay& signals) {
   const std::vector<char*> argv = c_strings(command);
-  const auto on_child = std::signal(SIGCHLD, SIG_DFL);
-  std::array<int, 2> failure{};  // It carries errno if the exec fails, and else just closes.
-  const pid_t child = pipe2(failure.data(), O_CLOEXEC) == 0 ? fork() : -1;
+  // It carries the word to go one way. The other way it carries errno, if the exec fails.
+  std::array<int, 2> ends{};
+  const pid_t child =
+      socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0 ? fork() : -1;
   if (child < 0)
     throw Error(Failure::system, fmt::format("cannot start a process: {}", std::strerror(errno)));
+  close(ends[child == 0 ? 0 : 1]);
   if (child == 0) {
-    std::signal(SIGCHLD, on_child);
+    if (char go = 0; read(ends[1], &go, 1) != 1) _exit(126);
+    // Our standard output is then for the JSON alone.
+    if (json_output && dup2(STDERR_FILENO, STDOUT_FILENO) < 0) close(STDOUT_FILENO);
+    signals.restore();
     execvp(argv[0], argv.data());
-    _exit(write(failure[1], &errno, sizeof errno) > 0 ? 127 : 126);
+    _exit(write(ends[1], &errno, sizeof errno) > 0 ? 127 : 126);
   }
-  close(failure[1]);
+  // The witness comes after the fork, so that it sees no signal that the program has missed.
+  signals.start_witness();
+  send(ends[0], "!", 1, MSG_NOSIGNAL);
   int cause = 0;
-  const bool failed = read(failure[0], &cause, sizeof cause) > 0;
-  close(failure[0]);
+  const bool failed = read(ends[0], &cause, sizeof cause) > 0;
+  close(ends[0]);
   if (failed) throw bad_input("cannot run {}: {}", command[0], std::strerror(cause));
   return child;
 }
@@ -97,7 +82,7 @@ bool is_any_journal_open(const std::filesystem::path& folder) {
 // Waits for what the program left in the background, as long as that uses OpenCL. Anything else may
 // be a daemon that never ends, so it gets a short while to begin.
 Ending wait_for_background(const std::string& tool, const std::filesystem::path& journal_folder,
-                           int status) {
+                           int status, SignalRelay& signals) {
   constexpr double grace_ms = 2000;
   const double began_ms = host_ms();
   double last_use_ms = began_ms;
@@ -106,7 +91,8 @@ Ending wait_for_background(const std::string& tool, const std::filesystem::path&
     while ((ended = waitpid(-1, nullptr, WNOHANG)) > 0) continue;
     if (ended < 0) return {status, false, last_use_ms};
     if (is_any_journal_open(journal_folder)) last_use_ms = host_ms();
-    if (was_signalled || host_ms() > last_use_ms + grace_ms) return {status, true, last_use_ms};
+    if (signals.was_told_to_stop() || host_ms() > last_use_ms + grace_ms)
+      return {status, true, last_use_ms};
     if (last_use_ms > began_ms + grace_ms && !std::exchange(has_said, true))
       fmt::print(stderr, "{}: waiting for a process in the background; Ctrl-C reports now\n", tool);
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
@@ -134,15 +120,12 @@ Ending run_intercepted(const std::string& tool, const std::vector<std::string>& 
             "verify_asan_link_order=0");  // Else such a program refuses any preload.
   setenv(folder_variable, journal_folder.c_str(), 1);
 
-  catch_signals();
+  SignalRelay signals;
   prctl(PR_SET_CHILD_SUBREAPER, 1);  // The program's orphans become our children.
-  program_id = start(command);
-  int status = 0;
-  for (pid_t ended = 0; ended != program_id && ended >= 0;) ended = waitpid(-1, &status, 0);
-  program_id = 0;
+  const int status = signals.wait_for(start(command, signals));
   const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-  Ending ending =
-      wait_for_background(tool, journal_folder, signal ? 128 + signal : WEXITSTATUS(status));
+  Ending ending = wait_for_background(tool, journal_folder,
+                                      signal ? 128 + signal : WEXITSTATUS(status), signals);
   ending.signal = signal;
   return ending;
 }
