@@ -73,8 +73,8 @@ class Habit : public Trace, public testing::WithParamInterface<std::string> {};
 
 INSTANTIATE_TEST_SUITE_P(Trace, Habit,
                          testing::Values("transfers", "rebuilding", "buffers-in-a-loop",
-                                         "unchanged-upload", "waiting", "few-work-items",
-                                         "local-size", "prime-size"),
+                                         "unchanged-upload", "waiting", "tiny-transfers",
+                                         "few-work-items", "local-size", "prime-size"),
                          as_test_name);
 
 TEST_P(Habit, EarnsItsAdviceAndItsTwinDoesNot) {
@@ -86,11 +86,9 @@ TEST_P(Habit, EarnsItsAdviceAndItsTwinDoesNot) {
   EXPECT_TRUE(contains(output, "Advice (" + kind + ")"));
   EXPECT_TRUE(contains(read_source("docs/trace.md"), "(../" + advice["lesson"].get<std::string>()));
 
-  const std::map<std::string, std::string> lines = {{"transfers", "uploads"},
-                                                    {"unchanged-upload", "uploads"},
-                                                    {"rebuilding", "rebuilding"},
-                                                    {"buffers-in-a-loop", "buffers"},
-                                                    {"waiting", "waits"}};
+  const std::map<std::string, std::string> lines = {
+      {"transfers", "uploads"},     {"unchanged-upload", "uploads"},  {"tiny-transfers", "uploads"},
+      {"rebuilding", "rebuilding"}, {"buffers-in-a-loop", "buffers"}, {"waiting", "waits"}};
   const std::string source = read_source("tests/tools/programs/habits.cpp");
   const auto mark =
       source.find("The line of " + (lines.contains(kind) ? lines.at(kind) : "launches"));
@@ -103,7 +101,7 @@ TEST_P(Habit, EarnsItsAdviceAndItsTwinDoesNot) {
 }
 
 TEST_F(Trace, KeepsQuietAboutAHabitThatCostsLittle) {
-  for (const std::string kind : {"waiting", "few-work-items"})
+  for (const std::string kind : {"waiting", "tiny-transfers", "few-work-items"})
     EXPECT_TRUE(with(profile(habits + kind + " rare")["advice"], "kind", kind).is_null()) << output;
 }
 
@@ -268,6 +266,24 @@ TEST_F(Trace, RecordsNoMoreForMoreCommands) {
   EXPECT_EQ(
       sh("cltour-trace -- bash -c '" + program + "; cat $CLTOUR_TRACE_JOURNALS/* | wc -c'").out,
       "524288\n");
+}
+
+TEST_F(Trace, AsksAboutEachCommandAFewTimesHoweverManyQueuesWait) {
+  write("count.cpp", R"(
+    #include <dlfcn.h>
+    #include <unistd.h>
+    extern "C" int clGetEventInfo(void* event, unsigned what, size_t room, void* to, size_t* size) {
+      write(1, "?", 1);
+      return decltype(&clGetEventInfo)(dlsym(RTLD_NEXT, __func__))(event, what, room, to, size);
+    })");
+  expect("c++ -w -shared -fPIC count.cpp -o count.so", 0);
+  const ProcessResult result = sh(on_pocl() + R"(cltour-trace --report r.json -- bash -c \
+      'LD_PRELOAD=$LD_PRELOAD:./count.so OPENCL_LAYERS= exec "$BUILD/tests/many_queues" 500')");
+  EXPECT_GE(result.out.size(), 500U);
+  EXPECT_LT(result.out.size(), 500U * 30);
+  const auto report = nlohmann::json::parse(read("r.json"));
+  EXPECT_EQ(report["transfers"][0]["count"], 500);
+  EXPECT_EQ(report["notes"], nlohmann::json::array()) << "each is timed at its own wait";
 }
 
 TEST_F(Trace, LeavesTheProgramItsInputAndOutputAndRefusesClearly) {

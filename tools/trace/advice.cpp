@@ -95,6 +95,14 @@ constexpr Rule rules[] = {
      },
      "enqueue many launches, and wait once, when the host needs a result. An in-order queue keeps "
      "them in order by itself."},
+    {Habit::tiny_transfers, 16, "tiny-transfers", "12_overlap",
+     [](const Found& found) {
+       return fmt::format(
+           "the host waited {} times for a tiny transfer ({} in all), for {:.1f} ms.",
+           found.total.count, found.bytes(), found.ms());
+     },
+     "move the whole range in one transfer, or map it once, and work on it on the host. If the "
+     "pieces lie far apart, enqueue them all without blocking, and wait once."},
     {Habit::few_items, 1, "few-work-items", "15_memory",
      [](const Found& found) {
        return fmt::format(

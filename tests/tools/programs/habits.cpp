@@ -88,6 +88,10 @@ void waiting(Bench& bench, bool bad) {
   }
 }
 
+void tiny_transfers(Bench& bench, bool bad) {
+  for (int i = 0; i < (bad ? 20 : 1); ++i) bench.upload(bad ? sizeof(cl_uint) : bytes);
+}
+
 void few_work_items(Bench& bench, bool bad) {
   bench.compute(bad ? 1 : bench.units, 200'000);
 }
@@ -103,6 +107,7 @@ const std::map<std::string, std::function<void(Bench&, bool)>> habits = {
     {"buffers-in-a-loop", buffers_in_a_loop},
     {"unchanged-upload", unchanged_upload},
     {"waiting", waiting},
+    {"tiny-transfers", tiny_transfers},
     {"few-work-items", few_work_items},
     {"local-size", [](Bench& bench, bool bad) { launch_ten(bench, items / 4, bad ? 1 : 64); }},
     {"prime-size",

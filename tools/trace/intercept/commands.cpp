@@ -93,14 +93,19 @@ Region region_of(const Call& call) {
   return region;
 }
 
-// After a short launch or a few, most of a wait is the way to the device and back.
+// After a few short launches or tiny transfers, most of a wait is the way to the device and back.
 void note_wait(const Call& call, Place& place) {
-  constexpr std::int64_t short_ns = 1'000'000, few = 4;
+  constexpr std::int64_t short_ns = 1'000'000, few = 4, tiny_bytes = 16 << 10;
+  const std::int64_t ns = call.end - call.start;
   with_tracer([&](Tracer& tracer) {
-    const auto [launches, timed_launches, device_ns] = std::exchange(tracer.since_wait, {});
-    if (launches == 0 || launches > few || timed_launches != launches || device_ns > short_ns)
+    const auto since = std::exchange(tracer.since_wait, {});
+    if (since.launches > few || since.timed_launches != since.launches ||
+        since.device_ns > short_ns)
       return;
-    place.waste(Habit::waiting).add(std::max<std::int64_t>(call.end - call.start - device_ns, 0));
+    if (since.launches > 0)
+      place.waste(Habit::waiting).add(std::max<std::int64_t>(ns - since.device_ns, 0));
+    else if (since.transfers > 0 && since.transfers <= few && since.bytes <= tiny_bytes)
+      place.waste(Habit::tiny_transfers).add(ns, since.bytes);
   });
 }
 
@@ -124,7 +129,7 @@ void launch(Call& call) {
     ++tracer.since_wait.launches;
     add_to_backlog(tracer, call, *command);
   });
-  collect_if_due(call.end);
+  collect_if_due(call);
 }
 
 void transfer(Call& call, std::string_view kind) {
@@ -138,24 +143,28 @@ void transfer(Call& call, std::string_view kind) {
       is_repeated_upload(call, is_plain_upload ? std::optional(region) : std::nullopt);
   with_tracer([&](Tracer& tracer) {
     const Word pointer = call.get("svm_ptr") | call.get("mapped_ptr");
-    if (kind == "map") tracer.mapped_bytes[pointer ? pointer : call.result] = command->bytes;
+    if (kind == "map") tracer.mapped_bytes.emplace(pointer ? pointer : call.result, command->bytes);
     if (kind == "unmap") {
-      command->bytes = tracer.mapped_bytes[pointer];
-      tracer.mapped_bytes.erase(pointer);
+      if (const auto map = tracer.mapped_bytes.extract(pointer)) command->bytes = map.mapped();
     }
+    ++tracer.since_wait.transfers;
+    tracer.since_wait.bytes += command->bytes;
     command->place = &tracer.place(timed.site, Activity::transfers, kind, command->queue->device);
     add_to_backlog(tracer, call, *command);
   });
   const bool blocks = call.get("blocking_read") || call.get("blocking_write") ||
                       call.get("blocking_map") || call.get("blocking_copy");
-  if (!blocks) return collect_if_due(call.end);
-  collect_finished(Sweep::quick);
+  if (!blocks) return collect_if_due(call);
+  collect_finished(Sweep::quick, call.get<cl_command_queue>("command_queue"));
   note_wait(call, *timed.place);
 }
 
 void wait_for_device(Call& call) {
   const TimedCall timed = time_call(call, Activity::waiting);
-  collect_finished(Sweep::quick);
+  const auto* events = call.get<const cl_event*>("event_list");
+  for (Word i = 0; call.status() == CL_SUCCESS && i < call.get("num_events"); ++i)
+    collect_finished(Sweep::quick, queue_behind(events[i]));
+  if (!events) collect_finished(Sweep::quick, call.get<cl_command_queue>("command_queue"));
   note_wait(call, *timed.place);
 }
 

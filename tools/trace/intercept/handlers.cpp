@@ -11,9 +11,10 @@ namespace {
 
 // An event that we hold keeps its queue and more alive, so those that can go do so first.
 void release(Call& call) {
-  collect_finished(Sweep::quick);
+  auto* queue = call.get<cl_command_queue>("command_queue");
+  collect_finished(Sweep::quick, queue);
   time_call(call, Activity::set_up);
-  collect_finished(Sweep::quick);  // Releasing a queue may wait for it.
+  collect_finished(Sweep::quick, queue);  // Releasing a queue may wait for it.
 }
 
 void forget_kernel(Call& call) {
@@ -36,18 +37,21 @@ void query_object(Call& call) {
 }
 
 void query_event(Call& call) {
-  const bool counts = call.get("param_name") == CL_EVENT_REFERENCE_COUNT;
-  if (counts) collect_finished(Sweep::thorough);
+  auto* event = call.get<cl_event>("event");
+  auto* queue = call.get("param_name") == CL_EVENT_REFERENCE_COUNT ? queue_behind(event) : nullptr;
+  if (queue) collect_finished(Sweep::thorough, queue);
   call.pass_on();
   auto* answer = call.get<cl_uint*>("param_value");
   if (!answer || call.status() != CL_SUCCESS) return;
   if (call.get("param_name") == CL_EVENT_COMMAND_EXECUTION_STATUS && *answer == CL_COMPLETE)
-    collect_finished(Sweep::quick);
-  if (!counts) return;
+    collect_finished(Sweep::quick, queue_behind(event));
+  if (!queue) return;
   with_tracer([&](Tracer& tracer) {
-    for (const auto& [queue, backlog] : tracer.backlogs)
-      *answer -=
-          std::ranges::count(backlog.commands, call.get<cl_event>("event"), &Command::event) > 0;
+    const auto backlog = tracer.backlogs.find(queue);
+    if (backlog == tracer.backlogs.end()) return;
+    const std::list<Command>& held = backlog->second.commands;
+    if (std::ranges::find(held.rbegin(), held.rend(), event, &Command::event) != held.rend())
+      --*answer;
   });
 }
 

@@ -72,7 +72,15 @@ struct Shape {
 };
 
 /// What can be seen to be avoidable, call by call.
-enum class Habit { rebuilding, remaking, reuploading, waiting, few_items, awkward_groups };
+enum class Habit {
+  rebuilding,
+  remaking,
+  reuploading,
+  waiting,
+  tiny_transfers,
+  few_items,
+  awkward_groups
+};
 
 struct Waste {
   std::int64_t count, ns, bytes;
@@ -98,7 +106,7 @@ struct Place {
   std::int64_t commands, bytes;
   std::int64_t timed, timed_bytes, device_ns;
   std::int64_t dummies, failed;  ///< Commands that had no true timestamps, or ended in an error.
-  std::array<Waste, 6> wastes;
+  std::array<Waste, 7> wastes;
 
   Waste& waste(Habit habit) { return wastes[static_cast<int>(habit)]; }
   const Waste& waste(Habit habit) const { return wastes[static_cast<int>(habit)]; }

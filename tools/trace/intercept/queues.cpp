@@ -98,6 +98,10 @@ Queue& queue_of(cl_command_queue handle) {
   return known ? *known : adopt(handle);
 }
 
+cl_command_queue queue_behind(cl_event event) {
+  return event ? INFO(clGetEventInfo, cl_command_queue, event, CL_EVENT_COMMAND_QUEUE) : nullptr;
+}
+
 void create_queue(Call& call) {
   const Word asked = call.get("properties");
   const bool takes_list = call.function.name.ends_with("WithProperties");
@@ -128,7 +132,7 @@ void query_queue(Call& call) {
   auto* queue = call.get<cl_command_queue>("command_queue");
   auto* value = call.get<cl_queue_properties*>("param_value");
   const std::optional<Properties> asked = Disguises::get().find(queue);
-  if (what == CL_QUEUE_REFERENCE_COUNT) collect_finished(Sweep::thorough);
+  if (what == CL_QUEUE_REFERENCE_COUNT) collect_finished(Sweep::thorough, queue);
 
   // A driver that keeps the list has ours, which may be longer than the program has room for.
   if (asked && what == CL_QUEUE_PROPERTIES_ARRAY &&
@@ -147,9 +151,7 @@ void query_queue(Call& call) {
 }
 
 void query_profiling(Call& call) {
-  auto* event = call.get<cl_event>("event");
-  if (event && Disguises::get().find(
-                   INFO(clGetEventInfo, cl_command_queue, event, CL_EVENT_COMMAND_QUEUE))) {
+  if (Disguises::get().find(queue_behind(call.get<cl_event>("event")))) {
     call.result = CL_PROFILING_INFO_NOT_AVAILABLE;
   } else {
     call.pass_on();

@@ -86,26 +86,43 @@ bool let_go_if_finished(Command& command) {
   return true;
 }
 
-// Looking at every command each time would be quadratic. So a quick sweep stops at a queue's first
-// unfinished command, unless the queue is out of order and its backlog is short or has doubled.
+// Looking at every command each time would be quadratic. So a sweep stops at a queue's first
+// unfinished command, unless the queue is out of order. Even then a quick one goes on only if the
+// backlog is short or has doubled.
 bool looks_past_unfinished(Backlog& backlog, Sweep sweep) {
   const std::size_t size = backlog.commands.size();
-  const bool is_due = size <= 16 || size >= 2 * backlog.size_at_last_sweep;
-  const bool looks =
-      sweep == Sweep::thorough || (is_due && !backlog.commands.front().queue->in_order);
+  const bool is_due =
+      sweep == Sweep::thorough || size <= 16 || size >= 2 * backlog.size_at_last_sweep;
+  const bool looks = is_due && !backlog.commands.front().queue->in_order;
   backlog.size_at_last_sweep = looks ? size : std::min(size, backlog.size_at_last_sweep);
   return looks;
 }
 
-}  // namespace
-
-void collect_if_due(std::int64_t now) {
-  constexpr std::int64_t due_after_ns = 200'000;
-  if (now > PerProcess<Tracer>::get().state.last_sweep + due_after_ns)
-    collect_finished(Sweep::quick);
+// So would looking at every queue. Where there are many, they take turns.
+Backlogs take_backlogs(Tracer& tracer, Sweep sweep, cl_command_queue queue) {
+  constexpr std::size_t few = 8;
+  Backlogs& all = tracer.backlogs;
+  if (sweep == Sweep::quick ? all.size() <= few : !queue) return std::exchange(all, {});
+  Backlogs taken;
+  taken.insert(all.extract(queue));
+  for (auto next = all.upper_bound(tracer.last_swept);
+       sweep == Sweep::quick && taken.size() < few;) {
+    if (next == all.end()) next = all.begin();
+    tracer.last_swept = next->first;
+    taken.insert(all.extract(next++));
+  }
+  return taken;
 }
 
-void collect_finished(Sweep sweep) {
+}  // namespace
+
+void collect_if_due(const Call& enqueue) {
+  constexpr std::int64_t due_after_ns = 200'000;
+  if (enqueue.end > PerProcess<Tracer>::get().state.last_sweep + due_after_ns)
+    collect_finished(Sweep::quick, enqueue.get<cl_command_queue>("command_queue"));
+}
+
+void collect_finished(Sweep sweep, cl_command_queue queue) {
   // PoCL keeps an event locked while it calls back to say that its command is running.
   if (callback_status > CL_COMPLETE) return;
   Tracer& process = PerProcess<Tracer>::get().state;
@@ -117,10 +134,11 @@ void collect_finished(Sweep sweep) {
   if (!turn) return;
 
   // The backlogs are taken out while their events are asked, because that happens outside the lock.
-  auto backlogs = with_tracer([](Tracer& tracer) { return std::exchange(tracer.backlogs, {}); });
+  Backlogs backlogs =
+      with_tracer([&](Tracer& tracer) { return take_backlogs(tracer, sweep, queue); });
   if (backlogs.empty()) return;
   std::list<Command> finished;
-  for (auto& [queue, backlog] : backlogs) {
+  for (auto& [handle, backlog] : backlogs) {
     const bool goes_on = looks_past_unfinished(backlog, sweep);
     for (auto next = backlog.commands.begin(); next != backlog.commands.end();) {
       const auto command = next++;
@@ -136,8 +154,8 @@ void collect_finished(Sweep sweep) {
     for (const Command& command : finished) count_times(tracer, command, now);
     tracer.spare_commands.splice(tracer.spare_commands.begin(), finished);
     tracer.backlogs.merge(backlogs);  // This leaves those whose queues have new commands.
-    for (auto& [queue, older] : backlogs) {
-      std::list<Command>& commands = tracer.backlogs[queue].commands;
+    for (auto& [handle, older] : backlogs) {
+      std::list<Command>& commands = tracer.backlogs[handle].commands;
       commands.splice(commands.begin(), older.commands);
     }
   });

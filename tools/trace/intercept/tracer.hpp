@@ -69,6 +69,8 @@ struct Backlog {
   std::size_t size_at_last_sweep = 0;
 };
 
+using Backlogs = std::map<cl_command_queue, Backlog>;
+
 struct MemoryObject {
   std::size_t references = 1;
   int size_class = 0;          ///< The number of bits in its size.
@@ -103,15 +105,17 @@ class Tracer {
   std::map<cl_device_id, Device> devices;
   std::unordered_map<cl_command_queue, Queue> queues;
   std::int64_t queues_made = 0;
-  std::map<cl_command_queue, Backlog> backlogs;
+  Backlogs backlogs;
+  cl_command_queue last_swept = nullptr;
   std::list<Command> spare_commands;  ///< To spare each command a malloc.
   std::mutex sweeping;
   std::atomic<std::int64_t> last_sweep = 0;
   std::unordered_map<cl_kernel, KernelFacts> kernel_facts;
   std::set<std::pair<const Kernel*, std::array<std::uint64_t, 3>>> local_sizes_used;
-  std::unordered_map<Word, std::int64_t> mapped_bytes;  ///< By the pointer that the map returned.
+  std::unordered_multimap<Word, std::int64_t>
+      mapped_bytes;  ///< By the pointer that the map returned.
   struct {
-    std::int64_t launches = 0, timed_launches = 0, device_ns = 0;
+    std::int64_t launches = 0, timed_launches = 0, transfers = 0, bytes = 0, device_ns = 0;
   } since_wait;
 
   // These are for spotting what is done again.
@@ -154,6 +158,8 @@ void create_queue(Call& call);
 void query_queue(Call& call);
 void query_profiling(Call& call);
 Queue& queue_of(cl_command_queue handle);
+/// Null for a user event.
+cl_command_queue queue_behind(cl_event event);
 
 // commands.cpp
 void launch(Call& call);
@@ -163,10 +169,11 @@ void wait_for_device(Call& call);
 // timestamps.cpp
 enum class Sweep { quick, thorough };
 /// Takes the times of the commands that have finished, and lets their events go. It never waits
-/// for a command.
-void collect_finished(Sweep sweep);
-/// The same, unless that was done a moment ago.
-void collect_if_due(std::int64_t now);
+/// for a command. A quick sweep looks at a few queues in turn, and at `queue` for certain. A
+/// thorough one looks at all, or at `queue` alone if that is given.
+void collect_finished(Sweep sweep, cl_command_queue queue = nullptr);
+/// A quick sweep, unless that was done a moment ago.
+void collect_if_due(const Call& enqueue);
 /// In an event's callback, the status that it is called for. The runtime may hold locks there.
 inline thread_local std::optional<cl_int> callback_status;
 
