@@ -300,7 +300,8 @@ TEST_F(ExerciseGrader, SeesUnsetLocalMemoryThatOnlyAtomicsTouch) {
         barrier(CLK_LOCAL_MEM_FENCE);
         for (uint v = get_local_id(0); v < 256; v += get_local_size(0)) atomic_add(counts + v, atomic_xchg(own + v, 0));
       })");
-    return "cltour-exercise check histogram mine.cl --device cpu";  // A busy GPU may wipe it.
+    // Without Oclgrind only the device shows it, and a busy GPU may wipe the garbage.
+    return (is_installed("oclgrind") ? "" : on_pocl()) + "cltour-exercise check histogram mine.cl";
   };
   expect(histogram("atomic_xchg(own + v, 0)"), 0);
   expect(histogram("{}"), 1, {"never set"});

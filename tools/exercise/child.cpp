@@ -2,6 +2,7 @@
 #include <mutex>
 
 #include "grader.hpp"
+#include "interleave.hpp"
 #include "support/os/process.hpp"
 #include "support/report/signature.hpp"
 
@@ -114,6 +115,22 @@ bool device_can_run(const Size& local, const cl::Kernel& kernel, const cl::Devic
          std::equal(local.begin(), local.end(), most.begin(), std::less_equal());
 }
 
+// Oclgrind is slow. Every exercise has a case within this for each size of group that it uses, and
+// for its longest loop.
+constexpr std::size_t most_simulated_items = 2000;
+
+// It has no watchdog, because a group that waits for its turn uses processor time.
+Fault run_interleaved(const Exercise& exercise, const cl::Program& program,
+                      const cl::CommandQueue& queue) {
+  cl::Kernel kernel = interleaved_kernel(exercise, program);
+  Fault fault = diagnose({run_case(case_to_interleave(exercise), queue, kernel, false)});
+  if (fault.what.empty() || fault.cause == unset_local_memory) return fault;
+  return {"when the work-items take turns at each atomic, " + fault.what, fault.details,
+          "an update that takes two steps. Each atomic is one step, but other items can come "
+          "between two of them. Use a single atomic, and the value that it returns; or repeat "
+          "atomic_cmpxchg until it succeeds."};
+}
+
 Fault run_all(const Exercise& exercise, const Submission& submission, const cl::Device& device,
               Reporter& reporter) {
   if (std::ranges::any_of(exercise.parameters, is_image) &&
@@ -131,13 +148,12 @@ Fault run_all(const Exercise& exercise, const Submission& submission, const cl::
   if (!build.succeeded) return {"it does not compile", build.log};
   cl::Kernel kernel = make_kernel(build.program, exercise.name);
   if (Fault fault = check_signature(exercise, kernel); !fault.what.empty()) return fault;
+  if (submission.interleaves) return run_interleaved(exercise, build.program, queue);
 
   std::vector<Outcome> outcomes;
   for (const Size& size : exercise.sizes) {
     const Case test = exercise.make_case(size);
-    auto work = static_cast<double>(product(test.items));
-    for (const Expected& element : test.expected) work += element.terms;
-    if (simulated && work > 5000) continue;
+    if (simulated && product(test.items) > most_simulated_items) continue;
     if (!device_can_run(test.local, kernel, device)) {
       reporter.tell({{"too_large", format_size(test.local)}});
       continue;
@@ -146,9 +162,11 @@ Fault run_all(const Exercise& exercise, const Submission& submission, const cl::
     // This is also the proof that the machine can run a kernel.
     if (!simulated) spoil_local_memory(queue);
     reporter.tell({{"running", test.name}, {"ran", true}});
+    // A plain answer's work grows with the group, which only Oclgrind is slow enough to feel.
+    const std::size_t allowance = simulated ? divide_up(product(test.local), 64) : 1;
     try {
       const std::jthread watchdog =
-          start_watchdog(test.name, static_cast<double>(submission.time_limit_s),
+          start_watchdog(test.name, static_cast<double>(allowance * submission.time_limit_s),
                          device_kind(device) != "GPU", reporter);
       outcomes.push_back(run_case(test, queue, kernel, !simulated));
     } catch (const cl::Error& error) {

@@ -28,7 +28,7 @@ bool has_uneven_group(const Case& test) {
 }
 
 bool has_several_groups(const Case& test) {
-  return round_up(test.items, test.local) != test.local;
+  return test.groups() > 1;
 }
 
 // Whether some cases of this kind fail, and all the others pass.
@@ -56,8 +56,7 @@ bool is_wrong_on_border_only(const Outcome& outcome) {
 bool writes_one_group(const Outcomes& outcomes) {
   bool seen = false;
   for (const Outcome& one : outcomes) {
-    const std::size_t groups =
-        product(round_up(one.test.items, one.test.local)) / product(one.test.local);
+    const std::size_t groups = one.test.groups();
     if (groups == 1 || is_padded(one.test)) continue;
     if ((one.cells.size() - one.count(Cell::unwritten)) * groups != one.cells.size()) return false;
     seen = true;
@@ -71,13 +70,15 @@ void find_cause(const Outcomes& outcomes, const Outcome& shown, Fault& fault) {
   for (const WrongAnswer& wrong : shown.test.wrong_answers) {
     if (!shown.wrote_outside && gave(shown, wrong.values)) return void(cause = wrong.cause);
   }
-  if (all([](const Outcome& one) { return one.count(Cell::unwritten) == one.cells.size(); })) {
+  if (std::ranges::any_of(shown.values, is_count_plus_garbage) ||
+      is_count_plus_garbage(shown.wrong_count.value_or(0))) {
+    cause = unset_local_memory;
+  } else if (all([](const Outcome& one) {
+               return one.count(Cell::unwritten) == one.cells.size();
+             })) {
     cause = "the kernel writes nothing to its output.";
   } else if (shown.changed_input) {
     cause = "the kernel writes to an input.";
-  } else if (std::ranges::any_of(shown.values, is_count_plus_garbage) ||
-             is_count_plus_garbage(shown.wrong_count.value_or(0))) {
-    cause = "local memory that was never set. It starts as garbage, even if only atomics touch it.";
   } else if (shown.wrong_count) {
     const bool too_many = *shown.wrong_count > shown.cells.size();
     fault.cause_is_guess = !too_many || is_padded(shown.test);

@@ -69,6 +69,8 @@ struct Case {
   /// Who should write an element. By default, the work-item in the same place.
   std::function<std::string(std::size_t)> owner;
   std::vector<WrongAnswer> wrong_answers;
+
+  std::size_t groups() const { return product(round_up(items, local)) / product(local); }
 };
 
 struct Fault {

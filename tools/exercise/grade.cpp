@@ -2,6 +2,7 @@
 #include <future>
 
 #include "grader.hpp"
+#include "interleave.hpp"
 #include "support/os/process.hpp"
 
 namespace cltour::exercise {
@@ -58,6 +59,37 @@ Fault fault_on_device(const Child& child) {
       true};
 }
 
+Child run_on_oclgrind(std::vector<std::string> oclgrind, const std::vector<std::string>& command,
+                      const std::filesystem::path& result_file, std::size_t wait_s) {
+  oclgrind.insert(oclgrind.begin(), "oclgrind");
+  oclgrind.insert(oclgrind.end(), command.begin(), command.end());
+  return run_child(oclgrind, result_file,
+                   {.environment = {{"CLTOUR_DEVICE", ""}}, .time_limit_s = wait_s});
+}
+
+// For a kernel that Oclgrind finds right in its own order. What this run finds replaces what the
+// device showed, which was luck.
+void check_atomics(std::vector<std::string> command, const std::filesystem::path& folder,
+                   std::size_t wait_s, Grade& grade) {
+  const std::filesystem::path log_file = folder / "interleaved.log";
+  command.emplace_back("--interleave");
+  // Oclgrind takes each change of turn for an error, and a fatal one must not be crowded out.
+  const Child child =
+      run_on_oclgrind({"--num-threads", "2", "--max-errors", "100000", "--log", log_file}, command,
+                      folder / "interleaved.json", wait_s);
+  const std::string log = child.finished() ? read_bytes(log_file, 256) : "";
+  if (contains(log, "Encountered trap")) {
+    grade.fault = {"when the work-items take turns at each atomic, it never ends", "",
+                   "a loop waits for a value that another item has changed for good. After a "
+                   "failed atomic_cmpxchg, try again with the value that it returned."};
+  } else if (!child.finished() || contains(log, "FATAL")) {
+    grade.not_checked +=
+        "updates that take two atomics, because Oclgrind could not finish this kernel";
+  } else if (!child.text("what").empty()) {
+    grade.fault = child.fault();
+  }
+}
+
 }  // namespace
 
 std::string first_lines(std::string_view text) {
@@ -82,14 +114,14 @@ Grade grade_kernel(const Exercise& exercise, const Submission& submission) {
   const std::size_t wait_s = patience_s + submission.time_limit_s;
   std::future<Child> simulation;
   if (is_installed("oclgrind")) {
-    std::vector<std::string> simulated = {
-        "oclgrind", "--data-races", "--uniform-writes", "--max-errors", "300", "--log", log_file};
+    // With one thread, the groups always run in the same order.
+    std::vector<std::string> options = {
+        "--data-races", "--uniform-writes", "--num-threads", "1", "--max-errors", "300", "--log",
+        log_file};
     // This check stumbles over some vector code, so it is kept for where it matters most.
-    if (exercise.uses_local_memory) simulated.emplace_back("--uninitialized");
-    simulated.insert(simulated.end(), command.begin(), command.end());
-    simulation =
-        std::async(std::launch::async, run_child, simulated, folder.path() / "simulated.json",
-                   ProcessOptions{.environment = {{"CLTOUR_DEVICE", ""}}, .time_limit_s = wait_s});
+    if (exercise.uses_local_memory) options.emplace_back("--uninitialized");
+    simulation = std::async(std::launch::async, run_on_oclgrind, options, command,
+                            folder.path() / "simulated.json", wait_s);
   }
   std::vector<std::string> on_device = command;
   on_device.insert(on_device.end(), {"--device", submission.device});
@@ -135,6 +167,9 @@ Grade grade_kernel(const Exercise& exercise, const Submission& submission) {
     if ((fault.cause_is_guess && !seen.cause.empty()) || contains(seen.what, "divergence"))
       fault.cause = seen.cause;
   }
+  const bool passed_simulation = !gave_up && seen.what.empty() && simulated.text("what").empty();
+  if (passed_simulation && may_use_atomics(decode_text(read_bytes(file, 16), file)))
+    check_atomics(command, folder.path(), wait_s, result);
   return result;
 }
 

@@ -30,6 +30,7 @@ struct Submission {
   /// For one launch of a kernel, without the time that other programs take from us; or for one run
   /// of a host program.
   std::size_t time_limit_s = 0;
+  bool interleaves = false;  ///< Only in the child that runs what interleave.hpp makes.
 };
 
 /// For a child that the reader's code cannot hold up, on a machine that hardly runs it at all.
@@ -42,6 +43,8 @@ Outcome run_case(const Case& test, const cl::CommandQueue& queue, cl::Kernel& ke
 Fault check_signature(const Exercise& exercise, const cl::Kernel& kernel);
 /// Leaves garbage in the device's local memory, where a fresh process would often find zeros.
 void spoil_local_memory(const cl::CommandQueue& queue);
+constexpr std::string_view unset_local_memory =
+    "local memory that was never set. It starts as garbage, even if only atomics touch it.";
 Fault diagnose(const std::vector<Outcome>& outcomes);
 /// Keeps `result_file` up to date, so that after a crash it says which case was running.
 void grade_here(const Exercise& exercise, const Submission& submission,

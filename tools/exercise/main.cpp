@@ -15,13 +15,15 @@ struct Options : CommonOptions {
   std::string folder = ".";
   std::string result_file;
   std::size_t time_limit_s = 0;
+  bool interleaves = false;
 };
 
 // A host program also starts the driver and builds its kernel, so it gets longer.
 Submission submission_of(const Exercise& exercise, const std::filesystem::path& file,
                          const Options& options) {
   const std::size_t usual_s = exercise.subject == Subject::host ? 30 : 10;
-  return {file, options.device, options.time_limit_s != 0 ? options.time_limit_s : usual_s};
+  return {file, options.device, options.time_limit_s != 0 ? options.time_limit_s : usual_s,
+          options.interleaves};
 }
 
 // With no name, the first that is not solved.
@@ -178,6 +180,7 @@ int main(int argc, char** argv) try {
                     "For check: your answer (default NAME.cl or NAME.cpp)");
   command_line.text("--dir", "DIR", options.folder,
                     "The folder that init made (default: this one)");
+  command_line.flag("--interleave", options.interleaves, "Used by the grader, under Oclgrind");
   command_line.count("--time-limit", options.time_limit_s,
                      "Seconds for a launch (default 10), or for a host program (default 30)", 3600);
   command_line.text("--result", "FILE", options.result_file,

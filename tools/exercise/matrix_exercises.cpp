@@ -119,9 +119,9 @@ const std::vector<std::string> product_parameters = {"global const float* a",
                                                      "uint k",
                                                      "uint n"};
 
-const std::vector<Size> product_sizes = {{8, 8, 8},  {16, 16, 16}, {8, 16, 24},
-                                         {16, 8, 8}, {1, 1, 1},    {11, 11, 11},
-                                         {5, 19, 3}, {13, 2, 17},  {67, 301, 43}};
+const std::vector<Size> product_sizes = {{8, 8, 8},   {16, 16, 16}, {8, 16, 24}, {16, 8, 8},
+                                         {1, 1, 1},   {11, 11, 11}, {5, 19, 3},  {13, 2, 17},
+                                         {3, 301, 2}, {67, 301, 43}};
 
 Case product_case(const Size& size) {
   const std::size_t m = size[0];
