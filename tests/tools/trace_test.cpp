@@ -280,7 +280,7 @@ TEST_F(Trace, AsksAboutEachCommandAFewTimesHoweverManyQueuesWait) {
   const ProcessResult result = sh(on_pocl() + R"(cltour-trace --report r.json -- bash -c \
       'LD_PRELOAD=$LD_PRELOAD:./count.so OPENCL_LAYERS= exec "$BUILD/tests/many_queues" 500')");
   EXPECT_GE(result.out.size(), 500U);
-  EXPECT_LT(result.out.size(), 500U * 30);
+  EXPECT_LT(result.out.size(), 500U * 100);
   const auto report = nlohmann::json::parse(read("r.json"));
   EXPECT_EQ(report["transfers"][0]["count"], 500);
   EXPECT_EQ(report["notes"], nlohmann::json::array()) << "each is timed at its own wait";

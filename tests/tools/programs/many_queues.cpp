@@ -18,6 +18,7 @@ int main(int argc, char** argv) {
     const std::vector<cl::Event> gate = {gates.emplace_back(context)};
     queues.emplace_back(context).enqueueFillBuffer(
         buffers.emplace_back(context, CL_MEM_READ_WRITE, 4), 0, 0, 4, &gate, &fill);
+    buffers.back().getInfo<CL_MEM_REFERENCE_COUNT>();
   }
   for (std::size_t i = 0; i < count; ++i) {
     gates[i].setStatus(CL_COMPLETE);

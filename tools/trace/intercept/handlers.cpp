@@ -30,7 +30,7 @@ void set_argument(Call& call) {
 void query_object(Call& call) {
   constexpr std::array counts = {CL_CONTEXT_REFERENCE_COUNT, CL_MEM_REFERENCE_COUNT,
                                  CL_PROGRAM_REFERENCE_COUNT, CL_KERNEL_REFERENCE_COUNT};
-  if (std::ranges::count(counts, call.get<int>("param_name"))) collect_finished(Sweep::thorough);
+  if (std::ranges::count(counts, call.get<int>("param_name"))) collect_before_counting();
   // Asked for a program's binaries, a driver may finish compiling it.
   if (call.function.name != "clGetProgramInfo") return call.pass_on();
   time_call(call, Activity::building);
@@ -39,7 +39,7 @@ void query_object(Call& call) {
 void query_event(Call& call) {
   auto* event = call.get<cl_event>("event");
   auto* queue = call.get("param_name") == CL_EVENT_REFERENCE_COUNT ? queue_behind(event) : nullptr;
-  if (queue) collect_finished(Sweep::thorough, queue);
+  if (queue) collect_before_counting(queue);
   call.pass_on();
   auto* answer = call.get<cl_uint*>("param_value");
   if (!answer || call.status() != CL_SUCCESS) return;

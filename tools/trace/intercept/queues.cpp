@@ -132,7 +132,7 @@ void query_queue(Call& call) {
   auto* queue = call.get<cl_command_queue>("command_queue");
   auto* value = call.get<cl_queue_properties*>("param_value");
   const std::optional<Properties> asked = Disguises::get().find(queue);
-  if (what == CL_QUEUE_REFERENCE_COUNT) collect_finished(Sweep::thorough, queue);
+  if (what == CL_QUEUE_REFERENCE_COUNT) collect_before_counting(queue);
 
   // A driver that keeps the list has ours, which may be longer than the program has room for.
   if (asked && what == CL_QUEUE_PROPERTIES_ARRAY &&

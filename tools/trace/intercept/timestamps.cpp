@@ -122,6 +122,16 @@ void collect_if_due(const Call& enqueue) {
     collect_finished(Sweep::quick, enqueue.get<cl_command_queue>("command_queue"));
 }
 
+// A program may ask after each of thousands of commands that are held up. So a sweep that was long
+// and fruitless excuses the next few.
+void collect_before_counting(cl_command_queue queue) {
+  std::atomic<std::int64_t>& asked_in_vain = PerProcess<Tracer>::get().state.asked_in_vain;
+  constexpr std::int64_t share_of_one_query = 64;
+  const bool is_excused = asked_in_vain > share_of_one_query;
+  asked_in_vain = is_excused ? asked_in_vain - share_of_one_query : 0;
+  collect_finished(is_excused ? Sweep::quick : Sweep::thorough, queue);
+}
+
 void collect_finished(Sweep sweep, cl_command_queue queue) {
   // PoCL keeps an event locked while it calls back to say that its command is running.
   if (callback_status > CL_COMPLETE) return;
@@ -142,10 +152,12 @@ void collect_finished(Sweep sweep, cl_command_queue queue) {
     const bool goes_on = looks_past_unfinished(backlog, sweep);
     for (auto next = backlog.commands.begin(); next != backlog.commands.end();) {
       const auto command = next++;
-      if (let_go_if_finished(*command))
+      if (let_go_if_finished(*command)) {
         finished.splice(finished.end(), backlog.commands, command);
-      else if (!goes_on)
-        break;
+        continue;
+      }
+      if (sweep == Sweep::thorough) ++process.asked_in_vain;
+      if (!goes_on) break;
     }
   }
   std::erase_if(backlogs, [](const auto& entry) { return entry.second.commands.empty(); });

@@ -110,6 +110,7 @@ class Tracer {
   std::list<Command> spare_commands;  ///< To spare each command a malloc.
   std::mutex sweeping;
   std::atomic<std::int64_t> last_sweep = 0;
+  std::atomic<std::int64_t> asked_in_vain = 0;  ///< By thorough sweeps, and not yet made up for.
   std::unordered_map<cl_kernel, KernelFacts> kernel_facts;
   std::set<std::pair<const Kernel*, std::array<std::uint64_t, 3>>> local_sizes_used;
   std::unordered_multimap<Word, std::int64_t>
@@ -174,6 +175,8 @@ enum class Sweep { quick, thorough };
 void collect_finished(Sweep sweep, cl_command_queue queue = nullptr);
 /// A quick sweep, unless that was done a moment ago.
 void collect_if_due(const Call& enqueue);
+/// Before a reference count is read, since each event that we hold keeps other objects alive.
+void collect_before_counting(cl_command_queue queue = nullptr);
 /// In an event's callback, the status that it is called for. The runtime may hold locks there.
 inline thread_local std::optional<cl_int> callback_status;
 
