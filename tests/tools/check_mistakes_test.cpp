@@ -208,9 +208,6 @@ TEST_F(CheckMistakes, KernelsAreCheckedOnOclgrind) {
     EXPECT_TRUE(contains(found[0]["details"].get<std::string>(), wrong)) << found;
     EXPECT_EQ(report("--kernels --strict", run(right), 0)["commands"], 1);
   }
-  // Oclgrind takes a filled buffer as unset, which is no fault of the program's.
-  expect("cltour-check --kernels --strict -- " + mistakes + "filled_input right", 0,
-         {"Not modelled: unset values in kernel shift"});
   // A later process does not wipe out what an earlier one logged.
   write("both", run("p[i + 1] = 1;") + "\n" + run("p[i] = 1;"));
   EXPECT_EQ(report("--kernels", "sh both", 1)["processes"], 2);

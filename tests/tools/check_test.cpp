@@ -82,9 +82,12 @@ TEST_F(Check, LeavesTheProgramItsInputOutputAndStatus) {
   expect("cltour-check", 2, {"name a program"});
 }
 
-TEST_F(Check, NamesWhatItDoesNotModel) {
-  expect(on_pocl() + "cltour-check -- " + rules + "extension keep", 0,
-         {"Not modelled", "clSetContentSizeBufferPoCL", "never set"});
+TEST_F(Check, TheLastLineNamesWhatWasNotChecked) {
+  const std::string output = sh(on_pocl() + "cltour-check -- " + rules + "never_set keep").err;
+  EXPECT_TRUE(
+      output.ends_with("\ncltour-check: 0 findings in 1 command; not checked: commands "
+                       "behind a user event that was never set\n"))
+      << output;
 }
 
 TEST_F(Check, SuppressesOnlyWhatIsListed) {

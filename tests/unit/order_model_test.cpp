@@ -39,17 +39,57 @@ TEST(OrderModel, RegionsOverlapWhereTheirBytesDo) {
   }
 }
 
+TEST(OrderModel, ARegionMapFindsExactlyTheRegionsThatOverlap) {
+  std::mt19937 random(8);
+  const auto any_region = [&] {
+    const std::uint64_t pitch = 32 << random() % 3;
+    return random() % 4 == 0
+               ? random_region(random)
+               : model::Region{random() % 999, 1 + random() % 9, 1 + random() % 4, pitch};
+  };
+  model::RegionMap<std::size_t, std::size_t> map;
+  std::vector<model::Region> all;
+  while (all.size() < 500) {
+    const model::Region region = any_region();
+    std::vector<std::size_t> expected, found = map.overlapping(region);
+    for (std::size_t i = 0; i < all.size(); ++i) {
+      if (overlap(all[i], region)) expected.push_back(i);
+    }
+    std::ranges::sort(found);
+    ASSERT_EQ(found, expected);
+    map.at(region, all.size()) = all.size();
+    all.push_back(region);
+  }
+}
+
+TEST(OrderModel, AColumnIsComparedWithItsNeighboursOnly) {
+  constexpr std::uint64_t columns = 5000;
+  model::RegionMap<int, int> map;
+  std::uint64_t comparisons = 0;
+  for (std::uint64_t i = 0; i < columns; ++i) {
+    const model::Region column{4 * i, 4, 64, 4 * columns};
+    map.any_near(column, [&](const auto&... /*entry*/) { return ++comparisons == 0; });
+    map.at(column, 0) = 0;
+  }
+  EXPECT_LT(comparisons, 8 * columns);
+}
+
 TEST(OrderModel, ClocksBehaveLikePlainVectors) {
   std::mt19937 random(6);
   std::vector<model::Clock> clocks(5);
   std::vector<std::vector<model::Number>> plain(5, std::vector<model::Number>(300));
-  for (model::Number number = 1; number < 5000; ++number) {
+  for (model::Number number = 1; number < 2000; ++number) {
     const std::size_t a = random() % 5;
     const std::size_t b = random() % 5;
     const std::size_t chain = random() % 300;
     ASSERT_EQ(clocks[a].covers(clocks[b]),
               std::ranges::equal(plain[a], plain[b], std::greater_equal()));
     ASSERT_EQ(clocks[a].at(chain), plain[a][chain]);
+    std::vector<model::Number> joined = plain[b];
+    clocks[a].each_ahead_of(clocks[b], [&](std::size_t i, model::Number ahead) {
+      EXPECT_LT(std::exchange(joined.at(i), ahead), plain[a][i]);
+    });
+    ASSERT_TRUE(std::ranges::equal(joined, plain[a], std::greater_equal()));
     if (random() % 3 == 0) {
       clocks[a].advance(chain, number);
       plain[a][chain] = number;
@@ -110,6 +150,7 @@ class RandomProgram : model::Findings {
     return 0;
   }
   void withdraw(std::size_t /*ticket*/) override {}
+  void not_checked(const std::string& what) override { ADD_FAILURE() << what; }
 
   std::size_t add_node(const Node& node) {
     nodes_.push_back(node);
@@ -235,10 +276,11 @@ TEST(OrderModel, FindsExactlyThePairsThatNoPathOrders) {
 
 struct RaceList : model::Findings {
   std::size_t add(const model::Finding& finding) override {
-    races.push_back(finding.bytes);
+    if (finding.kind == model::Kind::race) races.push_back(finding.bytes);
     return 0;
   }
   void withdraw(std::size_t /*ticket*/) override {}
+  void not_checked(const std::string& /*what*/) override {}
   std::vector<model::Bytes> races;
 };
 

@@ -80,6 +80,12 @@ Explanation explain(const Report& finding) {
                 ? "write or fill it first, or create it with CL_MEM_COPY_HOST_PTR."
                 : "write all that is read. A transfer's size is in bytes, not elements."};
   }
+  if (finding.kind == "unfinished") {
+    return {"the program ended without waiting for a command",
+            "the driver's threads may still be at work while the process is taken apart, which can "
+            "crash it. Releasing a queue does not wait.",
+            fmt::format("call clFinish on queue {} before the end.", second.queue)};
+  }
   if (finding.kind == "unflushed") {
     return {
         fmt::format("queue {} waits for a command of queue {}, which was not flushed", second.queue,

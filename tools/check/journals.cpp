@@ -98,17 +98,18 @@ std::string folding_key(const Report& finding) {
 
 // Takes the piles of one process. The text of each is its type of object.
 void add_leaks(const std::vector<Report>& piles, const JournalHeader& header, Journals& journals) {
+  const bool has_exited = header.stage == Stage::exited;
   std::map<std::string, std::uint64_t> held;
   for (std::size_t i = 0; i < type_names.size(); ++i) held[type_names[i]] = header.held[i];
   for (Report pile : piles) {
-    if (pile.count < (header.exited ? smallest_leak : smallest_leak_if_cut_short)) continue;
+    if (pile.count < (has_exited ? smallest_leak : smallest_leak_if_cut_short)) continue;
     held[pile.text.what] -= pile.count;
     pile.memory = pile.text.what;
     pile.is_warning = true;
     journals.add(pile);
   }
   for (const auto& [type, count] : held) {
-    if (header.exited && count > 0) journals.held[type] += count;
+    if (has_exited && count > 0) journals.held[type] += count;
   }
 }
 
@@ -133,7 +134,8 @@ void read_journal(const std::filesystem::path& file, Journals& journals) {
       continue;
     }
     const JournalHeader::Tally tally = header.tallies.at(number_in(record, "ticket"));
-    if (tally.count == 0 || (field<bool>(record, "only_at_exit") && !header.exited)) continue;
+    if (tally.count == 0 || (field<bool>(record, "only_at_exit") && header.stage == Stage::running))
+      continue;
     (record["kind"] == "leak" ? piles : journals).add(read_report(record, tally));
   }
   add_leaks(piles.findings, header, journals);
@@ -153,6 +155,15 @@ void Journals::add(const Report& report) {
 Journals read_journals(const std::filesystem::path& folder) {
   Journals journals;
   for (const auto& file : std::filesystem::directory_iterator(folder)) read_journal(file, journals);
+  // A read that was never waited for has a finding of its own.
+  const auto has_finding = [&](const Report& warning) {
+    return warning.kind == "unfinished" &&
+           std::ranges::any_of(journals.findings, [&](const Report& one) {
+             return one.kind == "host-memory" && (one.first.site == warning.second.site ||
+                                                  one.second.site == warning.second.site);
+           });
+  };
+  std::erase_if(journals.warnings, has_finding);
   // Only now is the count of a leak complete.
   for (Report& warning : journals.warnings) {
     if (warning.kind == "leak") warning.text = explain(warning);

@@ -7,13 +7,36 @@
 
 #include <cstring>
 
-#include "intercept/journal_format.hpp"
 #include "support/os/process.hpp"
 
 namespace cltour::check {
 namespace {
 
 constexpr std::size_t longest_log = std::size_t{64} << 20;
+
+// Oclgrind looks at stray bytes to decide whether an image function's result is set. It takes the
+// result of atom_or as set, so this header passes each word through that.
+constexpr const char* image_header = R"(
+int __attribute__((overloadable)) atom_or(volatile private int*, int);
+#define CLTOUR_SET(call) ({ \
+  __typeof__(call) cltour_value = call; \
+  private int* cltour_words = (private int*)&cltour_value; \
+  for (uint cltour_i = 0; cltour_i < sizeof cltour_value / 4; ++cltour_i) \
+    cltour_words[cltour_i] = atom_or(cltour_words + cltour_i, 0); \
+  cltour_value; })
+)";
+
+// Returns the build option that includes it.
+std::string write_image_header(const std::filesystem::path& file) {
+  std::string text = image_header;
+  for (const char* function :
+       {"read_imagef", "read_imagei", "read_imageui", "get_image_width", "get_image_height",
+        "get_image_depth", "get_image_dim", "get_image_array_size", "get_image_channel_order",
+        "get_image_channel_data_type"})
+    text += fmt::format("#define {0}(...) CLTOUR_SET({0}(__VA_ARGS__))\n", function);
+  replace_file(file, text);
+  return fmt::format(" -include \"{}\"", file.string());
+}
 
 // The `oclgrind` command would put its library in front of ours, so we use its driver instead.
 std::filesystem::path find_oclgrind_driver() {
@@ -27,7 +50,7 @@ std::filesystem::path find_oclgrind_driver() {
 }
 
 Explanation explain_kernel_error(std::string_view heading) {
-  const std::string what(heading.substr(0, heading.find(" address")));
+  const std::string what(heading.substr(0, heading.find(" address 0x")));
   if (contains(what, "divergence")) {
     return {what, "every work-item of a group must reach the same barrier.",
             "move the barrier out of the branch, and return only after it."};
@@ -93,7 +116,10 @@ Oclgrind::Oclgrind(const std::filesystem::path& folder) {
   unsetenv("CLTOUR_DEVICE");
   setenv("OCLGRIND_LOG", log.c_str(), 1);
   // The optimizer would remove a read of an unset variable, and merge lines.
-  setenv("OCLGRIND_BUILD_OPTIONS", unoptimized_for_oclgrind, 0);
+  const char* chosen = std::getenv("OCLGRIND_BUILD_OPTIONS");
+  const std::string options =
+      (chosen ? chosen : unoptimized_for_oclgrind) + write_image_header(folder / "images.h");
+  setenv("OCLGRIND_BUILD_OPTIONS", options.c_str(), 1);
   setenv("OCLGRIND_DATA_RACES", "1", 0);
   setenv("OCLGRIND_UNINITIALIZED", "1", 0);
   setenv("OCLGRIND_MAX_ERRORS", "100000", 0);
@@ -138,10 +164,7 @@ void Oclgrind::add_findings(Journals& journals) {
           fmt::format("some of what kernels did, as Oclgrind says: {}",
                       trim(lines[contains(lines[0], "FATAL") && lines.size() > 1 ? 1 : 0])));
     } else if (lines.size() > 1) {
-      const Report report = read_kernel_error(lines);
-      if (!contains(report.text.what, "ninitialized") ||
-          !journals.not_modelled.contains(unset_values_not_checked(report.second.kernel)))
-        journals.add(report);
+      journals.add(read_kernel_error(lines));
     }
   }
 }

@@ -42,6 +42,16 @@ std::string format_one(const Report& report) {
   return text + fmt::format("  To suppress it: {}\n", suppression_for(report));
 }
 
+std::string format_gaps(const std::set<std::string>& all) {
+  constexpr std::size_t most_named = 8;
+  std::vector<std::string> gaps(all.begin(), all.end());
+  if (gaps.size() > most_named + 1) {
+    gaps.resize(most_named);
+    gaps.push_back(fmt::format("and {} more, which --report lists", all.size() - most_named));
+  }
+  return gaps.empty() ? "" : "; not checked: " + join(gaps, "; ");
+}
+
 Json reports_json(const std::vector<Report>& reports) {
   Json list = Json::array();
   for (const Report& report : reports) {
@@ -69,18 +79,17 @@ std::string format_report(const Journals& journals) {
   // Errors come last, where they stay on the screen.
   for (const Report& warning : journals.warnings) text += format_one(warning);
   for (const Report& finding : journals.findings) text += format_one(finding);
-  text += fmt::format("\ncltour-check: {} in {}", counted(journals.findings.size(), "finding"),
-                      counted(journals.commands, "command"));
-  if (journals.suppressed > 0) text += fmt::format("; {} suppressed", journals.suppressed);
-  if (!journals.warnings.empty()) text += "; " + counted(journals.warnings.size(), "warning");
   text += '\n';
   std::vector<std::string> held;
   held.reserve(journals.held.size());
   for (const auto& [type, count] : journals.held) held.push_back(counted(count, type));
-  if (!held.empty()) text += fmt::format("  Still held at exit: {}\n", join(held, ", "));
-  for (const std::string& gap : journals.not_modelled)
-    text += fmt::format("  Not modelled: {}\n", gap);
-  return text;
+  if (!held.empty()) text += fmt::format("Still held at exit: {}\n", join(held, ", "));
+
+  text += fmt::format("cltour-check: {} in {}", counted(journals.findings.size(), "finding"),
+                      counted(journals.commands, "command"));
+  if (journals.suppressed > 0) text += fmt::format("; {} suppressed", journals.suppressed);
+  if (!journals.warnings.empty()) text += "; " + counted(journals.warnings.size(), "warning");
+  return text + format_gaps(journals.not_modelled) + '\n';
 }
 
 Json to_json(const Journals& journals) {

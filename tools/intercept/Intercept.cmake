@@ -21,8 +21,9 @@ function(cltour_add_intercepting_command name hooks)
   file(CONFIGURE OUTPUT hooks.def CONTENT "@hooks@;\n")
 
   # This is loaded into other programs. It links neither our libraries nor the loader, keeps its C++
-  # runtime to itself, and exports only the OpenCL functions and the checker's free(). Its own calls
-  # to free() must go where the program's go. Other programs could not load the sanitizers.
+  # runtime to itself, and exports only the OpenCL functions and the checker's few from the C
+  # library. Its own calls to free() and realloc() must go where the program's go. Other programs
+  # could not load the sanitizers.
   set(library cltour-${name}-hooks)
   set(inside "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/inside")
   file(GLOB sources CONFIGURE_DEPENDS ${ARGN} "${inside}/*.cpp")
@@ -38,7 +39,8 @@ function(cltour_add_intercepting_command name hooks)
   target_link_libraries(${library} PRIVATE
     fmt::fmt-header-only nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
   target_link_options(${library} PRIVATE -fno-sanitize=all -static-libstdc++ -static-libgcc
-    LINKER:-Bsymbolic LINKER:--export-dynamic-symbol=free "LINKER:--version-script=${inside}/exports.map")
+    LINKER:-Bsymbolic LINKER:--export-dynamic-symbol=free LINKER:--export-dynamic-symbol=realloc
+    "LINKER:--version-script=${inside}/exports.map")
   set_target_properties(${library} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/cltour")
   install(TARGETS ${library} DESTINATION lib/cltour)
 

@@ -16,7 +16,7 @@ constexpr const char* source = R"(
   kernel void shift(global const float* from, global float* to, float step, int count) {
     if (get_global_id(0) < count) to[get_global_id(0)] = from[get_global_id(0)] + step;
   }
-  kernel void peek(global float* data) {}
+  kernel void poke(global float* data) { *data = 1; }
   kernel void mirror(read_only image2d_t from, write_only image2d_t to, sampler_t how) {
     write_imagef(to, (int2)(0, 0), read_imagef(from, how, (int2)(1, 1)));
   }
@@ -244,7 +244,7 @@ const Cases host_memory = {
        t.to = cl::Buffer(t.context, 0, large.size());
        for (int i = 0; i < 12; ++i) {
          const cl::Event event = t.start_write(large.data(), large.size());
-         if (i == 11 && !t.right) large.back() = 1;
+         if (i == 11 && !t.right) large[12345] = 1;
          event.wait();
        }
      }},
@@ -345,11 +345,11 @@ const Cases arguments = {
      }},
     {"flag_hides_race",
      [](Scene& t) {
-       cl::Kernel peek(t.program, "peek");
-       peek.setArg(0, t.right ? t.to : t.from);
-       t.queue.enqueueNDRangeKernel(peek, cl::NullRange, 1);
+       cl::Kernel poke(t.program, "poke");
+       poke.setArg(0, t.right ? t.to : t.from);
+       t.queue.enqueueNDRangeKernel(poke, cl::NullRange, 1);
        if (t.right) t.queue.finish();
-       t.other.enqueueNDRangeKernel(peek, cl::NullRange, 1);
+       t.other.enqueueNDRangeKernel(poke, cl::NullRange, 1);
      }},
     {"input_unwritten",
      [](Scene& t) {
@@ -383,11 +383,6 @@ const Cases others = {
     {"one_line",
      [](Scene& t) {
        for (const cl_uint index : {2, 3, 2, 8, 9}) t.set(index, 1.0);
-     }},
-    {"filled_input",
-     [](Scene& t) {
-       t.queue.enqueueFillBuffer(t.from, 1.0F, 0, bytes);
-       t.run();
      }},
     {"killed",
      [](Scene& t) {

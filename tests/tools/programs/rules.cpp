@@ -209,8 +209,8 @@ const std::map<std::string, void (*)(Bench&)> rules = {
     {"image",
      [](Bench& t) {
        const cl::Image2D image(t.context, CL_MEM_READ_WRITE, {CL_RGBA, CL_UNSIGNED_INT8}, 8, 8);
-       t.one.enqueueWriteImage(image, t.keep, {0, 0, 0}, {2, 2, 1}, 0, 0, t.host.data());
-       t.two.enqueueCopyImageToBuffer(image, t.a, {4, 4, 0}, {2, 2, 1}, 0);
+       t.one.enqueueWriteImage(image, CL_FALSE, {0, 0, 0}, {2, 2, 1}, 0, 0, t.host.data());
+       t.two.enqueueCopyImageToBuffer(image, t.a, {t.keep ? 2U : 1U, 1, 0}, {2, 2, 1}, 0);
        t.finish();
      }},
     {"failed_call",
@@ -252,9 +252,7 @@ const std::map<std::string, void (*)(Bench&)> rules = {
        kill(getppid(), SIGINT);
        pause();
      }},
-    {"extension", [](Bench& t) {
-       clGetExtensionFunctionAddressForPlatform(cl::Platform::getDefault()(),
-                                                "clSetContentSizeBufferPoCL");
+    {"never_set", [](Bench& t) {
        t.fill(t.one, t.a, {cl::UserEvent(t.context)});
        std::_Exit(0);
      }}};

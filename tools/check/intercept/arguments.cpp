@@ -93,6 +93,7 @@ std::optional<Mistake> check_scalar(const Argument& argument, const void* value,
 
 std::optional<Mistake> check_flags(const Argument& argument, const Memory& memory,
                                    cl_mem_flags flags) {
+  if (!argument.is_const && argument.use != PointerUse::writes) return {};
   if (!(flags & (argument.is_const ? CL_MEM_WRITE_ONLY : CL_MEM_READ_ONLY))) return {};
   Mistake mistake{
       .kind = "access",
@@ -106,7 +107,6 @@ std::optional<Mistake> check_flags(const Argument& argument, const Memory& memor
       .fix = "create it with CL_MEM_READ_ONLY or CL_MEM_READ_WRITE."};
   if (argument.is_const) return mistake;
   mistake.fix = "create it with CL_MEM_WRITE_ONLY or CL_MEM_READ_WRITE.";
-  if (!memory.is_image) mistake.fix += " If the kernel only reads it, declare the argument const.";
   return mistake;
 }
 

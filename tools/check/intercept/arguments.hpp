@@ -1,7 +1,8 @@
 // A kernel's parameters, and what is wrong with the arguments that they are given.
 #pragma once
 
-#include "../model/model.hpp"
+#include "../model/kernel_source.hpp"
+#include "memory_object.hpp"
 #include "objects.hpp"
 
 namespace cltour::check {
@@ -16,16 +17,19 @@ struct Argument {
   std::string declaration;  ///< Such as "global const float* in".
   Takes takes = Takes::unknown;
   bool is_const = false;
-  std::size_t element_size = 0;  ///< Of what it points to, if that is a number or a vector.
+  PointerUse use = PointerUse::writes;  ///< Of a buffer that is not const, going by the source.
+  std::size_t element_size = 0;         ///< Of what it points to, if that is a number or a vector.
 
   // What the program has set it to.
   bool is_set = false;
   std::shared_ptr<Object> object;
+  std::shared_ptr<MemoryObject> memory;
   std::optional<Access> access;
   std::shared_ptr<Mistake> mistake;  ///< It is reported if the kernel is launched like this.
 
   void clear() {
     object.reset();
+    memory.reset();
     access.reset();
     mistake.reset();
   }

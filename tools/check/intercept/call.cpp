@@ -25,7 +25,7 @@ MemoryUse Call::as_party(Checker& checker) const {
 
 void Call::uses(Checker& checker, Handle handle, const char* how) {
   if (!handle.pointer && !null_handle_) null_handle_ = handle.type;
-  if (!handle.pointer || !checker.objects.sees_all(handle.type)) return;
+  if (!handle.pointer) return;
   Object* object = checker.objects.find(handle);
   // An event outlives its callbacks, whatever the program has released.
   if (object && object->released_at && handle.pointer != event_of_callback)

@@ -7,22 +7,9 @@ void cltour::intercept::begin_journal() {
 }
 
 namespace cltour::check {
-namespace {
-
-using Process = PerProcess<Checker>;
-
-__attribute__((constructor)) void forget_transfers_at_fork() {
-  pthread_atfork(nullptr, nullptr, [] { watched_starts.clear(); });
-}
-
-__attribute__((destructor)) void note_exit() {
-  if (Process* process = Process::made) process->state.journal.header().exited = true;
-}
-
-}  // namespace
 
 CheckerLock::CheckerLock() {
-  Process& process = Process::get();
+  auto& process = PerProcess<Checker>::get();
   checker_ = &process.state;
   lock_ = std::unique_lock(process.mutex);
   holds_checker_lock = true;
@@ -30,7 +17,7 @@ CheckerLock::CheckerLock() {
 
 cl_int note_wait(const Frontier& awaited, cl_int status) {
   with_checker([&](Checker& checker) {
-    if (status != CL_SUCCESS) return checker.transfers.forget_all();
+    if (status != CL_SUCCESS) return checker.transfers.give_up_on(&awaited, "a wait that failed");
     checker.model.wait(awaited, running_callback);
     checker.transfers.check_finished();
   });
@@ -47,15 +34,24 @@ Argument* Checker::find_argument(cl_kernel kernel, cl_uint index) {
   return &found->second.arguments[index];
 }
 
+void Checker::set_pointer_argument(cl_kernel kernel, cl_uint index, std::uintptr_t pointer) {
+  // Some devices take any pointer of the host's. How far the kernel goes from it is unknown.
+  if (pointer && !transfers.is_shared({pointer, 1})) transfers.share({pointer, 1});
+  if (Argument* argument = find_argument(kernel, index)) {
+    argument->clear();
+    argument->is_set = true;
+  }
+}
+
 std::vector<EventPtr> Checker::find_events(cl_uint count, const cl_event* list) {
   std::vector<EventPtr> found;
   for (cl_uint i = 0; list && i < count; ++i) {
     if (const EventPtr event = lookup(events, list[i])) {
       found.push_back(event);
     } else if (list[i]) {
-      transfers.forget_all();  // It may follow any of them.
-      if (!objects.find(list[i]) || !sees_all_commands())
-        journal.not_modelled("an event that an extension made, or that was released long ago");
+      // It may follow any command.
+      transfers.give_up_on(nullptr, "a wait for an event that is released or unknown");
+      if (!objects.find(list[i])) journal.not_checked("an event that an extension made");
     }
   }
   return found;

@@ -1,6 +1,8 @@
 // All that is known about one process: the model, and which handle is which of its objects.
 #pragma once
 
+#include <unistd.h>
+
 #include <mutex>
 #include <string>
 #include <unordered_map>
@@ -10,35 +12,19 @@
 #include "arguments.hpp"
 #include "journal.hpp"
 #include "objects.hpp"
-#include "oclgrind_faults.hpp"
 #include "tools/intercept/inside/opencl.hpp"
 #include "tools/intercept/inside/sites.hpp"
 #include "transfers.hpp"
 
 namespace cltour::check {
 
-struct MemoryObject {
-  struct Mapped {
-    Access access;
-    EventPtr event;
-  };
-
-  std::shared_ptr<Storage> storage;
-  Memory memory;
-  cl_mem_flags flags = 0;
-  cl_mem_object_type type = CL_MEM_OBJECT_BUFFER;
-  std::size_t pixel_size = 0;
-  std::shared_ptr<MemoryObject> parent;
-  std::multimap<void*, Mapped> mapped;  ///< By the pointer that the map returned.
-};
-
 struct Checker {
+  pid_t process_id = getpid();
   Journal journal;
   Sites sites;
   Model model{journal};
   Objects objects{journal};
   Transfers transfers{journal, model};
-  PartialWrites partial_writes;
   std::shared_ptr<Storage> host_memory = std::make_shared<Storage>();
   std::unordered_map<cl_command_queue, Queue*> queues;
   // An entry of these three goes with the program's last reference.
@@ -46,12 +32,15 @@ struct Checker {
   std::unordered_map<cl_mem, std::shared_ptr<MemoryObject>> memory;
   std::unordered_map<cl_event, EventPtr> events;
   std::size_t memory_objects_made = 0;
+  std::unordered_map<std::uintptr_t, cl_command_queue> command_buffers;
+  /// What each kernel of a program does with its parameters, once one has been made.
+  std::unordered_map<cl_program, std::map<std::string, std::vector<PointerUse>>> pointer_uses;
 
   std::size_t context_number(cl_context context);
   std::vector<EventPtr> find_events(cl_uint count, const cl_event* list);
   Argument* find_argument(cl_kernel kernel, cl_uint index);
-  /// False once the program has an extension's way to enqueue commands.
-  bool sees_all_commands() const { return objects.sees_all(Type::event); }
+  /// The argument is SVM, or an extension's pointer like it.
+  void set_pointer_argument(cl_kernel kernel, cl_uint index, std::uintptr_t pointer);
 
  private:
   std::unordered_map<cl_context, std::size_t> contexts_;
@@ -92,8 +81,8 @@ void with_checker(Action action) {
 cl_int note_wait(const Frontier& awaited, cl_int status);
 
 /// Names something that the model does not cover in the summary.
-inline void not_modelled(const std::string& what) {
-  with_checker([&](Checker& checker) { checker.journal.not_modelled(what); });
+inline void not_checked(const std::string& what) {
+  with_checker([&](Checker& checker) { checker.journal.not_checked(what); });
 }
 
 }  // namespace cltour::check

@@ -1,5 +1,6 @@
 // Finding devices, and making contexts and samplers.
 #include "call.hpp"
+#include "oclgrind_faults.hpp"
 
 using namespace cltour::check;
 
@@ -24,7 +25,7 @@ Cause why_no_context(cl_int status, cl_uint count, const cl_device_id* devices) 
 // Nearly every program starts here, and so shows that we can see its calls.
 cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
   begin_journal();
-  spare_oclgrind_at_exit();
+  prepare_for_oclgrind();
   return Call(__func__).returned(REAL(clGetPlatformIDs, room, platforms, count),
                                  unless_no_such_device);
 }

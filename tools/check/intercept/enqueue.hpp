@@ -13,6 +13,7 @@ struct Recorder {
 
   /// `region` is relative to the object. Leave it out for the whole object.
   void object(cl_mem handle, Mode mode, std::optional<Region> region = {});
+  void pixels(cl_mem image, Mode mode, const size_t* origin, const size_t* size);
   void host(const void* pointer, Mode mode, Region region);
   void kernel(cl_kernel handle);
 };
@@ -38,6 +39,10 @@ cl_int enqueue(const Enqueue& call, const std::function<void(Recorder&)>& descri
 cl_int enqueue(const Enqueue& call, const auto& describe, const auto& pass_on) {
   return enqueue(call, std::cref(describe), std::cref(pass_on), {});
 }
+
+/// For each call that makes a queue.
+cl_command_queue adopt_queue(Call& call, cl_command_queue queue, cl_int* status,
+                             cl_context context);
 
 #define PASS_ON(...) [&] { return REAL(__VA_ARGS__); }
 

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "call.hpp"
+#include "oclgrind_faults.hpp"
 
 using namespace cltour::check;
 
@@ -18,7 +19,7 @@ struct Registration {
 
 void CL_CALLBACK run_callback(cl_event handle, cl_int status, void* data) {
   const std::unique_ptr<Registration> registration(static_cast<Registration*>(data));
-  const bool was_inside = std::exchange(inside_runtime, false);
+  const InsideRuntime outside(false);
   Callback* const outer = std::exchange(running_callback, &registration->callback);
   cl_event outer_event = std::exchange(event_of_callback, handle);
   with_checker([&](Checker& checker) {
@@ -38,7 +39,6 @@ void CL_CALLBACK run_callback(cl_event handle, cl_int status, void* data) {
   });
   event_of_callback = outer_event;
   running_callback = outer;
-  inside_runtime = was_inside;
 }
 
 }  // namespace
@@ -59,6 +59,7 @@ cl_int clWaitForEvents(cl_uint count, const cl_event* list) {
       if (event->queue) checker.model.flush(*event->queue);
     }
   });
+  await_user_events(awaited);
   return note_wait(awaited, call.returned(REAL(clWaitForEvents, count, list)));
 }
 
@@ -76,13 +77,19 @@ cl_event clCreateUserEvent(cl_context context, cl_int* status) {
 // The model goes first: once the runtime has the status, other threads act on it.
 cl_int clSetUserEventStatus(cl_event handle, cl_int status) {
   Call call(__func__, {handle});
+  ++statuses_on_their_way;
   with_checker([&](Checker& checker) {
     const EventPtr event = lookup(checker.events, handle);
-    if (event && status <= CL_COMPLETE) checker.model.set_user_event(event, running_callback);
-    if (status < CL_COMPLETE) checker.transfers.forget_all();  // Those behind it never run.
+    if (!event || status > CL_COMPLETE) return;
+    const Frontier let_go{{}, checker.model.set_user_event(event, running_callback)};
+    checker.transfers.let_go(let_go.events);
+    // Those behind it never run.
+    if (status < CL_COMPLETE) checker.transfers.give_up_on(&let_go, "a user event that failed");
     checker.journal.header().unjudged = checker.model.unjudged();
   });
-  return call.returned(REAL(clSetUserEventStatus, handle, status));
+  const cl_int result = REAL(clSetUserEventStatus, handle, status);
+  --statuses_on_their_way;
+  return call.returned(result);
 }
 
 cl_int clSetEventCallback(cl_event handle, cl_int when, EventCallback function, void* data) {

@@ -1,7 +1,10 @@
-// The C library's free(), which `delete` ends in too. When we are preloaded this one comes first,
-// and sees a transfer's memory go before the driver can crash on it.
+// The C library's ways to give memory back; `delete` ends in free() too. When we are preloaded ours
+// come first, and see a transfer's memory go before the driver can crash on it.
+#include "free.hpp"
+
 #include <dlfcn.h>
 #include <malloc.h>
+#include <sys/mman.h>
 
 #include "checker.hpp"
 
@@ -9,28 +12,99 @@ using namespace cltour::check;
 
 namespace {
 
-using Free = void (*)(void*);
+// Every free() of the process asks this, so most are answered without a lock. The lock is its own,
+// since the checker's is held around calls to the dynamic linker, which frees.
+class WatchedAddresses {
+ public:
+  void add(std::uintptr_t address) {
+    const std::scoped_lock lock(mutex_);
+    addresses_.insert(address);
+    ++count_near(address);
+  }
 
-// Null while it is being looked up, since dlsym may call free().
-Free next_free() {
-  static std::atomic<Free> next;
-  static std::atomic<bool> looking;
-  if (!next && !looking.exchange(true)) next = reinterpret_cast<Free>(dlsym(RTLD_NEXT, "free"));
-  return next;
+  void remove(std::uintptr_t address) {
+    const std::scoped_lock lock(mutex_);
+    addresses_.erase(addresses_.find(address));
+    --count_near(address);
+  }
+
+  bool any_in(const Region& block) {
+    bool is_possible = block.width > 64 * grain;
+    for (std::uintptr_t at = block.start; !is_possible && at < block.end() + grain; at += grain)
+      is_possible = count_near(at) > 0;
+    if (!is_possible) return false;
+    const std::scoped_lock lock(mutex_);
+    const auto next = addresses_.lower_bound(block.start);
+    return next != addresses_.end() && *next < block.end();
+  }
+
+ private:
+  static constexpr std::uintptr_t grain = 256;
+  std::atomic<unsigned>& count_near(std::uintptr_t address) {
+    return counts_[address / grain % counts_.size()];
+  }
+
+  std::mutex mutex_;
+  std::multiset<std::uintptr_t> addresses_;
+  std::array<std::atomic<unsigned>, 1 << 14> counts_{};
+};
+
+std::atomic<WatchedAddresses*> watched_addresses;  // Null until the first, and never destroyed.
+std::atomic<void (*)(void*)> next_free;
+
+__attribute__((constructor)) void forget_addresses_at_fork() {
+  pthread_atfork(nullptr, nullptr, [] { watched_addresses = nullptr; });
 }
 
-// Every free() of the process comes here, so it takes no lock unless the block is a watched one.
-void check_block(void* pointer) {
-  const Region block{reinterpret_cast<std::uintptr_t>(pointer), malloc_usable_size(pointer)};
-  if (!watched_starts.any_in(block) || holds_checker_lock) return;
+void note_freed(const char* call, const void* start, std::size_t size) {
+  if (!watched_addresses || holds_checker_lock) return;
   CheckerLock lock;
   Checker& checker = lock.checker();
-  checker.transfers.before_free(block, inside_runtime ? nullptr : checker.sites.here("free"));
+  checker.transfers.before_free({reinterpret_cast<std::uintptr_t>(start), size},
+                                inside_runtime ? nullptr : checker.sites.here(call));
+}
+
+void check_block(const char* call, void* pointer) {
+  WatchedAddresses* addresses = watched_addresses;
+  if (!pointer || !addresses || holds_checker_lock) return;
+  const std::size_t size = malloc_usable_size(pointer);
+  if (addresses->any_in({reinterpret_cast<std::uintptr_t>(pointer), size}))
+    note_freed(call, pointer, size);
 }
 
 }  // namespace
 
+void cltour::check::watch_for_free(std::uintptr_t address) {
+  if (!watched_addresses) watched_addresses = new WatchedAddresses;
+  watched_addresses.load()->add(address);
+}
+
+void cltour::check::stop_watching_for_free(std::uintptr_t address) {
+  watched_addresses.load()->remove(address);
+}
+
+bool cltour::check::sees_free() {
+  return next_free != nullptr;
+}
+
+#define NEXT(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, #function))
+
 extern "C" __attribute__((noinline)) void free(void* pointer) noexcept {
-  if (pointer && !watched_starts.empty()) check_block(pointer);
-  if (const Free next = next_free()) next(pointer);
+  check_block("free", pointer);
+  static std::atomic<bool> looking;  // dlsym may call free().
+  if (!next_free && !looking.exchange(true)) next_free = NEXT(free);
+  if (const auto next = next_free.load()) next(pointer);
+}
+
+// A block that happens to stay where it is counts too: on another run it will move.
+extern "C" __attribute__((noinline)) void* realloc(void* pointer, size_t size) noexcept {
+  static const auto next = NEXT(realloc);
+  check_block("realloc", pointer);
+  return next(pointer, size);
+}
+
+extern "C" __attribute__((noinline)) int munmap(void* start, size_t size) noexcept {
+  static const auto next = NEXT(munmap);
+  note_freed("munmap", start, size);
+  return next(start, size);
 }

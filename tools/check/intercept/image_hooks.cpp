@@ -1,4 +1,4 @@
-// Transfers to and from images. An image counts as one whole object.
+// Transfers to and from images.
 #include "enqueue.hpp"
 
 using namespace cltour::check;
@@ -12,7 +12,7 @@ Region pixels(cl_mem image, const size_t* size, size_t start, size_t row_pitch =
   with_checker([&](Checker& checker) {
     const std::shared_ptr<MemoryObject> object = lookup(checker.memory, image);
     if (!object || !size) return;
-    width = size[0] * object->pixel_size;
+    width = size[0] * object->layout.pixel_size;
     if (object->type == CL_MEM_OBJECT_IMAGE1D_ARRAY && slice_pitch != 0) row_pitch = slice_pitch;
   });
   if (width == 0) return {start};
@@ -34,7 +34,7 @@ cl_int clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool blocking
   return enqueue(
       on_pixels({__func__, queue, count, waits, event, blocking}, image, origin, size),
       [&](Recorder& uses) {
-        uses.object(image, Mode::read);
+        uses.pixels(image, Mode::read, origin, size);
         uses.host(pointer, Mode::write, region);
       },
       PASS_ON(clEnqueueReadImage, queue, image, blocking, origin, size, row, slice, pointer, count,
@@ -49,7 +49,7 @@ cl_int clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blockin
   return enqueue(
       on_pixels({__func__, queue, count, waits, event, blocking}, image, origin, size),
       [&](Recorder& uses) {
-        uses.object(image, Mode::write);
+        uses.pixels(image, Mode::write, origin, size);
         uses.host(pointer, Mode::read, region);
       },
       PASS_ON(clEnqueueWriteImage, queue, image, blocking, origin, size, row, slice, pointer, count,
@@ -62,8 +62,8 @@ cl_int clEnqueueCopyImage(cl_command_queue queue, cl_mem from, cl_mem to, const 
   return enqueue(
       on_pixels({__func__, queue, count, waits, event}, from, from_origin, size),
       [&](Recorder& uses) {
-        uses.object(from, Mode::read);
-        uses.object(to, Mode::write);
+        uses.pixels(from, Mode::read, from_origin, size);
+        uses.pixels(to, Mode::write, to_origin, size);
       },
       PASS_ON(clEnqueueCopyImage, queue, from, to, from_origin, to_origin, size, count, waits,
               event));
@@ -76,7 +76,7 @@ cl_int clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem image, cl_mem b
   return enqueue(
       on_pixels({__func__, queue, count, waits, event}, image, origin, size),
       [&](Recorder& uses) {
-        uses.object(image, Mode::read);
+        uses.pixels(image, Mode::read, origin, size);
         uses.object(buffer, Mode::write, region);
       },
       PASS_ON(clEnqueueCopyImageToBuffer, queue, image, buffer, origin, size, offset, count, waits,
@@ -91,7 +91,7 @@ cl_int clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem buffer, cl_mem 
       on_pixels({__func__, queue, count, waits, event}, image, origin, size),
       [&](Recorder& uses) {
         uses.object(buffer, Mode::read, region);
-        uses.object(image, Mode::write);
+        uses.pixels(image, Mode::write, origin, size);
       },
       PASS_ON(clEnqueueCopyBufferToImage, queue, buffer, image, offset, origin, size, count, waits,
               event));
@@ -102,6 +102,6 @@ cl_int clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void* colo
                           const cl_event* waits, cl_event* event) {
   return enqueue(
       on_pixels({__func__, queue, count, waits, event}, image, origin, size),
-      [&](Recorder& uses) { uses.object(image, Mode::write); },
+      [&](Recorder& uses) { uses.pixels(image, Mode::write, origin, size); },
       PASS_ON(clEnqueueFillImage, queue, image, colour, origin, size, count, waits, event));
 }

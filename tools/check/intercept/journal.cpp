@@ -64,7 +64,8 @@ std::pair<std::size_t, bool> Journal::count(std::string_view kind, const MemoryU
 }
 
 std::size_t Journal::add(const Finding& finding) {
-  constexpr std::array kinds = {"race", "mapped", "unflushed", "foreign", "uninitialized"};
+  constexpr std::array kinds = {"race",    "mapped",        "unflushed",
+                                "foreign", "uninitialized", "unfinished"};
   const auto& [kind, first, second, bytes] = finding;
   const char* kind_name = kinds.at(static_cast<std::size_t>(kind));
   const auto [ticket, is_new] = count(kind_name, first, second, second.memory.number == 0);
@@ -72,12 +73,14 @@ std::size_t Journal::add(const Finding& finding) {
 
   json around = json::array();
   for (const Recent& recent : recent_) {
+    if (kind == Kind::unfinished) break;  // Every site that enqueues work gets here.
     around.push_back(describe(recent.command));
     around.back()["waits"] = recent.waits;
   }
   write_line(as_line({{"ticket", ticket},
                       {"kind", kind_name},
-                      {"is_warning", kind == Kind::uninitialized},
+                      {"is_warning", kind == Kind::uninitialized || kind == Kind::unfinished},
+                      {"only_at_exit", kind == Kind::unfinished},
                       {"first", describe(first)},
                       {"second", describe(second)},
                       {"begin", bytes.begin},
@@ -110,7 +113,7 @@ void Journal::set(std::size_t ticket, JournalHeader::Tally tally) {
   if (ticket + 1 < header_->tallies.size()) header_->tallies[ticket] = tally;
 }
 
-void Journal::not_modelled(const std::string& what) {
+void Journal::not_checked(const std::string& what) {
   if (gaps_.insert(what).second) write_line(as_line({{"not_modelled", what}}));
 }
 

@@ -34,7 +34,7 @@ class Journal : public Findings {
   }
   void withdraw(std::size_t ticket) override { --header_->tallies[ticket].count; }
   void set(std::size_t ticket, JournalHeader::Tally tally);
-  void not_modelled(const std::string& what);
+  void not_checked(const std::string& what) override;
 
   using Waits = std::array<Number, 8>;  ///< The start of a wait list, then zeros.
   /// Keeps the latest few, which a picture of a finding shows around it.

@@ -1,11 +1,10 @@
 // The file that each checked process leaves for the launcher, named for its process ID: this
-// header, then one line of JSON for each report and each thing not modelled. The header is mapped,
+// header, then one line of JSON for each report and each thing not checked. The header is mapped,
 // so no crash can lose a count.
 #pragma once
 
 #include <array>
 #include <cstdint>
-#include <string>
 
 namespace cltour::check {
 
@@ -16,11 +15,8 @@ enum class Type { context, queue, memory, sampler, program, kernel, event };
 constexpr std::array type_names = {"context", "queue",  "memory object", "sampler",
                                    "program", "kernel", "event"};
 
-/// A thing not modelled, which the launcher acts on.
-inline std::string unset_values_not_checked(std::string_view kernel) {
-  return "unset values in kernel " + std::string(kernel) +
-         ", which Oclgrind misjudges after a fill or a partial write";
-}
+/// A process that a signal ends stays at the stage that it had reached.
+enum class Stage : std::uint8_t { running, exiting, exited };
 
 struct JournalHeader {
   /// What a report adds up to. Only a leak has bytes.
@@ -31,10 +27,10 @@ struct JournalHeader {
 
   std::uint64_t commands;
   std::uint64_t unjudged;
-  bool exited;  ///< It reached its end, and was not cut short by a signal.
+  Stage stage;
   std::array<std::uint64_t, type_names.size()> held;
   /// By a report's ticket. The last counts all those for which there was no room.
-  std::array<Tally, 8192> tallies;
+  std::array<Tally, 32768> tallies;
 };
 
 }  // namespace cltour::check

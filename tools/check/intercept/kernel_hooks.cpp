@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "enqueue.hpp"
+#include "oclgrind_faults.hpp"
 
 using namespace cltour::check;
 
@@ -49,7 +50,30 @@ Argument describe_argument(cl_kernel kernel, cl_uint index, const std::string& n
   return argument;
 }
 
+// Programs make the same kernel again and again, so its source is read once for each build.
+void read_pointer_uses(cl_kernel handle, Kernel& kernel) {
+  cl_program program = INFO(clGetKernelInfo, cl_program, handle, CL_KERNEL_PROGRAM);
+  const std::string name(kernel.name);
+  std::vector<PointerUse> uses;
+  with_checker([&](Checker& checker) { uses = checker.pointer_uses[program][name]; });
+  if (uses.size() != kernel.arguments.size()) {
+    const std::string text = TEXT(clGetProgramInfo, program, CL_PROGRAM_SOURCE);
+    std::string options;
+    for (cl_device_id device : devices_of(program))
+      options += TEXT(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_OPTIONS) + ' ';
+    const KernelSource source(text, options);
+    uses.clear();
+    for (const Argument& one : kernel.arguments) {
+      const bool is_open = one.takes == Argument::Takes::buffer && !one.is_const;
+      uses.push_back(is_open ? source.use_of(name, one.name, one.element_size > 0) : one.use);
+    }
+    with_checker([&](Checker& checker) { checker.pointer_uses[program][name] = uses; });
+  }
+  for (Argument& one : kernel.arguments) one.use = uses[one.index];
+}
+
 void adopt_kernel(const Call& call, cl_kernel handle) {
+  if (inside_runtime) return;
   const std::string name = TEXT(clGetKernelInfo, handle, CL_KERNEL_FUNCTION_NAME);
   std::vector<std::string> names(INFO(clGetKernelInfo, cl_uint, handle, CL_KERNEL_NUM_ARGS));
   Kernel kernel;
@@ -61,6 +85,9 @@ void adopt_kernel(const Call& call, cl_kernel handle) {
   with_checker([&](Checker& checker) {
     kernel.name = checker.sites.keep(name);
     for (Argument& one : kernel.arguments) one.name = checker.sites.keep(names[one.index]);
+  });
+  read_pointer_uses(handle, kernel);
+  with_checker([&](Checker& checker) {
     checker.kernels[handle] = std::move(kernel);
     checker.objects.add(handle, call.site(checker), "kernel " + name);
   });
@@ -103,21 +130,23 @@ std::optional<Mistake> bind_memory(Checker& checker, Argument& argument, cl_mem 
   const bool is_described = argument.takes != Argument::Takes::unknown;
   const std::shared_ptr<MemoryObject> object = lookup(checker.memory, handle);
   if (!object) {
-    if (handle && is_described &&
-        (argument.takes == Argument::Takes::pipe || !checker.objects.sees_all(Type::memory)))
-      checker.journal.not_modelled("a pipe, or a memory object that an extension made");
+    if (const Object* known = checker.objects.find(handle); known && known->references > 0)
+      checker.journal.not_checked("a pipe, or a memory object that an extension made");
     return {};
   }
   // The flag is only the program's promise, so it counts only where there is nothing better.
-  const bool only_reads =
-      is_described ? argument.is_const : (object->flags & CL_MEM_READ_ONLY) != 0;
+  const bool is_open = !is_described || argument.use == PointerUse::unknown;
+  const bool only_reads = argument.is_const || argument.use == PointerUse::reads ||
+                          (is_open && (object->flags & CL_MEM_READ_ONLY));
+  argument.memory = object;
   argument.object = checker.objects.share(handle);
   argument.access = {object->storage,
                      object->memory,
                      {object->memory.base, object->memory.size},
                      only_reads ? Mode::read : Mode::may_write,
                      argument.name,
-                     argument.element_size};
+                     argument.element_size,
+                     !only_reads || argument.is_const || !is_described};
   return is_described ? check_flags(argument, object->memory, object->flags) : std::nullopt;
 }
 
@@ -205,8 +234,11 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   return enqueue(
       {__func__, queue, count, waits, event, CL_FALSE, Role::work, diagnose},
       [&](Recorder& uses) { uses.kernel(kernel); },
-      PASS_ON(clEnqueueNDRangeKernel, queue, kernel, dimensions, offset, global, local, count,
-              waits, event));
+      [&] {
+        const MarkedAsSet marked(queue, kernel, count, waits);
+        return REAL(clEnqueueNDRangeKernel, queue, kernel, dimensions, offset, global, local,
+                    marked.count, marked.waits, event);
+      });
 }
 
 cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint count, const cl_event* waits,
@@ -218,7 +250,10 @@ cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint count, co
   return enqueue(
       {__func__, queue, count, waits, event, CL_FALSE, Role::work, diagnose},
       [&](Recorder& uses) { uses.kernel(kernel); },
-      PASS_ON(clEnqueueTask, queue, kernel, count, waits, event));
+      [&] {
+        const MarkedAsSet marked(queue, kernel, count, waits);
+        return REAL(clEnqueueTask, queue, kernel, marked.count, marked.waits, event);
+      });
 }
 
 cl_int clEnqueueNativeKernel(cl_command_queue queue, NativeKernel function, void* arguments,

@@ -1,5 +1,6 @@
 // Retaining and releasing objects.
 #include "call.hpp"
+#include "oclgrind_faults.hpp"
 
 using namespace cltour::check;
 
@@ -35,10 +36,11 @@ void forget_memory(Checker& checker, cl_mem handle) {
   const std::shared_ptr<MemoryObject> object = lookup(checker.memory, handle);
   if (!object) return;
   for (const auto& [pointer, mapped] : object->mapped) {
-    std::erase(object->storage->open_mappings, mapped.event->mapping);
-    checker.transfers.before_free(
-        {reinterpret_cast<std::uintptr_t>(pointer), mapped.access.region.width}, nullptr);
+    object->storage->close_mapping(mapped.event->identity.number, mapped.access.region);
+    if (object->storage != checker.host_memory)
+      checker.transfers.before_free(mapped_bytes(pointer, mapped.access), nullptr);
   }
+  checker.transfers.take_back(object->memory);
   checker.memory.erase(handle);
 }
 
@@ -51,14 +53,13 @@ struct Destruction {
 // The runtime destroys a memory object only when every command that uses it is complete.
 void CL_CALLBACK run_destructor(cl_mem handle, void* data) {
   const std::unique_ptr<Destruction> destruction(static_cast<Destruction*>(data));
-  const bool was_inside = std::exchange(inside_runtime, false);
+  const InsideRuntime outside(false);
   with_checker([&](Checker& checker) {
     if (const auto object = std::move(destruction->object))
-      checker.model.destroyed(*object->storage, object->memory.number);
+      checker.model.destroyed(*object->storage, object->memory);
     checker.transfers.check_finished();
   });
   destruction->function(handle, destruction->data);
-  inside_runtime = was_inside;
 }
 
 }  // namespace
@@ -68,7 +69,9 @@ cl_int clRetainContext(cl_context context) {
 }
 
 cl_int clReleaseContext(cl_context context) {
-  return releasing(__func__, context).returned(REAL(clReleaseContext, context));
+  Call call = releasing(__func__, context);
+  if (context && oclgrind_needs_contexts()) return CL_SUCCESS;
+  return call.returned(REAL(clReleaseContext, context));
 }
 
 cl_int clRetainCommandQueue(cl_command_queue queue) {
@@ -76,10 +79,15 @@ cl_int clRetainCommandQueue(cl_command_queue queue) {
 }
 
 cl_int clReleaseCommandQueue(cl_command_queue queue) {
+  Frontier left;
   with_checker([&](Checker& checker) {
     if (Queue* known = lookup(checker.queues, queue)) checker.model.flush(*known);
   });
-  return releasing(__func__, queue).returned(REAL(clReleaseCommandQueue, queue));
+  Call call = releasing(__func__, queue, [&](Checker& checker) {
+    if (const Queue* known = lookup(checker.queues, queue)) left.events = known->everything.events;
+  });
+  await_user_events(left);
+  return call.returned(REAL(clReleaseCommandQueue, queue));
 }
 
 cl_int clRetainMemObject(cl_mem memory) {

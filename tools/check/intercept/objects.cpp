@@ -3,7 +3,6 @@
 namespace cltour::check {
 namespace {
 
-constexpr std::size_t releases_remembered = 4096;
 // The launcher adds up the piles of one line, and decides what is a leak. Smaller ones would only
 // fill the journal.
 constexpr std::uint64_t smallest_pile = 4;
@@ -25,7 +24,10 @@ Object* Objects::at(const void* address) const {
 
 Object* Objects::find(Handle handle) const {
   Object* object = at(handle.pointer);
-  return object && object->type == handle.type ? object : nullptr;
+  if (!object || object->type != handle.type) return nullptr;
+  const bool is_forgotten =
+      handle.type == Type::event && object->references == 0 && object->generation != generation_;
+  return is_forgotten ? nullptr : object;
 }
 
 std::shared_ptr<Object> Objects::share(Handle handle) const {
@@ -43,13 +45,7 @@ Object* Objects::release(Handle handle) {
   Object* object = find(handle);
   if (!object || object->references == 0 || --object->references > 0) return nullptr;
   count_as_held(*object, -1);
-
-  released_.emplace_back(handle.pointer, objects_.at(handle.pointer));
-  if (released_.size() > releases_remembered) {
-    const auto& [address, oldest] = released_.front();
-    if (oldest->references == 0 && at(address) == oldest.get()) objects_.erase(address);
-    released_.pop_front();
-  }
+  object->generation = generation_;
   return object;
 }
 

@@ -1,8 +1,6 @@
 // The program's references to its objects: which are released, and which pile up.
 #pragma once
 
-#include <bitset>
-#include <deque>
 #include <memory>
 #include <optional>
 #include <unordered_map>
@@ -44,6 +42,7 @@ struct Object {
   int references = 0;
   const Site* made_at = nullptr;
   const Site* released_at = nullptr;  ///< Null while the program may use it.
+  std::uint64_t generation = 0;       ///< When it was released; see forget_released_events().
   bool has_options = false;  ///< A program's: whether it was built with any, even empty ones.
 
   std::string description() const {
@@ -56,7 +55,7 @@ class Objects {
   explicit Objects(Journal& journal) : journal_(journal) {}
 
   void add(Handle handle, const Site* site, std::string name = {}, std::uint64_t bytes = 0);
-  /// The object at this address, even if it was released a while ago. It may have any type.
+  /// The object at this address, even if it has been released. It may have any type.
   Object* at(const void* address) const;
   /// Null unless the handle is known to be an object of its own type.
   Object* find(Handle handle) const;
@@ -69,18 +68,17 @@ class Objects {
   /// The runtime has handed the handle out again, so something still keeps the object alive.
   void revive(Handle handle);
 
-  /// An extension can make objects that we never see, even at the address of a released one.
-  void expect_unseen(Type type) { unseen_.set(static_cast<std::size_t>(type)); }
-  bool sees_all(Type type) const { return !unseen_.test(static_cast<std::size_t>(type)); }
+  /// An extension may be about to make an event that we never see, at the address of any of them.
+  void forget_released_events() { ++generation_; }
 
  private:
   void count_as_held(const Object& object, int change);
 
   Journal& journal_;
+  /// A released object stays until its address is used again, which allocators soon do.
   std::unordered_map<const void*, std::shared_ptr<Object>> objects_;
-  std::deque<std::pair<const void*, std::shared_ptr<Object>>> released_;
   std::unordered_map<const Site*, Pile> piles_;
-  std::bitset<type_names.size()> unseen_;
+  std::uint64_t generation_ = 0;
 };
 
 /// `what` says how the released object was used, and `user` by which call.

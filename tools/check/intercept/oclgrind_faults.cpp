@@ -1,8 +1,7 @@
 #include "oclgrind_faults.hpp"
 
 #include <cstdlib>
-
-#include "tools/intercept/inside/opencl.hpp"
+#include <thread>
 
 namespace cltour::check {
 namespace {
@@ -12,14 +11,45 @@ bool is_on_oclgrind() {
   return has_log;
 }
 
-std::size_t whole_of(const Access& access) {
-  return access.memory.parent ? access.memory.parent : access.memory.number;
+std::mutex oclgrind_turn;
+std::atomic<int> calling_threads;
+
+// Oclgrind is not thread-safe, and it has working memory only for threads that have made a context.
+void take_turns(bool enters) {
+  if (!enters) return oclgrind_turn.unlock();
+  oclgrind_turn.lock();
+  thread_local bool is_known = false;
+  if (!std::exchange(is_known, true)) ++calling_threads;
+  thread_local bool has_context = false;
+  if (calling_threads > 1 && !std::exchange(has_context, true))
+    REAL(clCreateContextFromType, nullptr, CL_DEVICE_TYPE_ALL, nullptr, nullptr, nullptr);
+}
+
+__attribute__((constructor)) void make_threads_take_turns() {
+  if (is_on_oclgrind()) on_crossing = take_turns;
+}
+
+// The whole buffers behind the kernel's arguments, if the host has written any part of them.
+std::set<cl_mem> written_by_host(Checker& checker, cl_kernel kernel) {
+  std::set<cl_mem> buffers;
+  for (cl_uint i = 0; const Argument* argument = checker.find_argument(kernel, i); ++i) {
+    if (!argument->memory || argument->memory->memory.is_image || !argument->object ||
+        argument->object->released_at)
+      continue;
+    const MemoryObject& whole = argument->memory->whole();
+    if (!whole.is_written_by_host) continue;
+    buffers.insert(whole.handle);
+    if (whole.storage->unwritten.first_in({whole.memory.base, whole.memory.size}))
+      checker.journal.not_checked("unset values in the unwritten part of " + name_of(whole.memory));
+  }
+  return buffers;
 }
 
 }  // namespace
 
-// Thread-local objects end just before static ones. Oclgrind's trouble is that it has one too.
-void spare_oclgrind_at_exit() {
+// Oclgrind corrupts the heap when a static object's destructor calls it, as those of CLHPP's
+// defaults do: it has a thread-local object, and those end just before static ones.
+void prepare_for_oclgrind() {
   struct ThreadEnd {
     ~ThreadEnd() { too_late_to_release = true; }
   };
@@ -27,22 +57,52 @@ void spare_oclgrind_at_exit() {
   thread_local const ThreadEnd thread_end;
 }
 
-void PartialWrites::note(const Command& command, Journal& journal) {
-  if (!is_on_oclgrind() || command.role != Role::work) return;
-  const bool is_reached = !command.site->kernel.empty() &&
-                          std::ranges::any_of(command.accesses, [&](const Access& one) {
-                            return misjudged_.contains(whole_of(one));
-                          });
-  if (is_reached) journal.not_modelled(unset_values_not_checked(command.site->kernel));
+// The end of a context takes the working memory of whichever thread releases it.
+bool oclgrind_needs_contexts() {
+  return calling_threads > 1;
+}
 
-  for (const Access& access : command.accesses) {
-    if (access.mode == Mode::may_write && is_reached) misjudged_.insert(whole_of(access));
-    if (access.mode != Mode::write) continue;
-    const bool is_whole = access.region.width == access.memory.size && !access.memory.parent &&
-                          !access.memory.is_image && command.site->call != "clEnqueueFillBuffer";
-    misjudged_.erase(whole_of(access));
-    if (!is_whole) misjudged_.insert(whole_of(access));
+void await_user_events(const Frontier& commands) {
+  while (is_on_oclgrind() && !running_callback) {
+    bool is_held = false;
+    with_checker([&](Checker& /*checker*/) {
+      is_held = statuses_on_their_way > 0 ||
+                std::ranges::any_of(commands.events, [](auto& event) { return !event->judged; });
+    });
+    if (!is_held) return;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
+}
+
+MarkedAsSet::MarkedAsSet(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count,
+                         const cl_event* wait_list)
+    : count(wait_count), waits(wait_list) {
+  if (!is_on_oclgrind()) return;
+  std::set<cl_mem> buffers;
+  with_checker([&](Checker& checker) { buffers = written_by_host(checker, kernel); });
+  for (cl_mem buffer : buffers) {
+    const size_t size = INFO(clGetMemObjectInfo, size_t, buffer, CL_MEM_SIZE);
+    cl_context context = INFO(clGetMemObjectInfo, cl_context, buffer, CL_MEM_CONTEXT);
+    cl_mem spare = REAL(clCreateBuffer, context, CL_MEM_READ_WRITE, size, nullptr, nullptr);
+    if (!spare) continue;
+    copy(queue, buffer, spare, size);
+    copy(queue, spare, buffer, size);
+    REAL(clReleaseMemObject, spare);
+  }
+}
+
+MarkedAsSet::~MarkedAsSet() {
+  if (last_copy_) REAL(clReleaseEvent, last_copy_);
+}
+
+void MarkedAsSet::copy(cl_command_queue queue, cl_mem from, cl_mem to, std::size_t size) {
+  cl_event event = nullptr;
+  if (REAL(clEnqueueCopyBuffer, queue, from, to, 0, 0, size, count, waits, &event) != CL_SUCCESS)
+    return;
+  if (last_copy_) REAL(clReleaseEvent, last_copy_);
+  last_copy_ = event;
+  count = 1;
+  waits = &last_copy_;
 }
 
 }  // namespace cltour::check

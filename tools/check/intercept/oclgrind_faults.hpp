@@ -1,25 +1,43 @@
-// Two faults of Oclgrind 21.10 that would make a right program look wrong under --kernels.
+// Faults of Oclgrind 21.10 that would make a right program crash, hang or look wrong under
+// --kernels. On any other runtime, these do nothing.
 #pragma once
 
-#include <set>
+#include <atomic>
 
-#include "../model/model.hpp"
-#include "journal.hpp"
+#include "checker.hpp"
 
 namespace cltour::check {
 
-/// Oclgrind corrupts the heap when a static object's destructor calls it, as those of CLHPP's
-/// defaults do. Call this on the main thread, and such releases stop short of it.
-void spare_oclgrind_at_exit();
+/// Call it on the main thread, before any context is made.
+void prepare_for_oclgrind();
 
-/// When the host writes part of a buffer, or fills it, Oclgrind takes the rest as never set. This
-/// names the kernels that such a buffer reaches, so that the launcher can leave those reports out.
-class PartialWrites {
+/// Whether to keep a context alive although the program releases it.
+bool oclgrind_needs_contexts();
+
+/// Oclgrind would wait for a user event while it is this thread's turn, so that no other could set
+/// it. Call this before anything that makes it run these commands.
+void await_user_events(const Frontier& commands);
+/// Counts user events that the model has seen set, and the runtime has yet to.
+inline std::atomic<int> statuses_on_their_way;
+
+/// Oclgrind takes the host's data as unset unless it came by one write of a whole buffer. So before
+/// a launch, each buffer that the host has written is copied away and back.
+class MarkedAsSet {
  public:
-  void note(const Command& command, Journal& journal);
+  MarkedAsSet(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count,
+              const cl_event* wait_list);
+  MarkedAsSet(const MarkedAsSet&) = delete;
+  MarkedAsSet& operator=(const MarkedAsSet&) = delete;
+  ~MarkedAsSet();
+
+  /// The wait list for the launch.
+  cl_uint count;
+  const cl_event* waits;
 
  private:
-  std::set<std::size_t> misjudged_;  ///< By the number of the whole buffer.
+  void copy(cl_command_queue queue, cl_mem from, cl_mem to, std::size_t size);
+
+  cl_event last_copy_ = nullptr;
 };
 
 }  // namespace cltour::check

@@ -1,5 +1,6 @@
 // Queues, and the calls that order their commands.
 #include "enqueue.hpp"
+#include "oclgrind_faults.hpp"
 
 using namespace cltour::check;
 
@@ -8,18 +9,6 @@ namespace {
 // Programs try for an out-of-order queue, and fall back on a plain one.
 Cause unless_no_such_queue(cl_int status) {
   return absent_feature_if(status == CL_INVALID_QUEUE_PROPERTIES);
-}
-
-cl_command_queue adopt_queue(Call& call, cl_command_queue queue, cl_int* status,
-                             cl_context context) {
-  if (!call.made(queue, status, unless_no_such_queue)) return queue;
-  const auto properties = INFO(clGetCommandQueueInfo, cl_bitfield, queue, CL_QUEUE_PROPERTIES);
-  const bool in_order = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
-  if (properties & CL_QUEUE_ON_DEVICE) not_modelled("kernels that other kernels enqueue");
-  with_checker([&](Checker& checker) {
-    checker.queues[queue] = checker.model.add_queue(checker.context_number(context), in_order);
-  });
-  return queue;
 }
 
 // Returns what the queue holds now. Another thread may add to it while this one waits.
@@ -31,10 +20,23 @@ Frontier note_flush(cl_command_queue handle) {
     checker.model.flush(*queue->second);
     everything = queue->second->everything;
   });
+  await_user_events(everything);
   return everything;
 }
 
 }  // namespace
+
+cl_command_queue cltour::check::adopt_queue(Call& call, cl_command_queue queue, cl_int* status,
+                                            cl_context context) {
+  if (!call.made(queue, status, unless_no_such_queue)) return queue;
+  const auto properties = INFO(clGetCommandQueueInfo, cl_bitfield, queue, CL_QUEUE_PROPERTIES);
+  const bool in_order = (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+  if (properties & CL_QUEUE_ON_DEVICE) not_checked("kernels that other kernels enqueue");
+  with_checker([&](Checker& checker) {
+    checker.queues[queue] = checker.model.add_queue(checker.context_number(context), in_order);
+  });
+  return queue;
+}
 
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
                                       cl_command_queue_properties properties, cl_int* status) {

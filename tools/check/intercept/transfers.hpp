@@ -1,81 +1,82 @@
-// Non-blocking transfers, from their enqueue until the host knows that they are done with its
-// memory.
+// Commands that use the host's memory, from their enqueue until the host knows that they are done
+// with it.
 #pragma once
 
-#include <atomic>
 #include <unordered_map>
 
 #include "../model/model.hpp"
 #include "journal.hpp"
-#include "tools/intercept/inside/checksum.hpp"
 
 namespace cltour::check {
 
-constexpr std::size_t most_transfers_watched = 256;
-
-/// Where the watched transfers' memory starts, in a form that free() can read without a lock.
-class WatchedStarts {
- public:
-  bool empty() const { return count_.load(std::memory_order_relaxed) == 0; }
-  bool any_in(const Region& block) const;
-
-  // These two are called under the checker's lock.
-  void add(std::uintptr_t start);
-  void clear() { count_ = 0; }
-
- private:
-  std::atomic<std::size_t> count_;
-  std::array<std::atomic<std::uintptr_t>, most_transfers_watched> starts_;
-  std::atomic<std::uintptr_t> lowest_, highest_;
-};
-inline WatchedStarts watched_starts;
-
 class Transfers {
  public:
-  Transfers(Journal& journal, const Model& model) : journal_(journal), model_(model) {}
+  Transfers(Journal& journal, Model& model) : journal_(journal), model_(model) {}
 
   /// The command has been enqueued, and uses this host memory until it is complete.
-  void watch(const EventPtr& command, const Access& access);
+  void watch(const Event& command, const Access& access, Role role);
+  /// These commands are no longer behind a user event.
+  void let_go(const std::vector<EventPtr>& commands);
   /// Call it whenever the host may have learnt that a command is complete.
   void check_finished();
+  /// The program may have waited for these commands, in a way that we cannot follow. Null stands
+  /// for all commands. `occasion` completes "in flight at".
+  void give_up_on(const Frontier* commands, std::string_view occasion);
+
   /// A command is about to change these bytes, so a later change is no longer the host's doing.
   void before_command_writes(const Region& region);
+  /// The call at `site` copies these bytes before it returns.
+  void check_copied(const Region& region, const Site* site);
   /// The program frees the block at `site`, or the runtime takes it back if that is null.
   void before_free(const Region& block, const Site* site);
-  /// After a wait has failed, nobody knows what is complete.
-  void forget_all();
-  /// From now on, commands that we cannot see may change the host's memory, or be waited for.
-  void give_up() {
-    has_given_up_ = true;
-    forget_all();
-  }
+
+  /// A CL_MEM_USE_HOST_PTR object lives in the host's memory from the one call to the other.
+  void lend(const Memory& memory);
+  void take_back(const Memory& memory);
+  /// Reports the command if the host has freed the memory that the object lives in.
+  void check_lent(const Site* command, const Access& access);
+
+  /// Commands that we cannot see may change these bytes, as kernels do with SVM.
+  void share(const Region& region);
+  /// Returns the region that started there, which is empty if there was none.
+  Region unshare(std::uintptr_t start);
+  bool is_shared(const Region& region) const { return shared_.overlaps(region); }
 
  private:
   struct Watched {
-    EventPtr command;
+    MemoryUse use;  ///< Its memory has number 0 for a transfer.
     Region region;
-    bool is_transfer = true;  ///< Or else a command on a buffer that lives in host memory.
-    bool writes = false;
-    Coverage coverage = Coverage::every_byte;
+    std::size_t chain = 0;
+    bool is_map = false;  ///< Or an unmap. The runtime may free the memory of these by itself.
     std::optional<std::uint64_t> checksum;
     std::optional<std::size_t> never_waited;  ///< A ticket, to withdraw when the host does wait.
 
-    MemoryUse use() const { return {command->identity, writes ? Mode::write : Mode::read}; }
+    bool is_transfer() const { return use.memory.number == 0; }
   };
+  /// By chain and number, which is the order in which they become known to be complete.
+  using InFlight = std::multimap<std::pair<std::size_t, Number>, Watched>;
+  /// Of the commands of one site and chain on the same bytes, the last stands for all.
+  using Index = RegionMap<std::pair<const Site*, std::size_t>, InFlight::iterator>;
+
+  Index& index_of(const Watched& watched);
+  void add(const Watched& watched);
+  Watched take(InFlight::iterator entry);
+  Watched stop_watching(InFlight::iterator entry);
+  void end_finished(const std::function<void(const Watched&)>& conclude);
 
   std::size_t report_never_waited(const Site* site);
-  bool is_being_written(const Region& region) const;
-  void compare(Watched& watched);
+  void compare(const Watched& watched);
+  void report_changed(const Watched& watched);
   void report_freed(const Watched& watched, const Site* site);
-  template <typename Predicate>
-  void stop_watching_if(Predicate is_over);
 
   Journal& journal_;
-  const Model& model_;
-  bool has_given_up_ = false;
-  std::vector<Watched> watched_;
-  EventPtr unwatched_writer_;  ///< The last for which there was no room.
-  std::unordered_map<const Site*, std::uint64_t> bytes_summed_;
+  Model& model_;
+  InFlight in_flight_;
+  Index writers_, summed_readers_, other_readers_;
+  RegionMap<std::size_t, Memory> lent_;
+  std::unordered_map<std::size_t, const Site*> freed_under_;  ///< By the object's number.
+  RegionMap<bool, bool> shared_;
+  std::unordered_map<std::uintptr_t, Region> shared_by_start_;
   std::unordered_map<const Site*, std::size_t> read_tickets_;
 };
 

@@ -60,6 +60,20 @@ void merge(Tree& mine, const Tree& theirs) {
   }
 }
 
+// A node's path is a number whose digits are the branches that lead to it, the first one lowest.
+void visit_ahead(Node* mine, Node* theirs, std::size_t path, std::size_t digit,
+                 const Clock::Visit& visit) {
+  if (missing_from(theirs, mine) == 0) return;
+  for (std::size_t i = 0; i < Node::width; ++i) {
+    if (mine->numbers[i] > (theirs ? theirs->numbers[i] : 0))
+      visit(path * Node::width + i, mine->numbers[i]);
+  }
+  for (std::size_t i = 0; i < Node::branches; ++i) {
+    visit_ahead(mine->children[i].get(), theirs ? theirs->children[i].get() : nullptr,
+                path + (i + 1) * digit, digit * Node::branches, visit);
+  }
+}
+
 }  // namespace
 
 Number Clock::at(std::size_t chain) const {
@@ -86,6 +100,10 @@ void Clock::join(const Clock& other) {
 
 Number Clock::lacks(const Clock& other) const {
   return missing_from(root_.get(), other.root_.get());
+}
+
+void Clock::each_ahead_of(const Clock& other, const Visit& visit) const {
+  visit_ahead(root_.get(), other.root_.get(), 0, 1, visit);
 }
 
 }  // namespace cltour::check

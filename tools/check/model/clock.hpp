@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 
 namespace cltour::check {
@@ -16,6 +17,8 @@ using Number = std::uint64_t;
 /// unchanged parts, and copying one costs nothing.
 class Clock {
  public:
+  using Visit = std::function<void(std::size_t chain, Number number)>;
+
   Number at(std::size_t chain) const;
   void advance(std::size_t chain, Number number);
   void join(const Clock& other);
@@ -23,6 +26,8 @@ class Clock {
   /// A command of `other` that this clock lacks, or 0 if there is none.
   Number lacks(const Clock& other) const;
   bool covers(const Clock& other) const { return lacks(other) == 0; }
+  /// Visits each chain in which this clock is ahead of the other, with its number there.
+  void each_ahead_of(const Clock& other, const Visit& visit) const;
 
   struct Node;
 

@@ -52,7 +52,7 @@ struct MemoryUse {
   Memory memory;
 };
 
-enum class Kind { race, mapped, unflushed, foreign, uninitialized };
+enum class Kind { race, mapped, unflushed, foreign, uninitialized, unfinished };
 
 struct Finding {
   Kind kind = Kind::race;
@@ -68,6 +68,8 @@ class Findings {
   virtual std::size_t add(const Finding& finding) = 0;
   /// Some findings stand only until the program mends them: it may hang or crash before that.
   virtual void withdraw(std::size_t ticket) = 0;
+  /// Names something that was not checked, for the summary.
+  virtual void not_checked(const std::string& what) = 0;
 };
 
 }  // namespace cltour::check

@@ -6,9 +6,6 @@
 namespace cltour::check {
 namespace {
 
-// Past this many open at once, further ones would only be repeats.
-constexpr std::size_t most_cross_waits = 256;
-
 // Adds the event and all that precedes it.
 void learn(Clock& clock, const Event& event) {
   clock.join(event.clock);
@@ -42,6 +39,7 @@ MemoryUse use_of(const Identity& command, const Access& access) {
 // argument counts only if none of it was written, or as many bytes as it has elements.
 bool reads_for_certain(const Access& access, const Bytes& unwritten) {
   if (access.argument.empty()) return true;
+  if (!access.is_declared) return false;
   const std::uint64_t written = unwritten.begin - access.region.start;
   return unwritten.end == access.region.end() &&
          (written == 0 || written * access.element_size == access.region.width);
@@ -49,15 +47,19 @@ bool reads_for_certain(const Access& access, const Bytes& unwritten) {
 
 void check_initialized(const Identity& identity, const Command& command, Findings& findings) {
   if (command.role == Role::unmap || command.role == Role::migrate) return;
+  const auto write = [&](const Access& access) {
+    if (!access.storage->unwritten.write(access.region))
+      findings.not_checked("the unwritten bytes of " + name_of(access.memory) +
+                           ", in too many pieces");
+  };
   for (const Access& access : command.accesses) {
     // Through another argument, a kernel may read what it has just written.
-    if (access.mode == Mode::may_write) access.storage->unwritten.write(access.region);
+    if (access.mode == Mode::may_write) write(access);
   }
   for (const Access& access : command.accesses) {
-    Unwritten& unwritten = access.storage->unwritten;
     if (access.mode != Mode::read) {
-      unwritten.write(access.region);
-    } else if (const auto bytes = unwritten.first_in(access.region)) {
+      write(access);
+    } else if (const auto bytes = access.storage->unwritten.first_in(access.region)) {
       if (reads_for_certain(access, *bytes))
         findings.add({Kind::uninitialized, {}, use_of(identity, access), *bytes});
     }
@@ -103,11 +105,11 @@ EventPtr Model::enqueue(Command command, Callback* caller) {
   for (const EventPtr& awaited : command.waits) {
     if (is_foreign(*awaited, queue)) continue;
     follow(event, awaited);
-    if (needs_flush(*awaited, queue) && cross_waits_.size() < most_cross_waits) {
-      const std::size_t ticket =
-          findings_.add({Kind::unflushed, {awaited->identity}, {event->identity}});
-      cross_waits_.push_back({awaited, event, ticket});
-    }
+    if (!needs_flush(*awaited, queue)) continue;
+    auto& waiting = awaited->queue->waiting_for_flush;
+    while (!waiting.empty() && was_waited_for(*waiting.front().first)) waiting.pop_front();
+    waiting.emplace_back(event,
+                         findings_.add({Kind::unflushed, {awaited->identity}, {event->identity}}));
   }
   command.waits.clear();
   event->in_batch = !queue.in_order && command.role == Role::work && !command.has_event &&
@@ -144,22 +146,24 @@ void Model::order_in_queue(const EventPtr& event, const Command& command) {
 }
 
 // Judges the event, then all that it alone held up.
-void Model::release(const EventPtr& ready) {
+std::vector<EventPtr> Model::release(const EventPtr& ready) {
   std::vector<EventPtr> to_judge = {ready};
   for (std::size_t i = 0; i < to_judge.size(); ++i) {
-    const EventPtr event = std::move(to_judge[i]);
+    const EventPtr event = to_judge[i];
     if (event->command) judge(*event);
     for (const EventPtr& follower : std::exchange(event->followers, {})) {
       follow(follower, event);
       if (--follower->unjudged_before == 0) to_judge.push_back(follower);
     }
   }
+  return to_judge;
 }
 
 void Model::judge(Event& event) {
   const std::unique_ptr<Command> command = std::move(event.command);
   const Clock& settled = floors_.empty() ? host_ : floors_.begin()->second;
   event.chain = event.in_batch ? join_batch(event) : choose_chain(event);
+  if (command->role == Role::work) note_unfinished(event);
   check_initialized(event.identity, *command, findings_);
 
   for (const Access& access : command->accesses) {
@@ -170,16 +174,15 @@ void Model::judge(Event& event) {
   for (const Access& access : command->accesses) {
     const MemoryUse use = use_of(event.identity, access);
     if (command->role == Role::map) {
-      event.mapping = std::make_shared<Mapping>(Mapping{use, access.region});
-      access.storage->open_mappings.push_back(event.mapping);
+      access.storage->open_mapping(use, access.region);
       continue;
     }
     const Kind kind = command->role == Role::unmap ? Kind::mapped : Kind::race;
-    access.storage->remember(use, access.region, event.chain, kind, settled,
+    access.storage->remember(use, access.region, event.chain, kind, settled, finished_,
                              event.in_batch ? event.queue->batch.first : 0);
     if (command->role != Role::unmap) continue;
     const Event& map = *command->map;
-    std::erase(access.storage->open_mappings, map.mapping);
+    access.storage->close_mapping(map.identity.number, access.region);
     if (!map.judged || event.clock.at(map.chain) < map.identity.number) {
       findings_.add({Kind::race,
                      use_of(map.identity, access),
@@ -191,6 +194,16 @@ void Model::judge(Event& event) {
   event.judged = true;
   learn(event.queue->everything.clock, event);
   --unjudged_;
+}
+
+// It stands as a finding until the program learns that it is complete.
+void Model::note_unfinished(const Event& event) {
+  auto& [last, ticket] = unfinished_[event.chain];
+  if (last.site != event.identity.site) {
+    if (last.site) findings_.withdraw(ticket);
+    ticket = findings_.add({Kind::unfinished, {}, {event.identity}});
+  }
+  last = event.identity;
 }
 
 // Any chain whose last command precedes this one will do. Reusing them keeps the clocks small.
@@ -220,10 +233,14 @@ std::size_t Model::join_batch(const Event& event) {
 void Model::flush(Queue& queue) {
   queue.batch = {};  // A clFinish may follow.
   queue.flushed_through = last_number_;
-  std::erase_if(cross_waits_, [&](const CrossWait& wait) {
-    if (wait.awaited->queue == &queue) findings_.withdraw(wait.ticket);
-    return wait.awaited->queue == &queue;
-  });
+  // A wait of the host's could have hung, so the flush comes too late for those.
+  for (const auto& [waiter, ticket] : std::exchange(queue.waiting_for_flush, {})) {
+    if (!was_waited_for(*waiter)) findings_.withdraw(ticket);
+  }
+}
+
+bool Model::was_waited_for(const Event& event) const {
+  return event.judged && host_.at(event.chain) >= event.identity.number;
 }
 
 void Model::wait(const Frontier& frontier, Callback* caller) {
@@ -231,34 +248,48 @@ void Model::wait(const Frontier& frontier, Callback* caller) {
   known.join(frontier.clock);
   for (const EventPtr& event : frontier.events) learn(known, *event);
   if (caller) finished_.join(known);
-  // This wait could have hung, so a later flush no longer withdraws the finding.
-  std::erase_if(cross_waits_, [&](const CrossWait& wait) {
-    return wait.waiter->judged && known.at(wait.waiter->chain) >= wait.waiter->identity.number;
-  });
 }
 
 void Model::seen_complete(const Event& event) {
   learn(finished_, event);
 }
 
-void Model::destroyed(Storage& storage, std::size_t number) {
-  finished_.join(storage.forget_object(number));
+void Model::seen_complete(const Frontier& frontier) {
+  finished_.join(frontier.clock);
+  for (const EventPtr& event : frontier.events) seen_complete(*event);
 }
 
-bool Model::is_finished(const Event& event) const {
-  return event.judged &&
-         std::max(host_.at(event.chain), finished_.at(event.chain)) >= event.identity.number;
+void Model::assume_all_complete() {
+  for (const Queue& queue : queues_) seen_complete(queue.everything);
+}
+
+void Model::destroyed(Storage& storage, const Memory& memory) {
+  finished_.join(storage.forget_object(memory));
+}
+
+void Model::take_finished(const Clock::Visit& visit) {
+  const Clock before = taken_;
+  taken_.join(host_);
+  taken_.join(finished_);
+  taken_.each_ahead_of(before, [&](std::size_t chain, Number number) {
+    const auto work = unfinished_.find(chain);
+    if (work != unfinished_.end() && work->second.first.number <= number) {
+      findings_.withdraw(work->second.second);
+      unfinished_.erase(work);
+    }
+    visit(chain, number);
+  });
 }
 
 EventPtr Model::add_user_event(const Site* site, std::size_t context) {
   return *unset_.insert(std::make_shared<Event>(Event{{site, 0, 0, context}})).first;
 }
 
-void Model::set_user_event(const EventPtr& event, Callback* caller) {
-  if (unset_.erase(event) == 0) return;
+std::vector<EventPtr> Model::set_user_event(const EventPtr& event, Callback* caller) {
+  if (unset_.erase(event) == 0) return {};
   event->clock = known_to(caller);
   event->judged = true;
-  release(event);
+  return release(event);
 }
 
 Callback Model::register_callback(EventPtr after, Callback* caller) {

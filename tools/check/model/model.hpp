@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <set>
+#include <unordered_map>
 #include <vector>
 
 #include "storage.hpp"
@@ -24,6 +25,7 @@ struct Access {
   Mode mode = Mode::read;
   std::string_view argument;
   std::size_t element_size = 0;  ///< Of what a kernel's argument points to, if that is known.
+  bool is_declared = true;       ///< False for a read that the kernel does not declare with const.
 };
 
 enum class Role { work, marker, barrier, map, unmap, migrate };
@@ -51,7 +53,6 @@ struct Event {
   std::size_t unjudged_before = 0;
   std::vector<EventPtr> followers;
   std::unique_ptr<Command> command;  ///< Until it is judged.
-  std::shared_ptr<Mapping> mapping;
 };
 
 /// Some commands: those in a clock, and others that may not have been judged yet.
@@ -67,6 +68,8 @@ struct Queue {
   EventPtr holding_back;  ///< The last command or, out of order, the last barrier.
   Frontier everything;
   Number flushed_through = 0;
+  /// Commands of other queues that wait for one that is not flushed, and their findings' tickets.
+  std::list<std::pair<EventPtr, std::size_t>> waiting_for_flush;
   /// Out of order, commands that have no event can be waited for only all together. So those
   /// between two fences share a chain, although nothing orders them.
   struct Batch {
@@ -102,13 +105,17 @@ class Model {
   /// The program has seen that the command is complete. That orders nothing, but the command and
   /// all before it have finished with the host's memory.
   void seen_complete(const Event& event);
+  void seen_complete(const Frontier& frontier);
+  void assume_all_complete();
   /// The runtime has destroyed the memory object, so the commands that used it are complete.
-  void destroyed(Storage& storage, std::size_t number);
-  /// Whether the program can know, by any means, that the command is complete.
-  bool is_finished(const Event& event) const;
+  void destroyed(Storage& storage, const Memory& memory);
+  /// Visits the chains in which the program has learnt, by any means, that more is complete since
+  /// the last call.
+  void take_finished(const Clock::Visit& visit);
 
   EventPtr add_user_event(const Site* site, std::size_t context);
-  void set_user_event(const EventPtr& event, Callback* caller);
+  /// Returns what has been judged as a result.
+  std::vector<EventPtr> set_user_event(const EventPtr& event, Callback* caller);
 
   /// `after` is null for a callback that can run before its command is complete.
   Callback register_callback(EventPtr after, Callback* caller);
@@ -119,31 +126,28 @@ class Model {
   std::size_t unjudged() const { return unjudged_; }
 
  private:
-  /// A wait for a command of another queue that has not been flushed yet.
-  struct CrossWait {
-    EventPtr awaited;
-    EventPtr waiter;
-    std::size_t ticket = 0;
-  };
-
   Clock& known_to(Callback* caller) { return caller ? caller->known : host_; }
   Identity next_identity(const Command& command) const;
   void order_in_queue(const EventPtr& event, const Command& command);
-  void release(const EventPtr& ready);
+  bool was_waited_for(const Event& event) const;
+  std::vector<EventPtr> release(const EventPtr& ready);
   void judge(Event& event);
+  void note_unfinished(const Event& event);
   std::size_t choose_chain(const Event& event);
   std::size_t join_batch(const Event& event);
 
   Findings& findings_;
   Clock host_;
   Clock finished_;  ///< Known to be complete, though not by a wait of the host.
+  Clock taken_;     ///< As far as take_finished() has come.
+  /// By chain, the last work that take_finished() has not reached, and its finding's ticket.
+  std::unordered_map<std::size_t, std::pair<Identity, std::size_t>> unfinished_;
   Number last_number_ = 0;
   std::size_t unjudged_ = 0;
   std::deque<Queue> queues_;
   std::vector<Number> chain_ends_;
   std::size_t chain_to_try_ = 0;
   std::set<EventPtr> unset_;
-  std::list<CrossWait> cross_waits_;
   /// What the host knew when each callback that has yet to end was registered, oldest first.
   std::multimap<std::uint64_t, Clock> floors_;
   std::uint64_t registrations_ = 0;

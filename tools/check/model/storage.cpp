@@ -1,6 +1,7 @@
 #include "storage.hpp"
 
-#include <bit>
+#include <span>
+#include <vector>
 
 namespace cltour::check {
 namespace {
@@ -9,8 +10,13 @@ namespace {
 constexpr std::size_t most_findings_a_use = 32;
 constexpr Number commands_kept_apart = 1000;
 
-bool conflict(const MemoryUse& a, const MemoryUse& b) {
-  return a.mode != Mode::read || b.mode != Mode::read;
+bool may_write(const MemoryUse& use) {
+  return use.mode != Mode::read;
+}
+
+// Of the readers and the writers, those that this use can conflict with.
+auto rivals(const auto& readers_and_writers, const MemoryUse& use) {
+  return std::span(readers_and_writers).last(may_write(use) ? 2 : 1);
 }
 
 }  // namespace
@@ -18,71 +24,67 @@ bool conflict(const MemoryUse& a, const MemoryUse& b) {
 void Storage::check(const MemoryUse& use, const Region& region, const Clock& known,
                     const Clock& finished, Findings& findings) {
   // A transfer may use a mapped pointer as its host memory: that is what mapping is for.
-  for (const auto& mapping : open_mappings) {
-    if (use.memory.number == 0 || !conflict(mapping->map, use)) continue;
-    if (const auto bytes = overlap(mapping->region, region)) {
-      findings.add({Kind::mapped, mapping->map, use, *bytes});
-    }
+  for (const auto& mappings : rivals(mappings_, use)) {
+    if (use.memory.number == 0) break;
+    mappings.each_overlap(region, [&](const MemoryUse& map, Bytes bytes) {
+      findings.add({Kind::mapped, map, use, bytes});
+    });
   }
   if (known.covers(use.mode == Mode::read ? writers_ : all_)) return;
 
   Clock known_or_finished = known;
   known_or_finished.join(finished);
   std::size_t found = 0;
-  for (const auto& [bits, uses_by_key] : by_extent_) {
-    const Region earliest{region.start - std::min(region.start, std::uint64_t{1} << bits)};
-    for (auto entry = uses_by_key.lower_bound({earliest, nullptr, nullptr, 0, Mode::none});
-         entry != uses_by_key.end() && found < most_findings_a_use; ++entry) {
-      const Region& used = std::get<Region>(entry->first);
-      const Uses& uses = entry->second;
-      if (used.start >= region.end()) break;
-      if (!conflict(uses.latest, use)) continue;
-      const Number unordered =
-          uses.missing_from(uses.latest.memory.number == 0 ? known_or_finished : known);
-      const auto bytes = unordered ? overlap(used, region) : std::nullopt;
-      if (!bytes) continue;
-      Finding finding{uses.kind, uses.latest, use, *bytes};
-      finding.first.command.number = unordered;
-      findings.add(finding);
-      ++found;
-    }
+  const auto report = [&](const Region& used, const Source& /*source*/, const Uses& uses) {
+    const Number unordered =
+        uses.missing_from(uses.latest.memory.number == 0 ? known_or_finished : known);
+    const auto bytes = unordered ? overlap(used, region) : std::nullopt;
+    if (!bytes) return false;
+    if (++found > most_findings_a_use) return true;
+    Finding finding{uses.kind, uses.latest, use, *bytes};
+    finding.first.command.number = unordered;
+    findings.add(finding);
+    return false;
+  };
+  for (const auto& uses : rivals(uses_, use)) {
+    if (uses.any_near(region, report))
+      return findings.not_checked("further races of a command that is already in 32");
   }
 }
 
-std::map<Storage::Key, Storage::Uses>& Storage::uses_like(const Region& region) {
-  return by_extent_[static_cast<int>(std::bit_width(region.end() - region.start))];
+void Storage::open_mapping(const MemoryUse& map, const Region& region) {
+  mappings_[may_write(map)].at(region, map.command.number) = map;
+}
+
+void Storage::close_mapping(Number map, const Region& region) {
+  for (auto& mappings : mappings_) mappings.erase(region, map);
 }
 
 // A long batch that walks through a buffer is kept as one use, which a finding names by its last
 // command. Returns the region that the new use is to stand for.
-Region Storage::absorb_last(const Key& key, const MemoryUse& use, std::size_t chain, Number batch) {
-  const auto& region = std::get<Region>(key);
-  const auto& before = std::get<Region>(last_key_);
-  Key same_but_before = key;
-  std::get<Region>(same_but_before) = Region{before.start, before.width};
-  if (batch == 0 || use.command.number - batch < commands_kept_apart ||
-      same_but_before != last_key_ || region != Region{before.end(), region.width})
+Region Storage::absorb_last(const Region& region, const Source& source, const MemoryUse& use,
+                            std::size_t chain, Number batch) {
+  const Region before = last_region_;
+  if (batch == 0 || use.command.number - batch < commands_kept_apart || source != last_source_ ||
+      before != Region{before.start, before.width} || region != Region{before.end(), region.width})
     return region;
 
-  std::map<Key, Uses>& uses_by_key = uses_like(before);
-  const auto last = uses_by_key.find(last_key_);
-  if (last == uses_by_key.end()) return region;
-  const Uses& uses = last->second;
-  if (uses.chain != chain || uses.latest.command.number < batch || !Clock().covers(uses.earlier) ||
-      uses.latest.memory.number != use.memory.number)
+  const Uses* uses = uses_[may_write(use)].find(before, source);
+  if (!uses || uses->chain != chain || uses->latest.command.number < batch ||
+      !Clock().covers(uses->earlier) || uses->latest.memory.number != use.memory.number)
     return region;
-  uses_by_key.erase(last);
+  uses_[may_write(use)].erase(before, source);
   return {before.start, before.width + region.width};
 }
 
 void Storage::remember(const MemoryUse& use, Region region, std::size_t chain, Kind kind,
-                       const Clock& settled, Number batch) {
-  if (until_forgetting_-- == 0) forget(settled);
+                       const Clock& settled, const Clock& finished, Number batch) {
+  if (until_forgetting_-- == 0) forget(settled, finished);
   const Identity& command = use.command;
-  Key key{region, command.site, use.argument.data(), command.queue, use.mode};
-  std::get<Region>(key) = region = absorb_last(key, use, chain, batch);
-  last_key_ = key;
-  Uses& uses = uses_like(region)[key];
+  const Source source{command.site, use.argument.data(), command.queue, use.mode};
+  last_region_ = region = absorb_last(region, source, use, chain, batch);
+  last_source_ = source;
+  Uses& uses = uses_[may_write(use)].at(region, source);
   if (uses.latest.command.number != 0 && uses.chain != chain)
     uses.earlier.advance(uses.chain, uses.latest.command.number);
   uses.latest = use;
@@ -92,27 +94,31 @@ void Storage::remember(const MemoryUse& use, Region region, std::size_t chain, K
   if (use.mode != Mode::read) writers_.advance(chain, command.number);
 }
 
-Clock Storage::forget_object(std::size_t number) {
+Clock Storage::forget_object(const Memory& memory) {
   Clock commands;
-  for (auto& [bits, uses_by_key] : by_extent_) {
-    std::erase_if(uses_by_key, [&](const auto& entry) {
-      const Uses& uses = entry.second;
-      if (uses.latest.memory.number != number && uses.latest.memory.parent != number) return false;
+  for (auto& all : uses_) {
+    std::vector<std::pair<Region, Source>> over;
+    all.any_near({memory.base, memory.size}, [&](Region region, Source source, const Uses& uses) {
+      const Memory& used = uses.latest.memory;
+      if (used.number != memory.number && used.parent != memory.number) return false;
       commands.join(uses.earlier);
       commands.advance(uses.chain, uses.latest.command.number);
-      return true;
+      over.emplace_back(region, source);
+      return false;
     });
+    for (const auto& [region, source] : over) all.erase(region, source);
   }
   return commands;
 }
 
 // The next pass waits until as many uses have been added as are left, so each costs a constant.
-void Storage::forget(const Clock& settled) {
+void Storage::forget(const Clock& settled, const Clock& finished) {
   until_forgetting_ = 16;
-  for (auto& [bits, uses_by_key] : by_extent_) {
-    std::erase_if(uses_by_key,
-                  [&](const auto& entry) { return entry.second.missing_from(settled) == 0; });
-    until_forgetting_ += uses_by_key.size();
+  for (auto& all : uses_) {
+    until_forgetting_ += all.erase_if([&](const Uses& uses) {
+      return uses.missing_from(settled) == 0 ||
+             (uses.latest.memory.number == 0 && uses.missing_from(finished) == 0);
+    });
   }
 }
 

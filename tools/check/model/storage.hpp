@@ -1,21 +1,13 @@
 // The history of one allocation, or of all host memory: who has used which bytes.
 #pragma once
 
-#include <map>
-#include <memory>
 #include <tuple>
-#include <vector>
 
 #include "finding.hpp"
+#include "region_map.hpp"
 #include "unwritten.hpp"
 
 namespace cltour::check {
-
-/// A map command and its bytes, which stay taken until the unmap.
-struct Mapping {
-  MemoryUse map;
-  Region region;
-};
 
 class Storage {
  public:
@@ -24,15 +16,19 @@ class Storage {
   void check(const MemoryUse& use, const Region& region, const Clock& known, const Clock& finished,
              Findings& findings);
 
-  /// Uses within `settled` may be forgotten: every later command will be ordered after them.
+  /// Uses within `settled` may be forgotten: every later command will be ordered after them. So
+  /// may transfers in `finished`.
   /// `batch` is the first command of the use's batch, or 0; see Queue::Batch.
   void remember(const MemoryUse& use, Region region, std::size_t chain, Kind kind,
-                const Clock& settled, Number batch);
+                const Clock& settled, const Clock& finished, Number batch);
 
   /// Forgets the uses of one memory object and its sub-buffers, and returns their commands.
-  Clock forget_object(std::size_t number);
+  Clock forget_object(const Memory& memory);
 
-  std::vector<std::shared_ptr<Mapping>> open_mappings;
+  /// A map command's bytes stay taken until they are closed.
+  void open_mapping(const MemoryUse& map, const Region& region);
+  void close_mapping(Number map, const Region& region);
+
   Unwritten unwritten;
 
  private:
@@ -48,15 +44,17 @@ class Storage {
       return known.at(chain) < latest.command.number ? latest.command.number : known.lacks(earlier);
     }
   };
-  using Key = std::tuple<Region, const Site*, const char*, std::size_t, Mode>;
+  using Source = std::tuple<const Site*, const char*, std::size_t, Mode>;
 
-  std::map<Key, Uses>& uses_like(const Region& region);
-  Region absorb_last(const Key& key, const MemoryUse& use, std::size_t chain, Number batch);
-  void forget(const Clock& settled);
+  Region absorb_last(const Region& region, const Source& source, const MemoryUse& use,
+                     std::size_t chain, Number batch);
+  void forget(const Clock& settled, const Clock& finished);
 
-  /// By the bit width of their extent, which bounds how far before a position to look.
-  std::map<int, std::map<Key, Uses>> by_extent_;
-  Key last_key_;
+  // Those that read, then those that may write: a read need not look at other reads.
+  std::array<RegionMap<Source, Uses>, 2> uses_;
+  std::array<RegionMap<Number, MemoryUse>, 2> mappings_;
+  Region last_region_;
+  Source last_source_;
   Clock all_;
   Clock writers_;
   std::size_t until_forgetting_ = 0;

@@ -1,19 +1,13 @@
 #include "unwritten.hpp"
 
 namespace cltour::check {
-namespace {
-
-// Past this many separate runs, all counts as written, so that the memory needed has a bound.
-constexpr std::size_t most_unwritten_runs = 4096;
-
-}  // namespace
 
 Unwritten::Unwritten(std::uint64_t size) {
   if (size > 0) begin_by_end_[size] = 0;
 }
 
-void Unwritten::write(const Region& region) {
-  if (region.size() == 0) return;
+bool Unwritten::write(const Region& region) {
+  if (region.size() == 0) return true;
   for (std::uint64_t position = 0; !begin_by_end_.empty() && position < region.end();) {
     const Bytes written = region.run_after(position);
     position = written.end;
@@ -26,14 +20,20 @@ void Unwritten::write(const Region& region) {
       }
       run = begin_by_end_.erase(run);
     }
-    if (begin_by_end_.size() > most_unwritten_runs) begin_by_end_.clear();
+    if (begin_by_end_.size() <= most_runs) continue;
+    begin_by_end_.clear();
+    return false;
   }
+  return true;
 }
 
 std::optional<Bytes> Unwritten::first_in(const Region& region) const {
-  for (auto run = begin_by_end_.upper_bound(region.start);
-       run != begin_by_end_.end() && run->second < region.end(); ++run) {
-    if (const auto bytes = overlap({run->second, run->first - run->second}, region)) return bytes;
+  for (std::uint64_t position = 0; region.size() > 0 && position < region.end();) {
+    const Bytes read = region.run_after(position);
+    const auto run = begin_by_end_.upper_bound(read.begin);
+    if (run == begin_by_end_.end()) break;
+    position = std::max(read.begin, run->second);
+    if (position < read.end) return Bytes{position, std::min(read.end, run->first)};
   }
   return std::nullopt;
 }

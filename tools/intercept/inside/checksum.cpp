@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <array>
 #include <bit>
 #include <cerrno>
 #include <cstring>
@@ -15,6 +16,18 @@ std::uint64_t mix_in(std::uint64_t sum, std::uint64_t address, std::uint64_t siz
   constexpr std::uint64_t odd = 0x9E3779B97F4A7C15;
   const auto* bytes = reinterpret_cast<const unsigned char*>(address);
   std::uint64_t word = 0;
+  if (std::array<std::uint64_t, 4> lanes{}; size >= 2 * sizeof lanes) {
+    // Separate sums do not wait for each other, so this keeps up with a copy.
+    for (; size >= sizeof lanes; size -= sizeof lanes) {
+#pragma GCC unroll 4
+      for (std::uint64_t& lane : lanes) {
+        std::memcpy(&word, bytes, sizeof word);
+        lane = std::rotl(lane, 23) + word * odd;
+        bytes += sizeof word;
+      }
+    }
+    for (const std::uint64_t lane : lanes) sum = std::rotl(sum, 23) + lane * odd;
+  }
   for (; size >= sizeof word; size -= sizeof word, bytes += sizeof word) {
     std::memcpy(&word, bytes, sizeof word);
     sum = std::rotl(sum, 23) + word * odd;
@@ -39,8 +52,11 @@ std::uint64_t checksum(const Region& region, Coverage coverage) {
     sum = mix_in(sum, address + byte, std::min(size, region.width - byte));
   };
   if (coverage == Coverage::every_byte || region.size() <= samples * sample_size) {
-    for (std::uint64_t byte = 0; byte < region.size(); byte += region.width)
-      add(byte, region.width);
+    for (std::uint64_t slice = 0; slice < region.slices; ++slice) {
+      const std::uint64_t first = region.start + slice * region.slice_pitch;
+      for (std::uint64_t row = 0; row < region.rows; ++row)
+        sum = mix_in(sum, first + row * region.row_pitch, region.width);
+    }
   } else {
     for (std::uint64_t i = 0; i < samples; ++i)
       add((region.size() - sample_size) * i / (samples - 1), sample_size);

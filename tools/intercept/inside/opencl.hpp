@@ -16,6 +16,7 @@
 #include <atomic>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace cltour::intercept {
@@ -26,13 +27,21 @@ inline std::atomic<const cl_icd_dispatch*> below_layer;
 /// True while this thread is inside the runtime, whose calls to itself are not the program's.
 inline thread_local bool inside_runtime = false;
 
+/// A tool may set this, to be called when a thread has entered the runtime or has left it.
+inline void (*on_crossing)(bool enters) = nullptr;
+
+/// Marks a call to the runtime or, given false, a call from it back to the program.
 struct InsideRuntime {
   bool was = inside_runtime;
-  InsideRuntime() { inside_runtime = true; }
-  ~InsideRuntime() { inside_runtime = was; }
+  explicit InsideRuntime(bool inside = true) { cross(inside); }
+  ~InsideRuntime() { cross(was); }
+
+  static void cross(bool inside) {
+    if (std::exchange(inside_runtime, inside) != inside && on_crossing) on_crossing(inside);
+  }
 };
 
-/// Releases are no longer passed on; see the checker's spare_oclgrind_at_exit().
+/// Releases are no longer passed on; see the checker's prepare_for_oclgrind().
 inline thread_local bool too_late_to_release = false;
 
 void* find_in_loader(const char* name);

@@ -24,10 +24,12 @@ struct Region {
     return start + (slices - 1) * slice_pitch + (rows - 1) * row_pitch + width;
   }
   std::uint64_t size() const { return width * rows * slices; }
+  bool is_one_run() const { return size() == end() - start; }
   auto operator<=>(const Region&) const = default;
 
   /// The first run that ends after `position`, which must be before end().
   Bytes run_after(std::uint64_t position) const {
+    if (is_one_run()) return {start, end()};
     // How many steps of `pitch` it takes for something that ends at `end` to end after `position`.
     const auto steps = [position](std::uint64_t end, std::uint64_t pitch) {
       return end > position ? 0 : (position - end) / pitch + 1;

@@ -1,0 +1,91 @@
+// cltour-check in circumstances that could blind it or mislead it.
+#include "sandbox.hpp"
+
+namespace {
+
+struct Circumstance {
+  std::string name, kind, text;
+  std::string not_checked;  ///< Part of what the last line must name, if anything.
+};
+
+void PrintTo(const Circumstance& one, std::ostream* stream) {
+  *stream << one.name;
+}
+
+std::vector<Circumstance> circumstances() {
+  const std::string unset = "Uninitialized address used to read from global memory";
+  return {{"after_lookup", "host-memory", "changed"},
+          {"after_command_buffer", "host-memory", "changed", "clEnqueueCommandBufferKHR"},
+          {"after_svm", "host-memory", "changed", "SVM"},
+          {"copied_to_svm", "host-memory", "changed", "SVM"},
+          {"among_many_transfers", "host-memory", "changed"},
+          {"one_array_in_a_loop", "host-memory", "changed"},
+          {"released_long_ago", "released", "buffer 1 is used after"},
+          {"image_halves", "mapped", "image 2"},
+          {"one_input_without_const", "race", "buffer 1"},
+          {"reallocated", "host-memory", "\"realloc\""},
+          {"partly_unmapped", "host-memory", "\"munmap\""},
+          {"freed_under_a_command", "host-memory", "that buffer 2 lives in, while a command"},
+          {"freed_under_a_buffer", "host-memory", "buffer 2 is used after the host freed"},
+          {"copied_during_a_read", "host-memory", "CL_MEM_COPY_HOST_PTR"},
+          {"leak_before_abrupt_exit", "leak", "50 memory objects"},
+          {"ends_while_running", "unfinished", "clEnqueueFillBuffer"},
+          {"host_pointer", "kernel", unset},
+          {"filled_in_parts", "kernel", unset},
+          {"half_filled", "kernel", unset, "the unwritten part of buffer 2"},
+          {"mapped_both_ways", "kernel", unset},
+          {"image_functions", "kernel", unset},
+          {"threads", "kernel", unset},
+          {"thread_opens_gate", "kernel", unset}};
+}
+
+class CheckUnusual : public Sandbox, public testing::WithParamInterface<Circumstance> {};
+
+INSTANTIATE_TEST_SUITE_P(Check, CheckUnusual, testing::ValuesIn(circumstances()),
+                         [](const auto& one) { return one.param.name; });
+
+TEST_P(CheckUnusual, IsReportedAndItsTwinIsNot) {
+  const auto& [name, kind, text, not_checked] = GetParam();
+  if (kind == "kernel") {
+    NEEDS_OCLGRIND();
+  }
+  if (name.starts_with("freed_") && contains(CXX_FLAGS, "sanitize"))
+    GTEST_SKIP() << "a sanitizer may have its own free(), and stops the program";
+  const std::string command = fmt::format(
+      "mkdir -p 'a b'; TMPDIR=\"$PWD/a b\" {}cltour-check --strict --report report.json {} -- "
+      "env TMPDIR= \"$BUILD/tests/unusual\" {} ",
+      on_pocl(), kind == "kernel" ? "--kernels" : "", name);
+
+  const ProcessResult right = sh(command + "right");
+  if (right.exit_code == 77) GTEST_SKIP() << "this PoCL lacks the extension";
+  EXPECT_EQ(right.exit_code, 0) << right.err;
+  const std::string_view last_line = split(trim(right.err), '\n').back();
+  EXPECT_EQ(contains(last_line, "; not checked: "), !not_checked.empty()) << right.err;
+  EXPECT_TRUE(contains(last_line, not_checked)) << right.err;
+  EXPECT_TRUE(
+      contains(nlohmann::json::parse(read("report.json"))["not_modelled"].dump(), not_checked));
+
+  expect(command + "wrong", 1);
+  const auto wrong = nlohmann::json::parse(read("report.json"));
+  ASSERT_EQ(wrong["findings"].size() + wrong["warnings"].size(), 1U) << wrong.dump(2);
+  const auto& report =
+      wrong[kind == "leak" || kind == "unfinished" ? "warnings" : "findings"].at(0);
+  EXPECT_EQ(report["kind"], kind);
+  EXPECT_TRUE(contains(report.dump(), text)) << report.dump(2);
+}
+
+using CheckCost = Sandbox;
+
+TEST_F(CheckCost, MemoryDoesNotGrowWithTransfersThatOnlyCallbacksSeeComplete) {
+  if (contains(CXX_FLAGS, "sanitize")) GTEST_SKIP() << "a sanitizer holds on to freed memory";
+  const auto peak_kib = [&](const std::string& count) {
+    const ProcessResult result =
+        sh(on_pocl() + "cltour-check --strict -- \"$BUILD/tests/never_waits\" " + count);
+    EXPECT_EQ(result.exit_code, 0) << result.err;
+    return std::stol(result.out);
+  };
+  // To remember each of them would take over 30 MiB.
+  EXPECT_LT(peak_kib("100000") - peak_kib("5000"), 15 << 10);
+}
+
+}  // namespace

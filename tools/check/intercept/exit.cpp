@@ -1,0 +1,50 @@
+// Noting that the process ends by its own choice, and is not cut short by a signal.
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "checker.hpp"
+#include "tools/intercept/inside/per_process.hpp"
+
+using namespace cltour::check;
+
+namespace {
+
+// It takes no lock, as a signal handler may get here. A child of vfork() has its parent's memory.
+void note_stage(Stage stage) {
+  PerProcess<Checker>* process = PerProcess<Checker>::made;
+  if (process && process->state.process_id == getpid())
+    process->state.journal.header().stage = stage;
+}
+
+__attribute__((destructor)) void note_exit() {
+  note_stage(Stage::exited);
+}
+
+decltype(&_exit) next_exit = nullptr;
+
+// A driver that still works may crash while static objects end. Thread-local ones end before them.
+__attribute__((constructor)) void prepare_for_exit() {
+  struct ThreadEnd {
+    ~ThreadEnd() {
+      if (gettid() == getpid()) note_stage(Stage::exiting);
+    }
+  };
+  thread_local const ThreadEnd thread_end;
+  std::at_quick_exit(note_exit);
+  next_exit = reinterpret_cast<decltype(&_exit)>(dlsym(RTLD_NEXT, "_exit"));
+}
+
+}  // namespace
+
+extern "C" void _exit(int status) {
+  if (!next_exit) prepare_for_exit();  // Another library's constructor has given up.
+  note_exit();
+  next_exit(status);
+  __builtin_unreachable();
+}
+
+extern "C" void _Exit(int status) noexcept {
+  _exit(status);
+}

@@ -1,0 +1,150 @@
+// Extension functions, which a program calls through pointers. Each pointer that it asks for leads
+// here first, so that nothing is given up until the function is called.
+#include <bit>
+
+#include "enqueue.hpp"
+
+using namespace cltour::check;
+
+namespace {
+
+// Every argument and result in OpenCL is an integer or a pointer, so one signature can pass on all.
+using Word = std::uintptr_t;
+using Words = std::array<Word, 16>;
+
+struct Extension {
+  std::string_view name;
+  void* function = nullptr;
+
+  bool has(std::string_view part) const { return name.find(part) != std::string_view::npos; }
+  Word call(const Words& words) const {
+    const InsideRuntime inside;
+    return std::apply(
+        [&](auto... word) {
+          return reinterpret_cast<Word (*)(decltype(word)...)>(function)(word...);
+        },
+        words);
+  }
+};
+
+std::array<Extension, 256> extensions;
+
+// We cannot tell what the function does with an object that it is given, now or when a command
+// buffer is replayed. So that may be written, and so may the host memory that it lives in.
+void give_up_on_arguments(Checker& checker, const Words& words) {
+  const auto give_up = [&](MemoryObject& object) {
+    const Region bytes{object.memory.base, object.memory.size};
+    object.storage->unwritten.write(bytes);
+    if (object.storage == checker.host_memory) checker.transfers.share(bytes);
+  };
+  constexpr std::size_t places_for_objects = 5;
+  for (std::size_t i = 0; i < places_for_objects; ++i) {
+    if (const auto object = lookup(checker.memory, std::bit_cast<cl_mem>(words[i])))
+      give_up(*object);
+    auto* kernel = std::bit_cast<cl_kernel>(words[i]);
+    for (cl_uint index = 0; const Argument* one = checker.find_argument(kernel, index); ++index) {
+      if (one->memory) give_up(*one->memory);
+    }
+  }
+}
+
+// Its wait list and event are known, so it passes order on like any command.
+Word enqueue_command_buffer(const Extension& extension, const Words& words) {
+  cl_command_queue queue = nullptr;
+  if (static_cast<cl_uint>(words[0]) > 0 && words[1])
+    queue = *std::bit_cast<cl_command_queue*>(words[1]);
+  with_checker([&](Checker& checker) {
+    if (!queue) queue = lookup(checker.command_buffers, words[2]);
+  });
+  return enqueue({extension.name, queue, static_cast<cl_uint>(words[3]),
+                  std::bit_cast<const cl_event*>(words[4]), std::bit_cast<cl_event*>(words[5])},
+                 nothing, [&] { return static_cast<cl_int>(extension.call(words)); });
+}
+
+// Any other command may block, and may make an event at the address of a released one.
+void before_unknown_command(Checker& checker, const Extension& extension, cl_command_queue handle) {
+  Queue* queue = lookup(checker.queues, handle);
+  if (queue) checker.model.flush(*queue);
+  checker.transfers.give_up_on(queue ? &queue->everything : nullptr, extension.name);
+  checker.objects.forget_released_events();
+}
+
+// Goes by the function's name.
+void note_result(const Extension& extension, const Words& words, Word result) {
+  Call call(extension.name);
+  if (extension.has("clCreateCommandQueue"))
+    adopt_queue(call, std::bit_cast<cl_command_queue>(result), nullptr,
+                std::bit_cast<cl_context>(words[0]));
+  if (extension.has("clCreateProgram")) call.made(std::bit_cast<cl_program>(result), nullptr);
+  if (extension.has("clCreateSampler")) call.made(std::bit_cast<cl_sampler>(result), nullptr);
+  if (extension.has("clCreateEvent")) call.made(std::bit_cast<cl_event>(result), nullptr);
+  if (extension.has("clCreateBuffer") || extension.has("clCreateImage") ||
+      extension.has("clCreateFrom") || extension.has("clImport"))
+    call.made(std::bit_cast<cl_mem>(result), nullptr);
+
+  with_checker([&](Checker& checker) {
+    if (extension.has("clCreateCommandBuffer") && result)
+      checker.command_buffers[result] = *std::bit_cast<cl_command_queue*>(words[1]);
+    const bool takes_device = extension.has("DeviceMem") || extension.has("SharedMem");
+    if (extension.has("Alloc") && result)
+      checker.transfers.share({result, words[takes_device ? 3 : 2]});
+    if (extension.has("Free")) checker.transfers.unshare(words[1]);
+    if (extension.has("clSetKernelArg") && static_cast<cl_int>(result) == CL_SUCCESS)
+      checker.set_pointer_argument(std::bit_cast<cl_kernel>(words[0]),
+                                   static_cast<cl_uint>(words[1]), words[2]);
+  });
+}
+
+Word call_extension(const Extension& extension, const Words& words) {
+  not_checked("calls to the extension function " + std::string(extension.name));
+  if (extension.name == "clEnqueueCommandBufferKHR")
+    return enqueue_command_buffer(extension, words);
+  with_checker([&](Checker& checker) {
+    if (!extension.has("clSetKernelArg")) give_up_on_arguments(checker, words);
+    if (extension.has("clEnqueue"))
+      before_unknown_command(checker, extension, std::bit_cast<cl_command_queue>(words[0]));
+  });
+  const Word result = extension.call(words);
+  note_result(extension, words, result);
+  return result;
+}
+
+template <std::size_t Slot, std::size_t... Place>
+Word stand_in(decltype(Place, Word{})... words) {
+  return call_extension(extensions[Slot], {words...});
+}
+
+template <std::size_t... Slot, std::size_t... Place>
+void* stand_in_for(std::size_t slot, std::index_sequence<Slot...> /*slots*/,
+                   std::index_sequence<Place...> /*places*/) {
+  return reinterpret_cast<void*>(std::array{&stand_in<Slot, Place...>...}.at(slot));
+}
+
+void* wrap_extension(const char* name, void* function) {
+  // Queries change nothing, and the loader's own functions are not the program's.
+  if (!function || std::string_view(name).starts_with("clIcd") ||
+      std::string_view(name).starts_with("clGet"))
+    return function;
+  with_checker([&](Checker& checker) {
+    auto* slot = std::ranges::find_if(extensions, [&](const Extension& one) {
+      return !one.function || (one.function == function && one.name == name);
+    });
+    if (slot == extensions.end())
+      return checker.journal.not_checked(std::string("calls to the extension function ") + name);
+    if (!slot->function) *slot = {checker.sites.keep(name), function};
+    function =
+        stand_in_for(slot - extensions.begin(), std::make_index_sequence<extensions.size()>(),
+                     std::make_index_sequence<Words().size()>());
+  });
+  return function;
+}
+
+}  // namespace
+
+void* clGetExtensionFunctionAddress(const char* name) {
+  return wrap_extension(name, REAL(clGetExtensionFunctionAddress, name));
+}
+
+void* clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char* name) {
+  return wrap_extension(name, REAL(clGetExtensionFunctionAddressForPlatform, platform, name));
+}
