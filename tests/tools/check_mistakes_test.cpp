@@ -108,7 +108,9 @@ TEST_F(CheckMistakes, AreFoundWithPreloadingAloneAndAsALayerAlone) {
     const std::string output = sh("cltour-check -- " + way + mistakes + "changed_early wrong").err;
     if (contains(way, "PRELOAD") && contains(output, "no OpenCL call"))
       GTEST_SKIP() << "this loader has no layers";
-    EXPECT_TRUE(contains(output, "1 finding in 1 command\n")) << output;
+    const std::string rest =
+        contains(way, "PRELOAD") ? "; not checked: host memory that is freed" : "\n";
+    EXPECT_TRUE(contains(output, "1 finding in 1 command" + rest)) << output;
     expect("cltour-check -- " + way + mistakes + "null_buffer wrong", 0, {"; 1 warning\n"});
   }
 }

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <CL/opencl.hpp>
+#include <algorithm>
 #include <cstdlib>
 #include <map>
 #include <thread>

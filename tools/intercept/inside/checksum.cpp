@@ -11,6 +11,8 @@
 namespace cltour::intercept {
 namespace {
 
+const auto heap_start = reinterpret_cast<std::uintptr_t>(sbrk(0));  // Or a later place in it.
+
 // Each step can be undone, so a change to any one word changes the result.
 std::uint64_t mix_in(std::uint64_t sum, std::uint64_t address, std::uint64_t size) {
   constexpr std::uint64_t odd = 0x9E3779B97F4A7C15;
@@ -64,8 +66,10 @@ std::uint64_t checksum(const Region& region, Coverage coverage) {
   return sum;
 }
 
-// With MS_ASYNC, msync does nothing but look at the addresses.
+// With MS_ASYNC, msync does nothing but look at the addresses. The heap needs no system call.
 bool is_mapped(const Region& region) {
+  if (region.start >= heap_start && region.end() <= reinterpret_cast<std::uintptr_t>(sbrk(0)))
+    return true;
   const std::uint64_t page = region.start - region.start % getpagesize();
   return msync(reinterpret_cast<void*>(page), region.end() - page, MS_ASYNC) == 0 ||
          errno != ENOMEM;

@@ -45,6 +45,12 @@ struct Region {
 inline std::optional<Bytes> overlap(const Region& a, const Region& b) {
   if (a.start >= b.end() || b.start >= a.end() || a.size() == 0 || b.size() == 0)
     return std::nullopt;
+  if (a.slices == 1 && b.slices == 1 && a.row_pitch == b.row_pitch && a.row_pitch > 0) {
+    // Columns of one matrix need not be compared row by row.
+    const std::uint64_t pitch = a.row_pitch;
+    const std::uint64_t b_after_a = (b.start % pitch + pitch - a.start % pitch) % pitch;
+    if (b_after_a >= a.width && b_after_a + b.width <= pitch) return std::nullopt;
+  }
   for (std::uint64_t position = 0; position < std::min(a.end(), b.end());) {
     const Bytes of_a = a.run_after(position);
     const Bytes of_b = b.run_after(position);
