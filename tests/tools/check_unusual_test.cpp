@@ -20,11 +20,13 @@ std::vector<Circumstance> circumstances() {
           {"copied_to_svm", "host-memory", "changed", "SVM"},
           {"among_many_transfers", "host-memory", "changed"},
           {"one_array_in_a_loop", "host-memory", "changed"},
+          {"behind_a_typedef", "argument", "pass a cl_float"},
           {"released_long_ago", "released", "buffer 1 is used after"},
           {"image_halves", "mapped", "image 2"},
           {"one_input_without_const", "race", "buffer 1"},
           {"reallocated", "host-memory", "\"realloc\""},
           {"partly_unmapped", "host-memory", "\"munmap\""},
+          {"remapped", "host-memory", "\"mremap\""},
           {"freed_under_a_command", "host-memory", "that buffer 2 lives in, while a command"},
           {"freed_under_a_buffer", "host-memory", "buffer 2 is used after the host freed"},
           {"copied_during_a_read", "host-memory", "CL_MEM_COPY_HOST_PTR"},
@@ -34,6 +36,7 @@ std::vector<Circumstance> circumstances() {
           {"filled_in_parts", "kernel", unset},
           {"half_filled", "kernel", unset, "the unwritten part of buffer 2"},
           {"mapped_both_ways", "kernel", unset},
+          {"after_a_released_buffer", "kernel", "Uninitialized value written"},
           {"image_functions", "kernel", unset},
           {"threads", "kernel", unset},
           {"thread_opens_gate", "kernel", unset}};
@@ -68,8 +71,9 @@ TEST_P(CheckUnusual, IsReportedAndItsTwinIsNot) {
   expect(command + "wrong", 1);
   const auto wrong = nlohmann::json::parse(read("report.json"));
   ASSERT_EQ(wrong["findings"].size() + wrong["warnings"].size(), 1U) << wrong.dump(2);
-  const auto& report =
-      wrong[kind == "leak" || kind == "unfinished" ? "warnings" : "findings"].at(0);
+  const auto& report = wrong[wrong["findings"].empty() ? "warnings" : "findings"][0];
+  EXPECT_EQ(wrong["findings"].empty(),
+            kind == "leak" || kind == "unfinished" || kind == "argument");
   EXPECT_EQ(report["kind"], kind);
   EXPECT_TRUE(contains(report.dump(), text)) << report.dump(2);
 }

@@ -28,7 +28,10 @@ int __attribute__((overloadable)) atom_or(volatile private int*, int);
 
 // Returns the build option that includes it.
 std::string write_image_header(const std::filesystem::path& file) {
-  std::string text = image_header;
+  // For some versions of OpenCL C, Oclgrind's own header would come after this one.
+  std::string text =
+      fmt::format("#if !defined(_OPENCL_H_) && __has_include({0})\n#include {0}\n#endif{1}",
+                  "\"/remapped/opencl-c.h\"", image_header);
   for (const char* function :
        {"read_imagef", "read_imagei", "read_imageui", "get_image_width", "get_image_height",
         "get_image_depth", "get_image_dim", "get_image_array_size", "get_image_channel_order",

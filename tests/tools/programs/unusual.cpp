@@ -20,6 +20,9 @@ constexpr std::size_t count = 1024, bytes = count * sizeof(int);
 constexpr const char* source = R"(
   kernel void add_one(global int* from, global int* to) { to[0] = from[1] + 1; }
   kernel void add_unset(global int* from, global int* to) { int x; to[0] = from[x & 1]; }
+  kernel void fill(global int* to) { to[get_global_id(0)] = 1; }
+  typedef float real;
+  kernel void store(real value, global real* to) { *to = value; }
   kernel void by_size(read_only image2d_t image, global int* to) {
     to[get_image_width(image) + get_image_dim(image).y + (read_imagei(image, (int2)0).x & 1)] = 1;
   })";
@@ -146,6 +149,13 @@ const Twins blinding = {
          t.queue.enqueueWriteBuffer(t.buffer, CL_FALSE, 0, bytes, t.host.data());
        }
      }},
+    {"behind_a_typedef",
+     [](Stage& t) {
+       cl::Kernel kernel(t.program, "store");
+       t.right ? kernel.setArg(0, 3.0F) : kernel.setArg(0, 3);
+       kernel.setArg(1, t.buffer);
+       t.queue.enqueueNDRangeKernel(kernel, cl::NullRange, 1);
+     }},
     {"released_long_ago", [](Stage& t) {
        const cl_buffer_region region{0, 16};
        const cl::Buffer part = t.buffer.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region);
@@ -188,6 +198,12 @@ const Twins losing = {
            mmap(nullptr, 2 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
        t.lose(static_cast<char*>(pages) + page - 8, false,
               [](void* start) { munmap(static_cast<char*>(start) + 8, 1); });
+     }},
+    {"remapped",
+     [](Stage& t) {
+       void* pages =
+           mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+       t.lose(pages, false, [](void* start) { mremap(start, bytes, 9 * bytes, MREMAP_MAYMOVE); });
      }},
     {"freed_under_a_command", [](Stage& t) { t.lose(std::calloc(bytes, 1), true, std::free); }},
     {"freed_under_a_buffer",
@@ -242,8 +258,19 @@ const Twins simulated = {
        t.queue.enqueueUnmapMemObject(input, data);
        t.use(input);
      }},
+    {"after_a_released_buffer",
+     [](Stage& t) {
+       // Oclgrind would judge the new buffer by what it knew of the old one.
+       cl::Buffer(t.context, CL_MEM_COPY_HOST_PTR, t.right ? 4 : bytes, t.host.data());
+       const cl::Buffer fresh(t.context, 0, bytes);
+       cl::Kernel fill(t.program, "fill");
+       fill.setArg(0, fresh);
+       t.queue.enqueueNDRangeKernel(fill, cl::NullRange, t.right ? 2 : 1);
+       t.launch(t.queue, "add_one", fresh, t.buffer);
+     }},
     {"image_functions",
      [](Stage& t) {
+       cl::Program(t.context, "kernel void old() {}").build("-cl-std=CL1.1 -Werror");
        for (int i = 0; i < 8; ++i) {
          t.launch(t.queue, "by_size", t.image(), t.buffer);
          t.queue.finish();

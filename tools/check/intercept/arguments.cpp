@@ -14,12 +14,13 @@ using Takes = Argument::Takes;
 // Read as a real number, a small integer is subnormal, or a NaN if it is negative. Read as an
 // integer, a real number is huge; only whole ones are picked out, since any bits can be an integer.
 template <typename Integer, typename Real>
-std::optional<Mistake> check_bits(const Argument& argument, bool wants_real, const void* value) {
+std::optional<Mistake> check_bits(const Argument& argument, std::string_view type,
+                                  const void* value) {
   Integer integer = 0;
   std::memcpy(&integer, value, sizeof integer);
   const auto real = std::bit_cast<Real>(integer);
   std::string what;
-  if (wants_real) {
+  if (type == "float" || type == "double") {
     const Integer limit = sizeof(Real) == 4 ? 4'000'000 : 2'000'000'000;
     if (integer == 0 || integer < -limit || integer > limit) return {};
     what = fmt::format("the integer {}, which the kernel reads as {}", integer, real);
@@ -33,7 +34,7 @@ std::optional<Mistake> check_bits(const Argument& argument, bool wants_real, con
                  .is_warning = true,
                  .what = fmt::format("{} seems to be given {}", argument.description(), what),
                  .why = "clSetKernelArg copies bits. It checks their size, and converts nothing.",
-                 .fix = fmt::format("pass a cl_{}.", argument.type)};
+                 .fix = fmt::format("pass a cl_{}.", type)};
 }
 
 MemoryUse party(const Site* site, const Argument& argument) {
@@ -83,11 +84,14 @@ std::size_t size_of_type(std::string_view type) {
 }
 
 std::optional<Mistake> check_scalar(const Argument& argument, const void* value, std::size_t size) {
-  const std::string_view type = argument.type;
+  std::string_view type = argument.type;
+  const auto fits = [&](const std::string& one) { return size_of_type(one) == size; };
+  if (std::ranges::count_if(argument.types_behind, fits) == 1)
+    type = *std::ranges::find_if(argument.types_behind, fits);
   if (size == 4 && (type == "float" || type == "int" || type == "uint"))
-    return check_bits<std::int32_t, float>(argument, type == "float", value);
+    return check_bits<std::int32_t, float>(argument, type, value);
   if (size == 8 && (type == "double" || type == "long" || type == "ulong"))
-    return check_bits<std::int64_t, double>(argument, type == "double", value);
+    return check_bits<std::int64_t, double>(argument, type, value);
   return {};
 }
 

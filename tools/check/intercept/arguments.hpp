@@ -17,8 +17,9 @@ struct Argument {
   std::string declaration;  ///< Such as "global const float* in".
   Takes takes = Takes::unknown;
   bool is_const = false;
-  PointerUse use = PointerUse::writes;  ///< Of a buffer that is not const, going by the source.
-  std::size_t element_size = 0;         ///< Of what it points to, if that is a number or a vector.
+  PointerUse use = PointerUse::writes;    ///< Of a buffer that is not const, going by the source.
+  std::vector<std::string> types_behind;  ///< Of a typedef, likewise.
+  std::size_t element_size = 0;  ///< Of what it points to, if that is a number or a vector.
 
   // What the program has set it to.
   bool is_set = false;

@@ -33,8 +33,8 @@ struct Checker {
   std::unordered_map<cl_event, EventPtr> events;
   std::size_t memory_objects_made = 0;
   std::unordered_map<std::uintptr_t, cl_command_queue> command_buffers;
-  /// What each kernel of a program does with its parameters, once one has been made.
-  std::unordered_map<cl_program, std::map<std::string, std::vector<PointerUse>>> pointer_uses;
+  /// Each kernel of a program as it is when new, once one has been made from the latest build.
+  std::unordered_map<cl_program, std::map<std::string, Kernel>> new_kernels;
 
   std::size_t context_number(cl_context context);
   std::vector<EventPtr> find_events(cl_uint count, const cl_event* list);

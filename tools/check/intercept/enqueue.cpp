@@ -73,7 +73,7 @@ void Recorder::object(cl_mem handle, Mode mode, std::optional<Region> region) {
     return;
   }
   Region bytes = region.value_or(Region{0, found->memory.size});
-  if (mode != Mode::read) found->whole().is_written_by_host = true;
+  if (mode != Mode::read && command.role != Role::migrate) found->whole().is_written_by_host = true;
   bytes.start += found->memory.base;
   command.accesses.push_back({found->storage, found->memory, bytes, mode});
 }

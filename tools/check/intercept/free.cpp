@@ -6,6 +6,8 @@
 #include <malloc.h>
 #include <sys/mman.h>
 
+#include <cstdarg>
+
 #include "checker.hpp"
 
 using namespace cltour::check;
@@ -101,6 +103,18 @@ extern "C" __attribute__((noinline)) void* realloc(void* pointer, size_t size) n
   static const auto next = NEXT(realloc);
   check_block("realloc", pointer);
   return next(pointer, size);
+}
+
+extern "C" __attribute__((noinline)) void* mremap(void* start, size_t size, size_t new_size,
+                                                  int flags, ...) noexcept {
+  static const auto next = NEXT(mremap);
+  const std::size_t kept = flags & MREMAP_MAYMOVE ? 0 : std::min(size, new_size);
+  note_freed("mremap", static_cast<char*>(start) + kept, size - kept);
+  std::va_list more;
+  va_start(more, flags);
+  void* place = flags & MREMAP_FIXED ? va_arg(more, void*) : nullptr;
+  va_end(more);
+  return next(start, size, new_size, flags, place);
 }
 
 extern "C" __attribute__((noinline)) int munmap(void* start, size_t size) noexcept {

@@ -50,45 +50,40 @@ Argument describe_argument(cl_kernel kernel, cl_uint index, const std::string& n
   return argument;
 }
 
-// Programs make the same kernel again and again, so its source is read once for each build.
-void read_pointer_uses(cl_kernel handle, Kernel& kernel) {
-  cl_program program = INFO(clGetKernelInfo, cl_program, handle, CL_KERNEL_PROGRAM);
-  const std::string name(kernel.name);
-  std::vector<PointerUse> uses;
-  with_checker([&](Checker& checker) { uses = checker.pointer_uses[program][name]; });
-  if (uses.size() != kernel.arguments.size()) {
-    const std::string text = TEXT(clGetProgramInfo, program, CL_PROGRAM_SOURCE);
-    std::string options;
-    for (cl_device_id device : devices_of(program))
-      options += TEXT(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_OPTIONS) + ' ';
-    const KernelSource source(text, options);
-    uses.clear();
-    for (const Argument& one : kernel.arguments) {
-      const bool is_open = one.takes == Argument::Takes::buffer && !one.is_const;
-      uses.push_back(is_open ? source.use_of(name, one.name, one.element_size > 0) : one.use);
-    }
-    with_checker([&](Checker& checker) { checker.pointer_uses[program][name] = uses; });
-  }
-  for (Argument& one : kernel.arguments) one.use = uses[one.index];
-}
+Kernel describe_kernel(cl_kernel handle, cl_program program, const std::string& name) {
+  const std::string text = TEXT(clGetProgramInfo, program, CL_PROGRAM_SOURCE);
+  std::string options;
+  for (cl_device_id device : devices_of(program))
+    options += TEXT(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_OPTIONS) + ' ';
+  const KernelSource source(text, options);
 
-void adopt_kernel(const Call& call, cl_kernel handle) {
-  if (inside_runtime) return;
-  const std::string name = TEXT(clGetKernelInfo, handle, CL_KERNEL_FUNCTION_NAME);
   std::vector<std::string> names(INFO(clGetKernelInfo, cl_uint, handle, CL_KERNEL_NUM_ARGS));
   Kernel kernel;
   for (cl_uint i = 0; i < names.size(); ++i) {
     names[i] = TEXT(clGetKernelArgInfo, handle, i, CL_KERNEL_ARG_NAME);
-    kernel.arguments.push_back(describe_argument(handle, i, names[i]));
+    Argument& one = kernel.arguments.emplace_back(describe_argument(handle, i, names[i]));
+    if (one.takes == Argument::Takes::value) one.types_behind = source.types_behind(one.type);
+    if (one.takes == Argument::Takes::buffer && !one.is_const && one.type.ends_with('*'))
+      one.use = source.use_of(name, names[i], one.element_size > 0);
     if (names[i].empty()) names[i] = std::to_string(i);
   }
   with_checker([&](Checker& checker) {
     kernel.name = checker.sites.keep(name);
     for (Argument& one : kernel.arguments) one.name = checker.sites.keep(names[one.index]);
   });
-  read_pointer_uses(handle, kernel);
+  return kernel;
+}
+
+// Programs make the same kernel again and again, so it is described once for each build.
+void adopt_kernel(const Call& call, cl_kernel handle) {
+  if (inside_runtime) return;
+  const std::string name = TEXT(clGetKernelInfo, handle, CL_KERNEL_FUNCTION_NAME);
+  cl_program program = INFO(clGetKernelInfo, cl_program, handle, CL_KERNEL_PROGRAM);
+  Kernel kernel;
+  with_checker([&](Checker& checker) { kernel = checker.new_kernels[program][name]; });
+  if (kernel.name.empty()) kernel = describe_kernel(handle, program, name);
   with_checker([&](Checker& checker) {
-    checker.kernels[handle] = std::move(kernel);
+    checker.kernels[handle] = checker.new_kernels[program][name] = kernel;
     checker.objects.add(handle, call.site(checker), "kernel " + name);
   });
 }

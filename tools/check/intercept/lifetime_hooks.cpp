@@ -112,7 +112,8 @@ cl_int clRetainProgram(cl_program program) {
 }
 
 cl_int clReleaseProgram(cl_program program) {
-  return releasing(__func__, program).returned(REAL(clReleaseProgram, program));
+  return releasing(__func__, program, [&](Checker& checker) { checker.new_kernels.erase(program); })
+      .returned(REAL(clReleaseProgram, program));
 }
 
 cl_int clRetainKernel(cl_kernel kernel) {

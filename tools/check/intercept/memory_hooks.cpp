@@ -1,5 +1,6 @@
 // Making and mapping buffers and images.
 #include "enqueue.hpp"
+#include "oclgrind_faults.hpp"
 
 using namespace cltour::check;
 
@@ -49,6 +50,7 @@ cl_mem adopt_memory(Call& call, cl_mem handle, cl_int* status, const Origin& ori
   memory.is_image = object->type != CL_MEM_OBJECT_BUFFER;
   if (memory.is_image)
     lay_out_image(*object, !origin.parent && !(object->flags & CL_MEM_USE_HOST_PTR));
+  if (!memory.is_image && !origin.host && !origin.parent) mark_as_unset(context, handle);
 
   with_checker([&](Checker& checker) {
     memory.number = ++checker.memory_objects_made;

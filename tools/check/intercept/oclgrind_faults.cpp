@@ -74,6 +74,18 @@ void await_user_events(const Frontier& commands) {
   }
 }
 
+// A copy replaces the record by one of its own size, and a launch replaces an empty record.
+void mark_as_unset(cl_context context, cl_mem buffer) {
+  if (!is_on_oclgrind()) return;
+  cl_command_queue queue =
+      REAL(clCreateCommandQueue, context, devices_of(context).at(0), 0, nullptr);
+  cl_mem spare = REAL(clCreateBuffer, context, CL_MEM_READ_WRITE, 1, nullptr, nullptr);
+  REAL(clEnqueueCopyBuffer, queue, spare, buffer, 0, 0, 0, 0, nullptr, nullptr);
+  REAL(clFinish, queue);
+  REAL(clReleaseMemObject, spare);
+  REAL(clReleaseCommandQueue, queue);
+}
+
 MarkedAsSet::MarkedAsSet(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count,
                          const cl_event* wait_list)
     : count(wait_count), waits(wait_list) {

@@ -20,6 +20,10 @@ void await_user_events(const Frontier& commands);
 /// Counts user events that the model has seen set, and the runtime has yet to.
 inline std::atomic<int> statuses_on_their_way;
 
+/// Oclgrind keeps its record of which bytes are set when a buffer ends, and applies it to the next.
+/// Call this for a new buffer that has no contents.
+void mark_as_unset(cl_context context, cl_mem buffer);
+
 /// Oclgrind takes the host's data as unset unless it came by one write of a whole buffer. So before
 /// a launch, each buffer that the host has written is copied away and back.
 class MarkedAsSet {

@@ -80,7 +80,7 @@ cl_int conclude_build(Call& call, cl_program program, const char* options, Build
                 [&](cl_int status) { return why_build_failed(status, program, options); });
   with_checker([&](Checker& checker) {
     if (Object* object = checker.objects.find(program)) object->has_options = options != nullptr;
-    checker.pointer_uses.erase(program);
+    checker.new_kernels.erase(program);
   });
   const bool ran = call.status == CL_SUCCESS || call.status == CL_BUILD_PROGRAM_FAILURE ||
                    call.status == CL_COMPILE_PROGRAM_FAILURE ||

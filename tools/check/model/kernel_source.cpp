@@ -142,6 +142,15 @@ PointerUse KernelSource::use_at(std::size_t index, bool to_numbers) const {
   return may_escape ? PointerUse::unknown : PointerUse::reads;
 }
 
+std::vector<std::string> KernelSource::types_behind(std::string_view name) const {
+  std::vector<std::string> types;
+  for (std::size_t i = 0; i < code_.size(); ++i) {
+    if (code_[i] == "typedef" && at(i + 2) == name && at(i + 3) == ";")
+      types.emplace_back(at(i + 1));
+  }
+  return types;
+}
+
 PointerUse KernelSource::use_of(std::string_view kernel, std::string_view parameter,
                                 bool to_numbers) const {
   bool is_found = false;

@@ -1,4 +1,4 @@
-// What a kernel's source shows about a pointer parameter that is not declared const.
+// What a kernel's source shows about its parameters, beyond what the runtime says.
 #pragma once
 
 #include <set>
@@ -19,6 +19,9 @@ class KernelSource {
 
   /// `to_numbers` says that the pointer's type has no member that could be an array.
   PointerUse use_of(std::string_view kernel, std::string_view parameter, bool to_numbers) const;
+
+  /// What the source defines this name to be. The branches of an #if may give several types.
+  std::vector<std::string> types_behind(std::string_view name) const;
 
  private:
   std::string_view at(std::size_t index) const { return index < code_.size() ? code_[index] : ""; }

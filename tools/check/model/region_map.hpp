@@ -60,7 +60,7 @@ class RegionMap {
     for (const auto& [shape, group] : groups_) {
       const std::uint64_t pitch = shape.pitch, reach = std::uint64_t{1} << shape.width_bits;
       std::uint64_t first = 0, last = pitch;
-      if (repeats_every(region, pitch) && region.width + 2 * reach < pitch) {
+      if (region.repeats_every(pitch) && region.width + 2 * reach < pitch) {
         first = shape.column(region.start + pitch - reach);
         last = shape.column(region.start + region.width - 1);
       }
@@ -104,16 +104,11 @@ class RegionMap {
   };
   using Group = std::map<std::tuple<std::uint64_t, Region, Tag>, Value>;
 
-  static bool repeats_every(const Region& region, std::uint64_t pitch) {
-    return (region.rows == 1 || region.row_pitch % pitch == 0) &&
-           (region.slices == 1 || region.slice_pitch % pitch == 0);
-  }
-
   static Shape shape_of(const Region& region) {
     const auto bits = [](std::uint64_t size) { return static_cast<int>(std::bit_width(size)); };
     const int extent_bits = bits(region.end() - region.start);
     const std::uint64_t pitch = region.rows > 1 ? region.row_pitch : region.slice_pitch;
-    if (region.is_one_run() || pitch <= region.width || !repeats_every(region, pitch))
+    if (region.is_one_run() || pitch <= region.width || !region.repeats_every(pitch))
       return {1, 0, extent_bits};
     return {pitch, bits(region.width), extent_bits};
   }

@@ -25,6 +25,10 @@ struct Region {
   }
   std::uint64_t size() const { return width * rows * slices; }
   bool is_one_run() const { return size() == end() - start; }
+  /// Whether all runs start at the same place in a row of this length.
+  bool repeats_every(std::uint64_t pitch) const {
+    return (rows == 1 || row_pitch % pitch == 0) && (slices == 1 || slice_pitch % pitch == 0);
+  }
   auto operator<=>(const Region&) const = default;
 
   /// The first run that ends after `position`, which must be before end().
@@ -45,9 +49,9 @@ struct Region {
 inline std::optional<Bytes> overlap(const Region& a, const Region& b) {
   if (a.start >= b.end() || b.start >= a.end() || a.size() == 0 || b.size() == 0)
     return std::nullopt;
-  if (a.slices == 1 && b.slices == 1 && a.row_pitch == b.row_pitch && a.row_pitch > 0) {
+  if (const std::uint64_t pitch = a.row_pitch;
+      pitch > 0 && a.repeats_every(pitch) && b.repeats_every(pitch)) {
     // Columns of one matrix need not be compared row by row.
-    const std::uint64_t pitch = a.row_pitch;
     const std::uint64_t b_after_a = (b.start % pitch + pitch - a.start % pitch) % pitch;
     if (b_after_a >= a.width && b_after_a + b.width <= pitch) return std::nullopt;
   }
