@@ -8,10 +8,17 @@ void cltour::intercept::begin_journal() {
 
 namespace cltour::check {
 
+std::unique_lock<std::mutex> lock_eagerly(std::mutex& mutex) {
+  for (int attempt = 0; attempt < 1000; ++attempt) {
+    if (std::unique_lock lock(mutex, std::try_to_lock); lock) return lock;
+  }
+  return std::unique_lock(mutex);
+}
+
 CheckerLock::CheckerLock() {
   auto& process = PerProcess<Checker>::get();
   checker_ = &process.state;
-  lock_ = std::unique_lock(process.mutex);
+  lock_ = lock_eagerly(process.mutex);
   holds_checker_lock = true;
 }
 

@@ -59,6 +59,9 @@ inline thread_local cl_event event_of_callback = nullptr;
 
 inline thread_local bool holds_checker_lock = false;
 
+/// Tries for a while before it sleeps. Our locks are held for less time than waking a thread takes.
+std::unique_lock<std::mutex> lock_eagerly(std::mutex& mutex);
+
 class CheckerLock {
  public:
   CheckerLock();

@@ -19,13 +19,13 @@ namespace {
 class WatchedAddresses {
  public:
   void add(std::uintptr_t address) {
-    const std::scoped_lock lock(mutex_);
+    const auto lock = lock_eagerly(mutex_);
     addresses_.insert(address);
     ++count_near(address);
   }
 
   void remove(std::uintptr_t address) {
-    const std::scoped_lock lock(mutex_);
+    const auto lock = lock_eagerly(mutex_);
     addresses_.erase(addresses_.find(address));
     --count_near(address);
   }
@@ -35,7 +35,7 @@ class WatchedAddresses {
     for (std::uintptr_t at = block.start; !is_possible && at < block.end() + grain; at += grain)
       is_possible = count_near(at) > 0;
     if (!is_possible) return false;
-    const std::scoped_lock lock(mutex_);
+    const auto lock = lock_eagerly(mutex_);
     const auto next = addresses_.lower_bound(block.start);
     return next != addresses_.end() && *next < block.end();
   }
