@@ -16,6 +16,7 @@ std::vector<Circumstance> circumstances() {
   const std::string unset = "Uninitialized address used to read from global memory";
   return {{"after_lookup", "host-memory", "changed"},
           {"after_command_buffer", "host-memory", "changed", "clEnqueueCommandBufferKHR"},
+          {"after_unknown_command", "host-memory", "changed", "in flight at clEnqueueMemcpyINTEL"},
           {"after_svm", "host-memory", "changed", "SVM"},
           {"copied_to_svm", "host-memory", "changed", "SVM"},
           {"among_many_transfers", "host-memory", "changed"},
@@ -52,12 +53,16 @@ TEST_P(CheckUnusual, IsReportedAndItsTwinIsNot) {
   if (kind == "kernel") {
     NEEDS_OCLGRIND();
   }
+  const bool needs_usm = name == "after_unknown_command";
+  if (needs_usm) {
+    NEEDS_POCL7();
+  }
   if (name.starts_with("freed_") && contains(CXX_FLAGS, "sanitize"))
     GTEST_SKIP() << "a sanitizer may have its own free(), and stops the program";
   const std::string command = fmt::format(
       "mkdir -p 'a b'; TMPDIR=\"$PWD/a b\" {}cltour-check --strict --report report.json {} -- "
       "env TMPDIR= \"$BUILD/tests/unusual\" {} ",
-      on_pocl(), kind == "kernel" ? "--kernels" : "", name);
+      needs_usm ? on_pocl7() : on_pocl(), kind == "kernel" ? "--kernels" : "", name);
 
   const ProcessResult right = sh(command + "right");
   if (right.exit_code == 77) GTEST_SKIP() << "this PoCL lacks the extension";

@@ -116,6 +116,20 @@ const Twins blinding = {
        other.enqueueReadBuffer(t.buffer, CL_TRUE, 0, 4, t.host.data());
        t.reuse_array();
      }},
+    {"after_unknown_command",
+     [](Stage& t) {
+       // Its blocking copy waits for the write too, and its event is one that we did not see made.
+       void* shared =
+           t.extension<void*>("clHostMemAllocINTEL", t.context(), nullptr, bytes, 0, nullptr);
+       t.queue.enqueueWriteBuffer(t.buffer, CL_FALSE, 0, bytes, t.host.data());
+       cl::UserEvent(t.context).setStatus(CL_COMPLETE);
+       cl::Event copied;
+       t.extension<cl_int>("clEnqueueMemcpyINTEL", t.queue(), CL_TRUE, shared, t.host.data(), bytes,
+                           0, nullptr, &copied());
+       ++t.host[0];
+       copied.wait();
+       t.reuse_array();
+     }},
     {"after_svm",
      [](Stage& t) {
        // A kernel changes the write's data after the call, which is not the host's doing.
