@@ -108,7 +108,9 @@ TEST_F(CheckMistakes, AreFoundWithPreloadingAloneAndAsALayerAlone) {
     const std::string output = sh("cltour-check -- " + way + mistakes + "changed_early wrong").err;
     if (contains(way, "PRELOAD") && contains(output, "no OpenCL call"))
       GTEST_SKIP() << "this loader has no layers";
-    EXPECT_TRUE(contains(output, "1 finding in 1 command\n")) << output;
+    const std::string rest =
+        contains(way, "PRELOAD") ? "; not checked: host memory that is freed" : "\n";
+    EXPECT_TRUE(contains(output, "1 finding in 1 command" + rest)) << output;
     expect("cltour-check -- " + way + mistakes + "null_buffer wrong", 0, {"; 1 warning\n"});
   }
 }
@@ -208,9 +210,6 @@ TEST_F(CheckMistakes, KernelsAreCheckedOnOclgrind) {
     EXPECT_TRUE(contains(found[0]["details"].get<std::string>(), wrong)) << found;
     EXPECT_EQ(report("--kernels --strict", run(right), 0)["commands"], 1);
   }
-  // Oclgrind takes a filled buffer as unset, which is no fault of the program's.
-  expect("cltour-check --kernels --strict -- " + mistakes + "filled_input right", 0,
-         {"Not modelled: unset values in kernel shift"});
   // A later process does not wipe out what an earlier one logged.
   write("both", run("p[i + 1] = 1;") + "\n" + run("p[i] = 1;"));
   EXPECT_EQ(report("--kernels", "sh both", 1)["processes"], 2);

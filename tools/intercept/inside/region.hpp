@@ -24,10 +24,16 @@ struct Region {
     return start + (slices - 1) * slice_pitch + (rows - 1) * row_pitch + width;
   }
   std::uint64_t size() const { return width * rows * slices; }
+  bool is_one_run() const { return size() == end() - start; }
+  /// Whether all runs start at the same place in a row of this length.
+  bool repeats_every(std::uint64_t pitch) const {
+    return (rows == 1 || row_pitch % pitch == 0) && (slices == 1 || slice_pitch % pitch == 0);
+  }
   auto operator<=>(const Region&) const = default;
 
   /// The first run that ends after `position`, which must be before end().
   Bytes run_after(std::uint64_t position) const {
+    if (is_one_run()) return {start, end()};
     // How many steps of `pitch` it takes for something that ends at `end` to end after `position`.
     const auto steps = [position](std::uint64_t end, std::uint64_t pitch) {
       return end > position ? 0 : (position - end) / pitch + 1;
@@ -43,6 +49,12 @@ struct Region {
 inline std::optional<Bytes> overlap(const Region& a, const Region& b) {
   if (a.start >= b.end() || b.start >= a.end() || a.size() == 0 || b.size() == 0)
     return std::nullopt;
+  if (const std::uint64_t pitch = a.row_pitch;
+      pitch > 0 && a.repeats_every(pitch) && b.repeats_every(pitch)) {
+    // Columns of one matrix need not be compared row by row.
+    const std::uint64_t b_after_a = (b.start % pitch + pitch - a.start % pitch) % pitch;
+    if (b_after_a >= a.width && b_after_a + b.width <= pitch) return std::nullopt;
+  }
   for (std::uint64_t position = 0; position < std::min(a.end(), b.end());) {
     const Bytes of_a = a.run_after(position);
     const Bytes of_b = b.run_after(position);
