@@ -14,7 +14,7 @@ install(FILES cmake/cltour-config.cmake "${PROJECT_BINARY_DIR}/cltour-config-ver
 # The lessons link to the source that they explain, so that goes with them.
 install(DIRECTORY common docs gemm kernels samples starter support tests tools
   DESTINATION share/cltour)
-install(FILES CONTRIBUTING.md LICENSE README.md README.zh-CN.md DESTINATION share/cltour)
+install(FILES CHANGELOG.md CONTRIBUTING.md LICENSE README.md README.zh-CN.md DESTINATION share/cltour)
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The cltour project")

@@ -189,7 +189,8 @@ cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info what,
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* devices,
                       const char* options, void (*notify)(cl_program, void*), void* data) {
   if (setting("SHOW_BUILDS")) std::fprintf(stderr, "built with: %s\n", options ? options : "");
-  if (is_disliked("NO_BUILD", options)) return CL_BUILD_PROGRAM_FAILURE;
+  // No kernel compiles without this keyword, so the driver's own failure and log follow.
+  if (is_disliked("NO_BUILD", options)) options = "-Dvoid=disliked_by_the_driver";
   return REAL(clBuildProgram)(program, count, devices, options, notify, data);
 }
 
