@@ -6,7 +6,6 @@
 
 #include "support/cli/file_guard.hpp"
 #include "support/cli/sizes.hpp"
-#include "support/os/output.hpp"
 #include "support/os/system.hpp"
 #include "support/report/console.hpp"
 #include "support/report/text.hpp"
@@ -34,11 +33,11 @@ std::filesystem::path CommonOptions::kernel(const std::string& name) const {
 CommandLine::CommandLine(const std::string& program, const std::string& summary,
                          const std::vector<std::string>& examples)
     : app_(std::make_unique<CLI::App>(summary, program)) {
-  outlive_standard_streams();
   app_->set_version_flag("--version", program + " " CLTOUR_VERSION);
   app_->footer("Examples:\n  " + join(examples, "\n  "));
   app_->get_formatter()->column_width(28);
   app_->option_defaults()->take_last();
+  // run_with_report has seen it already.
   app_->add_flag("--json")->description("Print one JSON document, and nothing else");
 }
 
@@ -123,10 +122,6 @@ void CommandLine::custom(const std::string& names, const std::string& placeholde
 }
 
 void CommandLine::parse(int argc, const char* const* argv) {
-  // Looked for first, so that a bad option is reported in JSON too.
-  for (int i = 1; i < argc && std::string_view(argv[i]) != "--"; ++i) {
-    if (std::string_view(argv[i]) == "--json") json_output = true;
-  }
   try {
     app_->parse(argc, argv);
   } catch (const CLI::Success& help_or_version) {

@@ -37,7 +37,7 @@ DevicePair pair_devices(const std::string& both, const std::string& first,
   return {halves[0]() == chosen() ? Pairing::one_device : Pairing::sub_devices, halves};
 }
 
-Json say_pair(const DevicePair& pair) {
+void show_pair(Report& report, const DevicePair& pair) {
   constexpr std::array names = {"shared-context", "cross-platform", "sub-devices", "one-device"};
   constexpr std::array meanings = {"two devices of one platform, in one context",
                                    "two platforms, so two contexts, which share nothing",
@@ -47,13 +47,13 @@ Json say_pair(const DevicePair& pair) {
   Json members = {{"pairing", names.at(index)}};
   for (std::size_t i = 0; i < 2; ++i) {
     const cl::Device& device = pair.devices[i];
-    const cl_uint units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
-    say("{} {} ({}, {} compute unit{})", i == 0 ? "First:  " : "Second: ", device_name(device),
-        device_kind(device), units, units == 1 ? "" : "s");
+    report.say("{} {} ({}, {})", i == 0 ? "First:  " : "Second: ", device_name(device),
+               device_kind(device),
+               counted(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(), "compute unit"));
     members["devices"].push_back(device_name(device));
   }
-  say("Pairing: {}: {}", names.at(index), meanings.at(index));
-  return members;
+  report.say("Pairing: {}: {}", names.at(index), meanings.at(index));
+  report.add(members);
 }
 
 }  // namespace cltour

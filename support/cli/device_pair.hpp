@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "support/report/outcome.hpp"
+#include "support/report/report.hpp"
 
 namespace cltour {
 
@@ -24,7 +24,7 @@ struct DevicePair {
 DevicePair pair_devices(const std::string& both, const std::string& first,
                         std::array<cl::Device, 2> (*split_in_two)(cl::Device));
 
-/// Names the two, and returns the JSON members `pairing` and `devices`.
-Json say_pair(const DevicePair& pair);
+/// Names the two, also as the JSON members `pairing` and `devices`.
+void show_pair(Report& report, const DevicePair& pair);
 
 }  // namespace cltour

@@ -115,12 +115,12 @@ Operands OperandOptions::load(const cl::Device& device, const Shape& defaults) c
   return operands;
 }
 
-void OperandOptions::save(const Matrix& c, const Verdict& verdict) const {
+void OperandOptions::save(const Report& report, const Matrix& c, const Verdict& verdict) const {
   if (out_file.empty()) return;
   if (!verdict.correct)
     return note(fmt::format("{} was not written: the result is wrong", out_file));
   write_matrix(out_file, c);
-  say("Wrote C to {}", out_file);
+  report.say("Wrote C to {}", out_file);
 }
 
 }  // namespace cltour

@@ -3,6 +3,7 @@
 
 #include "support/cli/command_line.hpp"
 #include "support/matrix/matrix_file.hpp"
+#include "support/report/report.hpp"
 
 namespace cltour {
 
@@ -27,7 +28,7 @@ struct OperandOptions {
   Operands load(const cl::Device& device, const Shape& defaults) const;
 
   /// Writes C to --out if that was given, but never a wrong result.
-  void save(const Matrix& c, const Verdict& verdict) const;
+  void save(const Report& report, const Matrix& c, const Verdict& verdict) const;
 };
 
 /// Throws an Error, with the limit, unless A, B and C fit on the device.

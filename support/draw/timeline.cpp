@@ -94,8 +94,4 @@ Json ms_or_null(const cl::Event& event) {
   return nullptr;
 }
 
-std::string format_ms(const Json& ms, int decimals) {
-  return ms.is_null() ? "-" : fmt::format("{:.{}f}", ms.get<double>(), decimals);
-}
-
 }  // namespace cltour

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "support/report/outcome.hpp"
+#include "support/report/report.hpp"
 
 namespace cltour {
 
@@ -59,7 +59,7 @@ class Timeline {
 };
 
 /// Draws the timelines in the terminal, to one scale.
-void say_timelines(const std::vector<Timeline>& timelines);
+void say_timelines(const Report& report, const std::vector<Timeline>& timelines);
 
 /// Writes the picture and the Chrome trace, each unless its name is empty. Throws an Error if they
 /// would show dummy timestamps.
@@ -72,8 +72,5 @@ Json to_json(const Timeline& timeline);
 /// A finished command's running time in ms, or else null, with a note that its timestamps are
 /// dummies.
 Json ms_or_null(const cl::Event& event);
-
-/// That as a cell of a table.
-std::string format_ms(const Json& ms, int decimals);
 
 }  // namespace cltour

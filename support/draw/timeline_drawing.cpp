@@ -5,7 +5,7 @@
 #include "support/draw/svg.hpp"
 #include "support/draw/timeline.hpp"
 #include "support/os/output.hpp"
-#include "support/report/console.hpp"
+#include "support/report/report.hpp"
 #include "support/report/text.hpp"
 
 namespace cltour {
@@ -177,22 +177,22 @@ std::string chrome_trace(const std::vector<Timeline>& timelines) {
 
 }  // namespace
 
-void say_timelines(const std::vector<Timeline>& timelines) {
+void say_timelines(const Report& report, const std::vector<Timeline>& timelines) {
   if (std::ranges::any_of(timelines, &Timeline::has_dummies))
-    return say("\nThere is no timeline, since the driver gives only dummy timestamps.");
+    return report.say("\nThere is no timeline, since the driver gives only dummy timestamps.");
   const double scale_ms = longest_ms(timelines);
   const std::size_t width = longest_lane_name(timelines);
   bool any_queued = false;
   for (const Timeline& timeline : timelines) {
-    say("\n{}", timeline.title);
+    report.say("\n{}", timeline.title);
     for (const std::string& lane : timeline.lanes()) {
       const std::vector<Span> spans = spans_in(timeline, lane);
       any_queued = any_queued || spans[0].queued < spans[0].start;
-      say("  {:>{}} |{}|", lane, width, text_bar(spans, scale_ms));
+      report.say("  {:>{}} |{}|", lane, width, text_bar(spans, scale_ms));
     }
   }
   const char* key = any_queued ? "(. queued, # and = running)" : "(# and = running)";
-  say("  {:>{}} 0{:^49}{:>9.2f} ms", "", width, key, scale_ms);
+  report.say("  {:>{}} 0{:^49}{:>9.2f} ms", "", width, key, scale_ms);
 }
 
 void save_timelines(const std::vector<Timeline>& timelines, const std::string& svg_file,

@@ -11,7 +11,7 @@
 #include "support/os/output.hpp"
 #include "support/os/system.hpp"
 #include "support/report/console.hpp"
-#include "support/report/outcome.hpp"
+#include "support/report/json.hpp"
 #include "support/report/text.hpp"
 
 namespace cltour {

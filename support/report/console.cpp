@@ -2,13 +2,10 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <condition_variable>
 #include <cstdlib>
 #include <mutex>
 
-#include "cltour/devices.hpp"
-#include "support/cli/file_guard.hpp"
 #include "support/os/output.hpp"
 #include "support/os/stopwatch.hpp"
 #include "support/report/text.hpp"
@@ -17,44 +14,8 @@ namespace cltour {
 
 static const Stopwatch since_start;
 
-void write_text(std::string_view text) {
-  if (!json_output) write_standard_output(text);
-  if (!has_outputs()) check_standard_streams();
-}
-
-void say_wrapped(std::string_view prose, std::string_view label) {
-  write_text(wrap(prose, label));
-}
-
-void say_device(const cl::Device& device) {
-  say("Device: {} ({})", device_name(device), device_kind(device));
-}
-
 void note(std::string_view text) {
   write_standard_error(fmt::format("note: {}\n", text));
-}
-
-std::string format_table(const Table& rows, std::string_view alignment) {
-  std::vector<std::size_t> widths(alignment.size());
-  for (const auto& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      widths.at(i) = std::max(widths.at(i), display_width(row[i]));
-    }
-  }
-  std::string text;
-  for (const auto& row : rows) {
-    std::string line;
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      const std::string padding(widths[i] - display_width(row[i]), ' ');
-      line += "  " + (alignment[i] == 'r' ? padding + row[i] : row[i] + padding);
-    }
-    text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
-  }
-  return text;
-}
-
-void say_table(const Table& rows, std::string_view alignment) {
-  write_text(format_table(rows, alignment));
 }
 
 std::string paint(std::string_view text, Colour colour) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,5 +29,12 @@ std::string shortened(std::string_view text, std::size_t columns = 40);
 
 /// Prose in lines that fit a terminal, indented under its label.
 std::string wrap(std::string_view prose, std::string_view label = {});
+
+/// Indented lines, with each column as wide as it needs. `alignment` has an 'l' or an 'r' for each.
+std::string align_columns(const std::vector<std::vector<std::string>>& rows,
+                          std::string_view alignment);
+
+/// "1 command", "2 commands".
+std::string counted(std::uint64_t count, std::string_view noun);
 
 }  // namespace cltour

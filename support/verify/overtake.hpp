@@ -30,9 +30,9 @@ inline Verdict verdict_on_forced_race(const Verdict& of_result) {
   return verdict_on_mistake(of_result, "this runtime did not reorder the commands");
 }
 
-inline void explain_forced_race(const Verdict& verdict) {
-  say("");
-  say_wrapped(
+inline void explain_forced_race(const Report& report, const Verdict& verdict) {
+  report.say("");
+  report.say_wrapped(
       verdict.correct
           ? "The result is right. The code is wrong all the same: nothing orders the commands, and "
             "another runtime will reorder them."

@@ -67,6 +67,14 @@ TEST_F(Commands, ReportWhatTheyCannotWrite) {
   expect("cltour-hello > /dev/full", 3, {"cannot write standard output"});
 }
 
+TEST_F(Commands, KeepAKernelsPrintfOutOfTheJson) {
+  const ProcessResult result =
+      sh("cltour-hello --json --size 1" +
+         broken_kernel("vector_add.cl", "a[i] + b[i]", R"(a[i] + b[i], printf("item\n"))"));
+  EXPECT_EQ(nlohmann::json::parse(result.out)["verified"], true);
+  EXPECT_TRUE(contains(result.err, "item\n")) << result.err;
+}
+
 TEST_F(Commands, CallAGradeWithAGapInconclusive) {
   const auto report = json(on_pocl() +
                            "POCL_MAX_WORK_GROUP_SIZE=32 cltour-exercise check reduce "

@@ -37,7 +37,7 @@ Comparison compare(const cltour::Operands& operands, const cltour::Gemm& gemm,
 
 /// The same shapes on every machine, for one seed.
 std::vector<cltour::Shape> sweep_shapes(std::size_t count, std::size_t seed);
-void say_sweep_row(const Comparison& comparison);
-/// Prints each peer's worst ratio and geometric mean, draws the chart, and returns the figures.
-cltour::Json report_sweep(const std::vector<Comparison>& comparisons, const cl::Device& device,
-                          const Options& options);
+void say_sweep_row(const cltour::Report& report, const Comparison& comparison);
+/// Each peer's worst ratio and geometric mean, and the chart.
+void show_sweep(cltour::Report& report, const std::vector<Comparison>& comparisons,
+                const cl::Device& device, const Options& options);

@@ -104,7 +104,7 @@ std::vector<double> median_times(const std::vector<Contender>& contenders, std::
     }
   }
   std::vector<double> medians(times.size());
-  std::ranges::transform(times, medians.begin(), median);
+  std::ranges::transform(times, medians.begin(), [](const auto& ms) { return median(ms); });
   return medians;
 }
 

@@ -67,35 +67,19 @@ std::vector<Shape> usual_shapes(const cl::Device& device, std::size_t divisor) {
   return shapes;
 }
 
-double gflops(const Comparison& comparison, const Timing& timing) {
-  return 2e-6 * comparison.multiply_adds() / timing.ms;
-}
-
-void say_comparison(const Comparison& comparison) {
+Table table_of(const Comparison& comparison) {
   const Timing& ours = comparison.timings[0];
-  Table table = {
-      {format_size(comparison.shape), "ms", "GFLOP/s", ours.name + " is", "max error", ""}};
+  Table table;
   for (const Timing& timing : comparison.timings) {
-    table.push_back({timing.name, fmt::format("{:.3f}", timing.ms),
-                     fmt::format("{:.1f}", gflops(comparison, timing)),
-                     fmt::format("{:.3f}x", timing.ms / ours.ms),
-                     fmt::format("{:.1e}", timing.check.max_error), timing.version});
+    table.push_back({{"name", timing.name, format_size(comparison.shape)},
+                     {"ms", timing.ms, "ms", "{:.3f}"},
+                     {"gflops", 2e-6 * comparison.multiply_adds() / timing.ms, "GFLOP/s", "{:.1f}"},
+                     {"", timing.ms / ours.ms, ours.name + " is", "{:.3f}x"},
+                     {"max_error", timing.check.max_error, "max error", "{:.1e}"},
+                     {"version", timing.version, ""},
+                     {"correct", correct_or_null(timing.check.verdict)}});
   }
-  say("");
-  say_table(table, "lrrrrl");
-}
-
-Json as_json(const Comparison& comparison) {
-  Json results = Json::array();
-  for (const Timing& timing : comparison.timings) {
-    results.push_back({{"name", timing.name},
-                       {"version", timing.version},
-                       {"ms", timing.ms},
-                       {"gflops", gflops(comparison, timing)},
-                       {"max_error", timing.check.max_error},
-                       {"correct", correct_or_null(timing.check.verdict)}});
-  }
-  return {{"shape", comparison.shape}, {"results", results}};
+  return table;
 }
 
 Verdict verdict_on(const std::vector<Comparison>& comparisons) {
@@ -111,9 +95,7 @@ Verdict verdict_on(const std::vector<Comparison>& comparisons) {
   return first_wrong(verdicts);
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
+int run_benchmark(int argc, char** argv, Report& report) {
   Options options = parse_options(argc, argv);
   setenv("POCL_AFFINITY", options.no_pin ? "0" : "1", 1);
   setenv("NVIDIA_TF32_OVERRIDE", "0", 1);
@@ -124,8 +106,9 @@ int main(int argc, char** argv) try {
   const Gemm gemm(context, device, options.kernel("gemm"));
   const std::size_t divisor = divisor_for(device);
   if (options.rounds == 0) options.rounds = divisor == 1 ? 11 : 3;
-  say_device(device);
-  say("Driver {}. Medians of {} rounds on the host's clock, with the data in place; threads {}.",
+  report.show_device(device);
+  report.say(
+      "Driver {}. Medians of {} rounds on the host's clock, with the data in place; threads {}.",
       device.getInfo<CL_DRIVER_VERSION>(), options.rounds,
       options.no_pin ? "not pinned" : "pinned");
 
@@ -134,15 +117,24 @@ int main(int argc, char** argv) try {
   if (has_shape(options)) shapes.resize(1);
 
   std::vector<Comparison> comparisons;
-  Json report = {{"shapes", Json::array()}};
+  Json entries;
   for (const Shape& shape : shapes) {
     comparisons.push_back(compare(options.operands.load(device, shape), gemm, queue, options));
-    (options.sweep ? say_sweep_row : say_comparison)(comparisons.back());
-    report["shapes"].push_back(as_json(comparisons.back()));
+    const Table table = table_of(comparisons.back());
+    if (options.sweep)
+      say_sweep_row(report, comparisons.back());
+    else
+      report.say_text('\n' + format_table(table));
+    entries.push_back({{"shape", comparisons.back().shape}, {"results", to_json(table)}});
   }
+  report.add({{"shapes", entries}});
   clear_clblast_cache();
-  if (options.sweep) report["sweep"] = report_sweep(comparisons, device, options);
-  return conclude(device, verdict_on(comparisons), report);
-} catch (...) {
-  return report_failure();
+  if (options.sweep) show_sweep(report, comparisons, device, options);
+  return report.show_verdict(verdict_on(comparisons));
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return run_with_report(argc, argv, run_benchmark);
 }

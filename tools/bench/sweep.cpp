@@ -100,48 +100,40 @@ std::vector<Shape> sweep_shapes(std::size_t count, std::size_t seed) {
   return shapes;
 }
 
-void say_sweep_row(const Comparison& comparison) {
+void say_sweep_row(const Report& report, const Comparison& comparison) {
   const Timing& ours = comparison.timings[0];
   std::string row =
       fmt::format("  {:<16} {:<16} {:9.3f} ms", format_size(comparison.shape), ours.name, ours.ms);
   for (const auto& [peer, ratio] : ratios_of(comparison))
     row += fmt::format("  {:6.2f}x {}", ratio, peer);
-  say("{}", row);
+  report.say("{}", row);
 }
 
-Json report_sweep(const std::vector<Comparison>& comparisons, const cl::Device& device,
-                  const Options& options) {
+void show_sweep(Report& report, const std::vector<Comparison>& comparisons,
+                const cl::Device& device, const Options& options) {
   std::vector<double> starts = {least_work};
   if (device_kind(device) == "CPU") starts.push_back(least_cpu_work);
   Svg svg;
   svg.text({0, 6}, fmt::format("{} random shapes on {}", comparisons.size(), device_name(device)),
            title_text);
-  Table table = {{"against", "multiply-adds", "shapes", "geometric mean", "worst", "at"}};
-  Json summaries = Json::array();
+  Table table;
   for (const Timing& timing : comparisons.front().timings) {
     if (timing.name != timing.peer) continue;
     draw_ratios(svg, comparisons, timing.peer);
     for (const double from : starts) {
       const Summary summary = summarize(comparisons, timing.peer, from);
       if (summary.shapes == 0) continue;
-      table.push_back({timing.peer, fmt::format("from {:g} million", from / 1e6),
-                       std::to_string(summary.shapes),
-                       fmt::format("{:.2f}x", summary.geometric_mean),
-                       fmt::format("{:.2f}x", summary.worst), format_size(summary.worst_shape)});
-      summaries.push_back({{"peer", timing.peer},
-                           {"from", from},
-                           {"shapes", summary.shapes},
-                           {"geometric_mean", summary.geometric_mean},
-                           {"worst", summary.worst},
-                           {"worst_shape", summary.worst_shape}});
+      table.push_back(
+          {{"peer", timing.peer, "against"},
+           {"from", from, "multiply-adds", ShownAs{fmt::format("from {:g} million", from / 1e6)}},
+           {"shapes", summary.shapes, "shapes"},
+           {"geometric_mean", summary.geometric_mean, "geometric mean", "{:.2f}x"},
+           {"worst", summary.worst, "worst", "{:.2f}x"},
+           {"worst_shape", summary.worst_shape, "at", ShownAs{format_size(summary.worst_shape)}}});
     }
   }
-  say("");
-  if (summaries.empty()) {
-    note("there was no other library to compare with");
-  } else {
-    say_table(table, "llrrrl");
-  }
+  report.say("");
+  if (table.empty()) note("there was no other library to compare with");
+  report.show_table("sweep", table);
   svg.save(options.svg);
-  return summaries;
 }

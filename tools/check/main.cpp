@@ -23,26 +23,24 @@ std::vector<Suppression> load_suppressions(const std::string& file) {
   }
 }
 
-int explain_code(const std::string& text) {
+int explain_code(cltour::Report& report, const std::string& text) {
   const cl_int code = parse_error_code(text);
-  say("{} ({})", error_name(code), code);
-  say_wrapped(fmt::format("{}.", error_cause(code)), "  Usual cause: ");
-  print_json({{"code", code}, {"name", error_name(code)}, {"cause", error_cause(code)}});
+  report.say("{} ({})", error_name(code), code);
+  report.say_wrapped(fmt::format("{}.", error_cause(code)), "  Usual cause: ");
+  report.add({{"code", code}, {"name", error_name(code)}, {"cause", error_cause(code)}});
   return 0;
 }
 
 void suppress(const std::vector<Suppression>& suppressions, Journals& journals) {
-  for (std::vector<Report>* reports : {&journals.findings, &journals.warnings}) {
-    journals.suppressed += std::erase_if(*reports, [&](const Report& report) {
+  for (std::vector<check::Report>* reports : {&journals.findings, &journals.warnings}) {
+    journals.suppressed += std::erase_if(*reports, [&](const check::Report& report) {
       return std::ranges::any_of(suppressions,
                                  [&](const Suppression& one) { return suppresses(one, report); });
     });
   }
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
+int run_checker(int argc, char** argv, cltour::Report& report) {
   std::string report_file, svg_file, suppression_file;
   std::optional<std::string> code;
   bool strict = false, kernels = false;
@@ -61,7 +59,7 @@ int main(int argc, char** argv) try {
       "Explain an error code, given by number or name");
   const std::vector<std::string> command = parse_with_program(command_line, argc, argv);
   if (code && !command.empty()) throw bad_input("--explain takes a code, and runs no program");
-  if (code) return explain_code(*code);
+  if (code) return explain_code(report, *code);
   if (command.empty()) throw bad_input("name a program: cltour-check -- PROGRAM ARGS");
   protect_command(command);
   const std::vector<Suppression> suppressions = load_suppressions(suppression_file);
@@ -91,14 +89,19 @@ int main(int argc, char** argv) try {
     write_standard_error(
         "cltour-check: to look inside the kernels too, add --kernels, and give the program "
         "a small input\n");
-  if (!report_file.empty()) replace_file(report_file, json_text(to_json(journals)));
+  const Json members = to_json(journals);
+  if (!report_file.empty()) replace_file(report_file, json_text(members));
   draw_findings(journals.findings, svg_file);
-  print_json(to_json(journals));
+  report.add(members);
 
   if (!journals.findings.empty() || (strict && !journals.warnings.empty()))
     return static_cast<int>(Failure::wrong_result);
   if (ending.status != 0) return ending.status;
   return journals.processes == 0 ? static_cast<int>(Failure::system) : 0;
-} catch (...) {
-  return report_failure();
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return run_with_report(argc, argv, run_checker);
 }

@@ -1,11 +1,8 @@
 // The findings as text and as JSON.
 #include "check.hpp"
-#include "tools/intercept/launcher/launcher.hpp"
 
 namespace cltour::check {
 namespace {
-
-using intercept::counted;
 
 std::string format_command(const CommandInfo& command) {
   if (command.call.empty()) return {};

@@ -43,54 +43,53 @@ std::string solution_of(const Exercise& exercise, const Options& options) {
   return options.kernel("exercises/solutions/" + exercise.file_name());
 }
 
-int list(const Workspace& workspace) {
-  Table table = {{"exercise", "", "goal", "lesson"}};
-  Json entries = Json::array();
+int list(Report& report, const Workspace& workspace) {
+  Table table;
   for (const Exercise& exercise : all_exercises()) {
     const bool solved = workspace.is_solved(exercise);
-    table.push_back({exercise.name, solved ? "solved" : "-", exercise.goal, exercise.lesson});
-    entries.push_back({{"name", exercise.name},
-                       {"solved", solved},
-                       {"goal", exercise.goal},
-                       {"lesson", exercise.lesson}});
+    table.push_back({{"name", exercise.name, "exercise"},
+                     {"solved", solved, "", ShownAs{solved ? "solved" : "-"}},
+                     {"goal", exercise.goal, "goal"},
+                     {"lesson", exercise.lesson, "lesson"}});
   }
-  say_table(table, "llll");
+  report.show_table("exercises", table);
   const auto has_file = [&](const Exercise& one) {
     return std::filesystem::exists(workspace.file_of(one));
   };
   if (!has_file(all_exercises().front())) {
-    say("\nTo begin: cltour-exercise init my-kernels");
+    report.say("\nTo begin: cltour-exercise init my-kernels");
   } else if (!std::ranges::all_of(all_exercises(), has_file)) {
-    say("\n{}", workspace.how_to_get_files());
+    report.say("\n{}", workspace.how_to_get_files());
   }
-  print_json({{"exercises", entries}});
   return 0;
 }
 
-int init(const Options& options) {
+int init(Report& report, const Options& options) {
   if (options.name.empty()) throw bad_input("name a folder: cltour-exercise init DIR");
   const std::size_t copied = Workspace::init(options.name, options.kernel("exercises/start"));
-  say("Copied {} starting files to {}, and kept {} that were there.", copied, options.name,
-      all_exercises().size() - copied);
-  say("Go there, run cltour-exercise watch, and edit {}.cl.", all_exercises().front().name);
-  print_json({{"folder", options.name}, {"copied", copied}});
+  report.say("Copied {} starting files to {}, and kept {} that were there.", copied, options.name,
+             all_exercises().size() - copied);
+  report.say("Go there, run cltour-exercise watch, and edit {}.cl.", all_exercises().front().name);
+  report.add({{"folder", options.name}, {"copied", copied}});
   return 0;
 }
 
-int hint(const Exercise& exercise, const Workspace& workspace, const Options& options) {
+int hint(Report& report, const Exercise& exercise, const Workspace& workspace,
+         const Options& options) {
   const std::size_t count = exercise.hints.size();
   const std::size_t next = workspace.take_hint(exercise);
   for (std::size_t i = 0; i < count; ++i) {
     if (i == next || next == count)
-      say_wrapped(exercise.hints[i], fmt::format("Hint {} of {}: ", i + 1, count));
+      report.say_wrapped(exercise.hints[i], fmt::format("Hint {} of {}: ", i + 1, count));
   }
-  if (next == count) say("That is all. The worked solution is {}", solution_of(exercise, options));
-  print_json({{"hint", exercise.hints[std::min(next, count - 1)]}, {"hints", count}});
+  if (next == count)
+    report.say("That is all. The worked solution is {}", solution_of(exercise, options));
+  report.add({{"hint", exercise.hints[std::min(next, count - 1)]}, {"hints", count}});
   return 0;
 }
 
-int check(const Exercise& exercise, const std::filesystem::path& file, const Workspace& workspace,
-          const Options& options) {
+int check(Report& report, const Exercise& exercise, const std::filesystem::path& file,
+          const Workspace& workspace, const Options& options) {
   if (!std::filesystem::is_regular_file(file)) {
     throw bad_input("there is no file {}{}", file.string(),
                     options.file.empty() ? ". " + workspace.how_to_get_files() : "");
@@ -104,24 +103,26 @@ int check(const Exercise& exercise, const std::filesystem::path& file, const Wor
   const bool right = fault.what.empty();
   if (right) workspace.mark_solved(exercise, source);
 
-  say("Checking {} on {}", file.string(), result.device);
+  report.say("Checking {} on {}", file.string(), result.device);
   if (!result.printed.empty())
-    say("\nThe {} printed:\n{}", is_host ? "program" : "kernel", result.printed);
-  if (!fault.details.empty()) write_text("\n" + fault.details);
-  if (!fault.cause.empty()) write_text("\n" + wrap(fault.cause, "Likely cause: "));
-  if (!result.not_checked.empty()) write_text("\n" + wrap(result.not_checked, "Not checked: "));
-  if (right) say("Compare yours with {}", solution_of(exercise, options));
+    report.say("\nThe {} printed:\n{}", is_host ? "program" : "kernel", result.printed);
+  if (!fault.details.empty()) report.say_text("\n" + fault.details);
+  if (!fault.cause.empty()) report.say_text("\n" + wrap(fault.cause, "Likely cause: "));
+  if (!result.not_checked.empty())
+    report.say_text("\n" + wrap(result.not_checked, "Not checked: "));
+  if (right) report.say("Compare yours with {}", solution_of(exercise, options));
   const std::string praise =
       exercise.name +
       (result.ran_every_size ? fmt::format(" is right for all {} sizes", exercise.sizes.size())
                              : " is right for the sizes that could be run") +
       (result.not_checked.empty() ? "" : ", but not everything was checked");
   const Verdict verdict{right, right ? praise : fault.what, result.not_checked.empty()};
-  return conclude(verdict, {{"exercise", exercise.name},
-                            {"device", result.device},
-                            {"details", fault.details},
-                            {"cause", fault.cause},
-                            {"not_checked", result.not_checked}});
+  report.add({{"exercise", exercise.name},
+              {"device", result.device},
+              {"details", fault.details},
+              {"cause", fault.cause},
+              {"not_checked", result.not_checked}});
+  return report.show_verdict(verdict);
 }
 
 // Editors save in many ways, some by removing the file first. Comparing contents copes with all.
@@ -131,28 +132,28 @@ void wait_for_change(const std::filesystem::path& file, const std::string& old) 
   }
 }
 
-int watch(const Workspace& workspace, const Options& options) {
-  if (json_output) throw bad_input("watch has no --json: use check");
+int watch(Report& report, const Workspace& workspace, const Options& options) {
+  if (report.is_json()) throw bad_input("watch has no --json: use check");
   std::vector<std::string> skipped;
   for (const Exercise& exercise : all_exercises()) {
     const std::filesystem::path file = workspace.file_of(exercise);
     while (!std::filesystem::exists(file) || !workspace.is_solved(exercise)) {
       const std::string checked = contents_of(file);
-      say("\n=== {}. {}: {} (lesson {}) ===", exercise.number, exercise.name, exercise.goal,
-          exercise.lesson);
+      report.say("\n=== {}. {}: {} (lesson {}) ===", exercise.number, exercise.name, exercise.goal,
+                 exercise.lesson);
       try {
-        if (check(exercise, file, workspace, options) == 0) break;
+        if (check(report, exercise, file, workspace, options) == 0) break;
       } catch (const Error& error) {
         if (error.failure() == Failure::unsupported) {
-          say("Skipped: {}", error.what());
+          report.say("Skipped: {}", error.what());
           skipped.push_back(exercise.name);
           break;
         }
         if (error.failure() != Failure::bad_input || !std::filesystem::exists(file)) throw;
-        say("{}", error.what());
+        report.say("{}", error.what());
       }
-      say("\nEdit {} and save it. For a hint: cltour-exercise hint {}. Ctrl-C stops.",
-          file.string(), exercise.name);
+      report.say("\nEdit {} and save it. For a hint: cltour-exercise hint {}. Ctrl-C stops.",
+                 file.string(), exercise.name);
       wait_for_change(file, checked);
     }
   }
@@ -160,14 +161,11 @@ int watch(const Workspace& workspace, const Options& options) {
     throw Error(Failure::unsupported,
                 "the others are solved, but this device cannot run " + join(skipped, ", "));
   }
-  say("\nAll {} exercises are solved.", all_exercises().size());
+  report.say("\nAll {} exercises are solved.", all_exercises().size());
   return 0;
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
-  if (argc > 2 && argv[1] == std::string_view(tied_flag)) run_tied(argv + 2);
+int run_grader(int argc, char** argv, Report& report) {
   Options options;
   CommandLine command_line(
       "cltour-exercise",
@@ -190,14 +188,14 @@ int main(int argc, char** argv) try {
   command_line.parse(argc, argv);
 
   const Workspace workspace(options.folder);
-  if (options.command == "list") return list(workspace);
-  if (options.command == "init") return init(options);
+  if (options.command == "list") return list(report, workspace);
+  if (options.command == "init") return init(report, options);
   if (options.command == "watch")
-    return watch(options.name.empty() ? workspace : Workspace(options.name), options);
+    return watch(report, options.name.empty() ? workspace : Workspace(options.name), options);
   const Exercise& exercise = exercise_named(options.name, workspace);
-  if (options.command == "hint") return hint(exercise, workspace, options);
+  if (options.command == "hint") return hint(report, exercise, workspace, options);
   if (options.result_file.empty()) {
-    return check(exercise,
+    return check(report, exercise,
                  options.file.empty() ? workspace.file_of(exercise).string() : options.file,
                  workspace, options);
   }
@@ -205,6 +203,11 @@ int main(int argc, char** argv) try {
   protect_kernel(options.file);
   grade_here(exercise, submission_of(exercise, options.file, options), options.result_file);
   return 0;
-} catch (...) {
-  return report_failure();
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  if (argc > 2 && argv[1] == std::string_view(tied_flag)) run_tied(argv + 2);
+  return run_with_report(argc, argv, run_grader);
 }

@@ -9,8 +9,6 @@
 namespace cltour::trace {
 namespace {
 
-using intercept::counted;
-
 template <typename Record>
 void copy_from(std::string_view body, Record& record) {
   std::memcpy(&record, body.data(), std::min(sizeof record, body.size()));

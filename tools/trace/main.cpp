@@ -17,9 +17,7 @@ void tell_library(const char* variable, std::int64_t number) {
   setenv(variable, std::to_string(number).c_str(), 1);
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
+int run_tracer(int argc, char** argv, Report& report) {
   std::string report_file, svg_file, trace_file;
   bool logs_calls = false;
   CommandLine command_line("cltour-trace",
@@ -60,10 +58,15 @@ int main(int argc, char** argv) try {
       saw_calls ? format_report(profile, advice)
                 : wrap(fmt::format("no OpenCL call was seen. {}", why_no_calls), "cltour-trace: "));
   say_if_failed("cltour-trace", ending);
-  if (!report_file.empty()) replace_file(report_file, json_text(to_json(profile, advice)));
+  const Json members = to_json(profile, advice);
+  if (!report_file.empty()) replace_file(report_file, json_text(members));
   save_timelines(profile, std::filesystem::path(command[0]).filename(), svg_file, trace_file);
-  print_json(json_output ? to_json(profile, advice) : Json());
+  report.add(members);
   return saw_calls ? ending.status : static_cast<int>(Failure::system);
-} catch (...) {
-  return report_failure();
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return run_with_report(argc, argv, run_tracer);
 }

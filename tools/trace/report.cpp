@@ -53,88 +53,108 @@ std::vector<Blocked> where_blocked(const Profile& profile) {
 }
 
 // A map may hand over memory where it lies, and then no rate is true.
-std::optional<double> gigabytes_a_second(const std::string& kind, const TransferTotal& total) {
+Json gigabytes_a_second(const std::string& kind, const TransferTotal& total) {
   const double rate = static_cast<double>(total.timed_bytes) / total.total_ms / 1e6;
   const bool may_not_copy = kind.ends_with("map") || kind == "migrate" || kind == "create";
-  return total.total_ms > 0 && rate > 0 && (!may_not_copy || rate < 200) ? std::optional(rate)
-                                                                         : std::nullopt;
+  return total.total_ms > 0 && rate > 0 && (!may_not_copy || rate < 200) ? Json(rate) : Json();
 }
 
-std::optional<double> if_timed(const auto& total, double ms) {
-  return total.timed > 0 ? std::optional(ms) : std::nullopt;
+Json if_timed(const auto& total, double ms) {
+  return total.timed > 0 ? Json(ms) : Json();
 }
 
-std::string figure(std::optional<double> value, int decimals) {
-  return value ? fmt::format("{:.{}f}", *value, decimals) : "-";
+Field size_field(const char* name, const std::array<std::uint64_t, 3>& size,
+                 const char* mark = "") {
+  const Json value =
+      size[0] == 0 ? Json() : Json(std::vector(size.begin(), std::ranges::find(size, 0U)));
+  return {name, value, name, ShownAs{format_size(size) + mark}};
 }
 
-Json or_null(std::optional<double> value) {
-  return value ? Json(*value) : Json();
+TableRow kernel_row(const std::string& name, const KernelTotal& total,
+                    const std::string& label = {}) {
+  const Kernel& kernel = total.record;
+  return {{"name", name, "kernel", ShownAs{label}},
+          {"launches", total.launches, "launches"},
+          {"total_ms", if_timed(total, total.total_ms), "total, ms", "{:.3f}"},
+          {"median_ms", if_timed(total, total.median_ms()), "median, ms", "{:.3f}"},
+          size_field("global", kernel.shape.global, kernel.shapes_vary ? "*" : ""),
+          size_field("local", kernel.shape.local),
+          {"sizes_vary", kernel.shapes_vary},
+          {"private_bytes", kernel.private_bytes, "private, B"},
+          {"local_bytes", kernel.local_bytes, "local, B"}};
+}
+
+Table transfers_table(const Profile& profile) {
+  Table table;
+  for (const auto& [kind, total] : profile.transfers) {
+    table.push_back({{"kind", kind, "transfer"},
+                     {"count", total.count, "count"},
+                     {"bytes", total.bytes, "bytes", ShownAs{format_bytes(total.bytes)}},
+                     {"total_ms", if_timed(total, total.total_ms), "total, ms", "{:.3f}"},
+                     {"gb_per_s", gigabytes_a_second(kind, total), "GB/s", "{:.2f}"}});
+  }
+  return table;
+}
+
+TableRow blocked_row(const Blocked& blocked) {
+  return {{"call", blocked.call, "the host blocked in"},
+          {"calls", blocked.calls, "calls"},
+          {"total_ms", blocked.ms, "total, ms", "{:.3f}"},
+          {"site", blocked.site, "at"}};
+}
+
+std::string as_paragraph(const Table& table) {
+  return table.empty() ? "" : '\n' + format_table(table);
 }
 
 std::string format_parts(const Profile& profile) {
-  Table rows;
+  std::vector<std::vector<std::string>> rows;
   for (const auto& [key, label, ms] : parts_of_the_run(profile)) {
     if (!ms) continue;
     const double share = *ms / profile.wall_ms;
     rows.push_back({label, fmt::format("{:.1f} ms", *ms), fmt::format("{:.0f}%", 100 * share),
                     std::string(std::lround(50 * share), '#')});
   }
-  return format_table(rows, "lrrl");
+  return align_columns(rows, "lrrl");
 }
 
 std::string format_kernels(const Profile& profile) {
-  if (profile.kernels.empty()) return {};
-  std::multimap<double, std::vector<std::string>, std::greater<>> by_time;
+  std::multimap<double, TableRow, std::greater<>> by_time;
   for (const auto& [name, by_device] : profile.kernels) {
     for (const auto& [device, total] : by_device) {
-      const Kernel& kernel = total.record;
-      by_time.insert({total.total_ms,
-                      {shortened(name, 28) + profile.device_mark(device),
-                       std::to_string(total.launches), figure(if_timed(total, total.total_ms), 3),
-                       figure(if_timed(total, total.median_ms()), 3),
-                       format_size(kernel.shape.global) + (kernel.shapes_vary ? "*" : ""),
-                       format_size(kernel.shape.local), std::to_string(kernel.private_bytes),
-                       std::to_string(kernel.local_bytes)}});
+      by_time.emplace(total.total_ms,
+                      kernel_row(name, total, shortened(name, 28) + profile.device_mark(device)));
     }
   }
-  Table rows = {{"kernel", "launches", "total, ms", "median, ms", "global", "local", "private, B",
-                 "local, B"}};
+  Table table;
   double rest_ms = 0;
   for (const auto& [ms, row] : by_time) {
-    if (rows.size() <= most_kernel_rows)
-      rows.push_back(row);
+    if (table.size() < most_kernel_rows)
+      table.push_back(row);
     else
       rest_ms += ms;
   }
-  std::string text = '\n' + format_table(rows, "lrrrrrrr");
+  std::string text = as_paragraph(table);
   if (by_time.size() > most_kernel_rows) {
     text +=
         fmt::format("  and {} more{}, which --report lists\n", by_time.size() - most_kernel_rows,
                     profile.has_device_times() ? fmt::format(" ({:.3f} ms)", rest_ms) : "");
   }
-  if (std::ranges::any_of(rows, [](const auto& row) { return row[4].ends_with('*'); }))
+  if (std::ranges::any_of(table,
+                          [](const TableRow& row) { return to_json(row)["sizes_vary"] == true; }))
     text += "  * The sizes vary. These are the longest launch's.\n";
   return text;
 }
 
-std::string format_transfers(const Profile& profile) {
-  Table rows = {{"transfer", "count", "bytes", "total, ms", "GB/s"}};
-  for (const auto& [kind, total] : profile.transfers) {
-    rows.push_back(
-        {kind, std::to_string(total.count), format_bytes(static_cast<double>(total.bytes)),
-         figure(if_timed(total, total.total_ms), 3), figure(gigabytes_a_second(kind, total), 2)});
-  }
-  return rows.size() > 1 ? '\n' + format_table(rows, "lrrrr") : "";
-}
-
 std::string format_blocked(const Profile& profile) {
-  Table rows = {{"the host blocked in", "calls", "total, ms", "at"}};
-  for (const auto& [call, site, calls, ms] : where_blocked(profile)) {
-    if (rows.size() > most_blocked_rows || (rows.size() > 1 && ms < profile.wall_ms / 1000)) break;
-    rows.push_back({call, std::to_string(calls), figure(ms, 3), site});
+  Table table;
+  for (const Blocked& blocked : where_blocked(profile)) {
+    if (table.size() == most_blocked_rows ||
+        (!table.empty() && blocked.ms < profile.wall_ms / 1000))
+      break;
+    table.push_back(blocked_row(blocked));
   }
-  return rows.size() > 1 ? '\n' + format_table(rows, "lrrl") : "";
+  return as_paragraph(table);
 }
 
 std::string format_advice(const Advice& advice, double wall_ms) {
@@ -145,22 +165,6 @@ std::string format_advice(const Advice& advice, double wall_ms) {
          wrap(fmt::format("{} See {}", advice.fix, advice.lesson), "  Try:  ");
 }
 
-Json size_json(const std::array<std::uint64_t, 3>& size) {
-  return size[0] == 0 ? Json() : Json(std::vector(size.begin(), std::ranges::find(size, 0U)));
-}
-
-Json kernel_json(const std::string& name, const KernelTotal& total) {
-  return {{"name", name},
-          {"launches", total.launches},
-          {"total_ms", or_null(if_timed(total, total.total_ms))},
-          {"median_ms", or_null(if_timed(total, total.median_ms()))},
-          {"global", size_json(total.record.shape.global)},
-          {"local", size_json(total.record.shape.local)},
-          {"sizes_vary", total.record.shapes_vary},
-          {"private_bytes", total.record.private_bytes},
-          {"local_bytes", total.record.local_bytes}};
-}
-
 Json kernels_json(const Profile& profile) {
   std::multimap<double, Json, std::greater<>> by_time;
   for (const auto& [name, by_device] : profile.kernels) {
@@ -168,9 +172,9 @@ Json kernels_json(const Profile& profile) {
     Json devices = Json::array();
     for (const auto& [device, total] : by_device) {
       all.add(total);
-      devices.push_back(kernel_json(device, total));
+      devices.push_back(to_json(kernel_row(device, total)));
     }
-    by_time.emplace(all.total_ms, kernel_json(name, all))->second["devices"] = devices;
+    by_time.emplace(all.total_ms, to_json(kernel_row(name, all)))->second["devices"] = devices;
   }
   Json kernels = Json::array();
   for (const auto& [ms, kernel] : by_time) kernels.push_back(kernel);
@@ -193,7 +197,7 @@ std::string format_report(const Profile& profile, const std::vector<Advice>& adv
   text += devices.size() == 1 ? fmt::format(" on {}\n", devices[0]) : "\n";
   for (std::size_t i = 0; devices.size() > 1 && i < devices.size(); ++i)
     text += fmt::format("  [{}] is {}\n", i + 1, devices[i]);
-  text += format_parts(profile) + format_kernels(profile) + format_transfers(profile) +
+  text += format_parts(profile) + format_kernels(profile) + as_paragraph(transfers_table(profile)) +
           format_blocked(profile);
   for (const Advice& one : advice) text += format_advice(one, profile.wall_ms);
   if (advice.empty()) text += "\nNo advice: no habit that it knows of costs a tenth of this run.\n";
@@ -207,20 +211,15 @@ std::string format_report(const Profile& profile, const std::vector<Advice>& adv
 
 Json to_json(const Profile& profile, const std::vector<Advice>& advice) {
   Json json = {{"wall_ms", profile.wall_ms}};
-  for (const Part& part : parts_of_the_run(profile)) json[part.key] = or_null(part.ms);
+  for (const Part& part : parts_of_the_run(profile))
+    json[part.key] = part.ms ? Json(*part.ms) : Json();
   json["processes"] = profile.processes.size();
   json["devices"] = profile.devices;
   json["kernels"] = kernels_json(profile);
-  for (const char* list : {"transfers", "blocked", "advice"}) json[list] = Json::array();
-  for (const auto& [kind, total] : profile.transfers) {
-    json["transfers"].push_back({{"kind", kind},
-                                 {"count", total.count},
-                                 {"bytes", total.bytes},
-                                 {"total_ms", or_null(if_timed(total, total.total_ms))},
-                                 {"gb_per_s", or_null(gigabytes_a_second(kind, total))}});
-  }
-  for (const auto& [call, site, calls, ms] : where_blocked(profile))
-    json["blocked"].push_back({{"call", call}, {"site", site}, {"calls", calls}, {"total_ms", ms}});
+  json["transfers"] = to_json(transfers_table(profile));
+  for (const char* list : {"blocked", "advice"}) json[list] = Json::array();
+  for (const Blocked& blocked : where_blocked(profile))
+    json["blocked"].push_back(to_json(blocked_row(blocked)));
   for (const Advice& one : advice) {
     json["advice"].push_back({{"kind", one.kind},
                               {"what", one.what},

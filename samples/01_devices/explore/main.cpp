@@ -28,13 +28,14 @@ Json device_json(std::size_t index, const cl::Device& device, bool selected) {
           {"selected", selected}};
 }
 
-void say_facts(const cl::Device& device) {
-  const Table facts = facts_about(device);
-  say_table(facts, "ll");
+void say_facts(const Report& report, const cl::Device& device) {
+  const auto facts = facts_about(device);
+  report.say_text(align_columns(facts, "ll"));
   std::size_t width = 0;
   for (const auto& fact : facts) width = std::max(width, fact[0].size());
   const auto say_list = [&](const char* label, const std::vector<std::string>& names) {
-    say_wrapped(names.empty() ? "none" : join(names, ", "), fmt::format("  {:{}}  ", label, width));
+    report.say_wrapped(names.empty() ? "none" : join(names, ", "),
+                       fmt::format("  {:{}}  ", label, width));
   };
   std::vector<std::string> present, absent;
   for (const Feature& feature : features_of(device))
@@ -56,19 +57,16 @@ void draw_device(Svg& svg, const cl::Device& device) {
     svg.box(corner, 25, 22, fill_colour(1));
     svg.box({corner.x, corner.y + 22}, 25, 8, fill_colour(2));
   }
-  const auto size = [](cl_ulong bytes) { return format_bytes(static_cast<double>(bytes)); };
   svg.cell({0, svg.bottom() + 8}, 30 * across - 5, 30, fill_colour(0),
-           size(device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()) + " of global memory");
+           format_bytes(device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()) + " of global memory");
   svg.text({0, svg.bottom() + 12},
            "Orange: a compute unit. Green: its local memory, " +
-               size(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>()) + " for a work-group.",
+               format_bytes(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>()) + " for a work-group.",
            faint_text);
   svg.text({0, svg.bottom() + 12}, "");
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
+int explore(int argc, char** argv, Report& report) {
   CommonOptions options;
   std::string system_root = "/";
   CommandLine command_line("cltour-devices",
@@ -95,19 +93,23 @@ int main(int argc, char** argv) try {
         std::ranges::find(usable.devices, device(), [](const auto& one) { return one(); });
     if (place == usable.devices.end()) continue;
     const std::size_t index = place - usable.devices.begin();
-    say("Device {}: {} ({})", index, device_name(device), device_kind(device));
-    say_facts(device);
-    say("");
+    report.say("Device {}: {} ({})", index, device_name(device), device_kind(device));
+    say_facts(report, device);
+    report.say("");
     entries.push_back(device_json(index, device, device() == selected()));
     draw_device(svg, device);
   }
-  for (const std::string& problem : problems) say_wrapped(problem, "Problem: ");
-  say("{} device{}; the samples use {}{}", entries.size(), entries.size() == 1 ? "" : "s",
-      device_name(selected),
+  for (const std::string& problem : problems) report.say_wrapped(problem, "Problem: ");
+  report.say(
+      "{}; the samples use {}{}", counted(entries.size(), "device"), device_name(selected),
       problems.empty() ? "" : fmt::format("; cltour-devices found {} problem(s)", problems.size()));
   svg.save(options.svg);
-  print_json({{"device", device_name(selected)}, {"devices", entries}, {"problems", problems}});
+  report.add({{"device", device_name(selected)}, {"devices", entries}, {"problems", problems}});
   return 0;
-} catch (...) {
-  return report_failure();
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return run_with_report(argc, argv, explore);
 }

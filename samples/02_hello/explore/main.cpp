@@ -24,9 +24,7 @@ void draw_items(const std::array<std::vector<float>, 3>& vectors, const std::str
   svg.save(file);
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
+int explore(int argc, char** argv, Report& report) {
   CommonOptions options;
   std::size_t n = 1000;
   CommandLine command_line("cltour-hello", "Adds two vectors on an OpenCL device.",
@@ -35,7 +33,7 @@ int main(int argc, char** argv) try {
   command_line.count("--size", n, "Elements in each vector");
   command_line.parse(argc, argv);
   const cl::Device device = select_device(options.device);
-  say_device(device);
+  report.show_device(device);
   check_vectors_fit(3, n, device);
 
   // A trial build, for its readable errors and for the source with its includes.
@@ -49,10 +47,15 @@ int main(int argc, char** argv) try {
   std::vector<float> expected(n);
   for (std::size_t i = 0; i < n; ++i) {
     expected[i] = a[i] + b[i];
-    if (i < 3) say("  c[{}] = {:6.3f} + {:6.3f} = {:6.3f}", i, a[i], b[i], c.at(i));
+    if (i < 3) report.say("  c[{}] = {:6.3f} + {:6.3f} = {:6.3f}", i, a[i], b[i], c.at(i));
   }
   if (!options.svg.empty()) draw_items({a, b, c}, options.svg);
-  return conclude(device, compare(c, expected, 1), {{"size", n}});
-} catch (...) {
-  return report_failure();
+  report.add({{"size", n}});
+  return report.show_verdict(compare(c, expected, 1));
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return run_with_report(argc, argv, explore);
 }

@@ -34,7 +34,7 @@ std::string cell_text(const Plane& plane, const Item& item) {
   return plane.is_explained(item) ? fmt::format("[{}]", label) : fmt::format("{} ", label);
 }
 
-void say_plane(const Plane& plane) {
+void say_plane(const Report& report, const Plane& plane) {
   const Axis& across = plane.axis(0);
   const Axis& down = plane.axis(1);
   const Item& last = plane.recording.items.back();
@@ -51,7 +51,7 @@ void say_plane(const Plane& plane) {
       text += fmt::format("{:>{}}", cell(x), width);
       if ((x + 1) % across.local_size == 0) text += edge;
     }
-    say("{}", text.substr(0, text.find_last_not_of(' ') + 1));
+    report.say("{}", text.substr(0, text.find_last_not_of(' ') + 1));
   };
   const auto rule = [&] { line("", '+', [&](std::size_t) { return std::string(width, '-'); }); };
 
@@ -63,7 +63,7 @@ void say_plane(const Plane& plane) {
     if ((y + 1) % down.local_size == 0) rule();
   }
   if (columns < across.global_size || rows < down.global_size) {
-    say("  Only the first {}x{} items are shown; --svg and --json have all.", columns, rows);
+    report.say("  Only the first {}x{} items are shown; --svg and --json have all.", columns, rows);
   }
 }
 
@@ -107,15 +107,16 @@ void draw_plane(Svg& svg, const Plane& plane) {
 
 }  // namespace
 
-void say_grid(const Recording& recording) {
+void say_grid(const Report& report, const Recording& recording) {
   constexpr std::size_t most_planes = 8;
   const std::size_t planes = recording.items[0].axes[2].global_size;
   for (std::size_t z = 0; z < std::min(planes, most_planes); ++z) {
     const Plane plane{recording, z};
-    if (recording.launch.global.size() == 3) say("  {}", plane.name());
-    say_plane(plane);
+    if (recording.launch.global.size() == 3) report.say("  {}", plane.name());
+    say_plane(report, plane);
   }
-  if (planes > most_planes) say("  {} more planes follow; --svg has all.", planes - most_planes);
+  if (planes > most_planes)
+    report.say("  {} more planes follow; --svg has all.", planes - most_planes);
 }
 
 void draw_grids(const std::vector<Recording>& recordings, const std::string& file) {

@@ -111,9 +111,7 @@ Verdict check_items(const Launch& launch, const std::vector<Item>& items) {
   return {true, "every work-item's ids and sizes are what the host expects"};
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
+int explore(int argc, char** argv, Report& report) {
   const Options options = parse_options(argc, argv);
   const cl::Device device = select_device(options.device);
   const cl::Context context(device);
@@ -131,7 +129,11 @@ int main(int argc, char** argv) try {
                                                to_range(launch.global), to_range(launch.local));
     recordings.push_back({launch, items, check_items(launch, items)});
   }
-  return report(device, recordings, options.svg);
-} catch (...) {
-  return report_failure();
+  return show_recordings(report, device, recordings, options.svg);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return run_with_report(argc, argv, explore);
 }

@@ -23,7 +23,7 @@ struct Recording {
   cltour::Verdict verdict;
 };
 
-void say_grid(const Recording& recording);
+void say_grid(const cltour::Report& report, const Recording& recording);
 void draw_grids(const std::vector<Recording>& recordings, const std::string& file);
-int report(const cl::Device& device, const std::vector<Recording>& recordings,
-           const std::string& svg_file);
+int show_recordings(cltour::Report& report, const cl::Device& device,
+                    const std::vector<Recording>& recordings, const std::string& svg_file);

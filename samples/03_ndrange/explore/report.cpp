@@ -4,31 +4,32 @@ using namespace cltour;
 
 namespace {
 
-void explain(const Item& item) {
-  say("Item {} is item {} of group {}{}", format_position(along(item, &Axis::global_id)),
-      format_position(along(item, &Axis::local_id)), format_position(along(item, &Axis::group_id)),
-      item.padding ? ". It is padding, so a guard must stop it:" : ":");
+void explain(const Report& report, const Item& item) {
+  report.say("Item {} is item {} of group {}{}", format_position(along(item, &Axis::global_id)),
+             format_position(along(item, &Axis::local_id)),
+             format_position(along(item, &Axis::group_id)),
+             item.padding ? ". It is padding, so a guard must stop it:" : ":");
   for (cl_uint d = 0; d < item.work_dim; ++d) {
     const Axis& axis = item.axes[d];
-    say("  dimension {}: global id {} = group {} * local size {} + local id {} + offset {}", d,
-        axis.global_id, axis.group_id, axis.local_size, axis.local_id, axis.offset);
+    report.say("  dimension {}: global id {} = group {} * local size {} + local id {} + offset {}",
+               d, axis.global_id, axis.group_id, axis.local_size, axis.local_id, axis.offset);
   }
 }
 
-void say_recording(const Recording& recording) {
+void say_recording(const Report& report, const Recording& recording) {
   const Launch& launch = recording.launch;
   const Item& first = recording.items[0];
-  say("\nGlobal size {}, local size {}{}, work-groups {}", format_size(launch.global),
-      format_size(along(first, &Axis::local_size)),
-      launch.local.empty() ? " (the runtime's choice)" : "",
-      format_size(along(first, &Axis::groups)));
+  report.say("\nGlobal size {}, local size {}{}, work-groups {}", format_size(launch.global),
+             format_size(along(first, &Axis::local_size)),
+             launch.local.empty() ? " (the runtime's choice)" : "",
+             format_size(along(first, &Axis::groups)));
   if (const std::size_t padding = recording.items.size() - product(launch.global)) {
-    say("Rounded up to {}; padding items, shown as dots: {}",
-        format_size(along(first, &Axis::global_size)), padding);
+    report.say("Rounded up to {}; padding items, shown as dots: {}",
+               format_size(along(first, &Axis::global_size)), padding);
   }
-  say_grid(recording);
+  say_grid(report, recording);
   for (const Item& item : recording.items) {
-    if (along(item, &Axis::global_id) == launch.explain) explain(item);
+    if (along(item, &Axis::global_id) == launch.explain) explain(report, item);
   }
 }
 
@@ -52,20 +53,21 @@ Json recording_json(const Recording& recording) {
 
 }  // namespace
 
-int report(const cl::Device& device, const std::vector<Recording>& recordings,
-           const std::string& svg_file) {
-  say_device(device);
-  say("Global ids run along the edges, local ids stand in the cells, and each box is a "
+int show_recordings(Report& report, const cl::Device& device,
+                    const std::vector<Recording>& recordings, const std::string& svg_file) {
+  report.show_device(device);
+  report.say(
+      "Global ids run along the edges, local ids stand in the cells, and each box is a "
       "work-group.");
   std::vector<Verdict> verdicts;
   Json cases = Json::array();
   for (const Recording& recording : recordings) {
-    if (recording.verdict.correct) say_recording(recording);
+    if (recording.verdict.correct) say_recording(report, recording);
     verdicts.push_back(recording.verdict);
     cases.push_back(recording_json(recording));
   }
   draw_grids(recordings, svg_file);
-  Json members = recording_json(recordings[0]);
-  if (cases.size() > 1) members["cases"] = cases;
-  return conclude(device, first_wrong(verdicts), members);
+  report.add(cases[0]);
+  if (cases.size() > 1) report.add({{"cases", cases}});
+  return report.show_verdict(first_wrong(verdicts));
 }

@@ -86,9 +86,7 @@ Run run_safely(const cl::CommandQueue& queue, const cl::Program& program, const 
   return {local, global, ms_or_null(launch), {m, n, std::move(c)}, std::move(sentinels)};
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
+int explore(int argc, char** argv, Report& report) {
   const Options options = parse_options(argc, argv);
   const cl::Device device = select_device(options.device);
   const Operands operands = load_operands(options, device);
@@ -101,7 +99,11 @@ int main(int argc, char** argv) try {
   for (const Size& local : local_sizes(options, operands, device, make_kernel(program, "matmul"))) {
     runs.push_back(run_safely(queue, program, operands, local, options.no_guard));
   }
-  return report(device, operands, runs, options);
-} catch (...) {
-  return report_failure();
+  return show_runs(report, device, operands, runs, options);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return run_with_report(argc, argv, explore);
 }

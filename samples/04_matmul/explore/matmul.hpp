@@ -19,5 +19,5 @@ struct Run {
   std::vector<float> sentinels;  ///< The memory just past C, as the kernel left it.
 };
 
-int report(const cl::Device& device, const cltour::Operands& operands, const std::vector<Run>& runs,
-           const Options& options);
+int show_runs(cltour::Report& report, const cl::Device& device, const cltour::Operands& operands,
+              const std::vector<Run>& runs, const Options& options);

@@ -8,9 +8,9 @@ bool is_small(const Matrix& matrix) {
   return matrix.rows <= 12 && matrix.cols <= 10;
 }
 
-void say_matrix(const char* name, const Matrix& matrix) {
-  say("\n{} ({}x{})", name, matrix.rows, matrix.cols);
-  Table rows(matrix.rows);
+void say_matrix(const Report& report, const char* name, const Matrix& matrix) {
+  report.say("\n{} ({}x{})", name, matrix.rows, matrix.cols);
+  std::vector<std::vector<std::string>> rows(matrix.rows);
   for (std::size_t i = 0; i < matrix.values.size(); ++i) {
     const float value = matrix.values[i];
     const bool plain =
@@ -18,36 +18,38 @@ void say_matrix(const char* name, const Matrix& matrix) {
     rows[i / matrix.cols].push_back(plain ? fmt::format("{:.2f}", value)
                                           : fmt::format("{:.2e}", value));
   }
-  say_table(rows, std::string(matrix.cols, 'r'));
+  report.say_text(align_columns(rows, std::string(matrix.cols, 'r')));
 }
 
 std::size_t overwritten_sentinels(const Run& run) {
   return std::ranges::count_if(run.sentinels, [](float value) { return !is_poison(value); });
 }
 
-void explain_item(const Run& run, const Operands& operands, const Options& options) {
+void explain_item(const Report& report, const Run& run, const Operands& operands,
+                  const Options& options) {
   const std::size_t col = options.item[0];
   const std::size_t row = options.item[1];
   const std::size_t index = row * operands.n() + col;
-  say("\nItem {} of the {} launch has row {}, column {}, and flat index {} * {} + {} = {}.",
-      format_position(options.item), format_size(run.global), row, col, row, operands.n(), col,
-      index);
+  report.say("\nItem {} of the {} launch has row {}, column {}, and flat index {} * {} + {} = {}.",
+             format_position(options.item), format_size(run.global), row, col, row, operands.n(),
+             col, index);
   if (row < operands.m() && col < operands.n()) {
-    say("The guard lets it pass: row {} of A times column {} of B is {:.6g}.", row, col,
-        run.c.at(row, col));
+    report.say("The guard lets it pass: row {} of A times column {} of B is {:.6g}.", row, col,
+               run.c.at(row, col));
     return;
   }
   const std::string victim =
       index < run.c.values.size()
           ? fmt::format("row {}, column {} of C", index / operands.n(), index % operands.n())
           : "memory past the end of C";
-  say("It is outside the {}x{} matrix. {} {}.", operands.m(), operands.n(),
+  report.say(
+      "It is outside the {}x{} matrix. {} {}.", operands.m(), operands.n(),
       options.no_guard ? "With no guard, it overwrites" : "The guard stops it from overwriting",
       victim);
 }
 
 // The memory of C and beyond, a row of C to a line.
-void say_damage(const Run& run) {
+void say_damage(const Report& report, const Run& run) {
   const std::size_t n = run.c.cols;
   std::string marks(run.c.values.size(), 'o');
   for (const float sentinel : run.sentinels) marks += is_poison(sentinel) ? '.' : 'X';
@@ -56,11 +58,12 @@ void say_damage(const Run& run) {
       if (index < run.c.values.size()) marks[index] = '2';
     }
   }
-  say("\nThe memory of C, and the sentinels after it:");
+  report.say("\nThe memory of C, and the sentinels after it:");
   for (std::size_t start = 0; start < marks.size(); start += n) {
-    say("  {:>4}  {}", start < run.c.values.size() ? "C" : "past", marks.substr(start, n));
+    report.say("  {:>4}  {}", start < run.c.values.size() ? "C" : "past", marks.substr(start, n));
   }
-  say("  o written once   2 a padding item writes here too   X sentinel overwritten   . intact");
+  report.say(
+      "  o written once   2 a padding item writes here too   X sentinel overwritten   . intact");
 }
 
 constexpr double cell = 34;
@@ -116,23 +119,22 @@ void draw_runs(const std::vector<Run>& runs, const Options& options) {
 
 }  // namespace
 
-int report(const cl::Device& device, const Operands& operands, const std::vector<Run>& runs,
-           const Options& options) {
-  say_device(device);
+int show_runs(Report& report, const cl::Device& device, const Operands& operands,
+              const std::vector<Run>& runs, const Options& options) {
+  report.show_device(device);
   const Run& last = runs.back();
   const bool small = is_small(operands.a) && is_small(operands.b);
   if (small) {
-    say_matrix("A", operands.a);
-    say_matrix("B", operands.b);
-    say_matrix("C = A B", last.c);
+    say_matrix(report, "A", operands.a);
+    say_matrix(report, "B", operands.b);
+    say_matrix(report, "C = A B", last.c);
   } else {
-    say("C = A B, where A is {}x{} and B is {}x{}", operands.m(), operands.k(), operands.k(),
-        operands.n());
+    report.say("C = A B, where A is {}x{} and B is {}x{}", operands.m(), operands.k(), operands.k(),
+               operands.n());
   }
 
-  Table table = {{"local", "global", "groups", "padding items", "kernel ms", "result"}};
+  Table table;
   std::vector<Verdict> verdicts;
-  Json entries = Json::array();
   for (const Run& run : runs) {
     ProductCheck check = check_product(operands, run.c);
     const std::size_t overwritten = overwritten_sentinels(run);
@@ -149,27 +151,23 @@ int report(const cl::Device& device, const Operands& operands, const std::vector
                                       : "the padding items wrote nothing past the end of C");
     }
     verdicts.push_back(check.verdict);
-    table.push_back({format_size(run.local), format_size(run.global),
-                     std::to_string(product(run.global) / product(run.local)),
-                     std::to_string(padding), format_ms(run.kernel_ms, 4),
-                     check.verdict.correct ? "right" : "WRONG"});
-    entries.push_back({{"local", run.local},
-                       {"global", run.global},
-                       {"padding_items", padding},
-                       {"kernel_ms", run.kernel_ms},
-                       {"overwritten_sentinels", overwritten},
-                       {"max_error", check.max_error},
-                       {"correct", correct_or_null(check.verdict)}});
+    table.push_back({{"local", run.local, "local", ShownAs{format_size(run.local)}},
+                     {"global", run.global, "global", ShownAs{format_size(run.global)}},
+                     {"", product(run.global) / product(run.local), "groups"},
+                     {"padding_items", padding, "padding items"},
+                     {"kernel_ms", run.kernel_ms, "kernel ms", "{:.4f}"},
+                     {"overwritten_sentinels", overwritten},
+                     {"max_error", check.max_error},
+                     result_field(check.verdict)});
   }
-  say("");
-  say_table(table, "llrrrl");
-  if (!options.item.empty()) explain_item(last, operands, options);
-  if (options.no_guard && small && last.global[1] <= 32) say_damage(last);
+  report.say("");
+  report.add({{"m", operands.m()}, {"k", operands.k()}, {"n", operands.n()}});
+  report.show_table("runs", table);
+  if (!options.item.empty()) explain_item(report, last, operands, options);
+  if (options.no_guard && small && last.global[1] <= 32) say_damage(report, last);
 
   const Verdict verdict = first_wrong(verdicts);
   draw_runs(runs, options);
-  options.operands.save(last.c, verdict);
-  return conclude(
-      device, verdict,
-      {{"m", operands.m()}, {"k", operands.k()}, {"n", operands.n()}, {"runs", entries}});
+  options.operands.save(report, last.c, verdict);
+  return report.show_verdict(verdict);
 }

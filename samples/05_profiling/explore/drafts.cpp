@@ -69,10 +69,11 @@ std::vector<float> repeated(const std::vector<float>& ring, std::size_t times) {
 
 }  // namespace
 
-int run_draft(const std::string& draft, const cl::Device& device, const CommonOptions& options) {
+int run_draft(Report& report, const std::string& draft, const cl::Device& device,
+              const CommonOptions& options) {
   const std::vector<float> ring = random_floats(1024, 1);
   const std::size_t copies = suitable_length(device, 1 << 22) / ring.size();
-  say_device(device);
+  report.show_device(device);
   const cl::Context context(device);
   Simulation heat{context, cl::CommandQueue(context, device), options.kernel("diffuse.cl"),
                   repeated(ring, copies)};
@@ -80,8 +81,9 @@ int run_draft(const std::string& draft, const cl::Device& device, const CommonOp
   const Stopwatch stopwatch;
   (draft == "1" ? first_draft : draft == "2" ? second_draft : third_draft)(heat);
   const double ms = stopwatch.ms();
-  say("{} steps on {} cells took {:.1f} ms", steps, heat.cells.size(), ms);
+  report.say("{} steps on {} cells took {:.1f} ms", steps, heat.cells.size(), ms);
+  report.add({{"ms", ms}});
   // A step averages, so it adds its own two roundings and never enlarges the earlier ones.
-  return conclude(device, compare(heat.cells, repeated(diffused_on_host(ring), copies), 4 * steps),
-                  {{"ms", ms}});
+  return report.show_verdict(
+      compare(heat.cells, repeated(diffused_on_host(ring), copies), 4 * steps));
 }

@@ -39,7 +39,7 @@ void compare_with_loop(const cl::CommandQueue& queue, const cl::Program& program
   for (std::size_t n = 1024; n <= largest; n *= 16) {
     Job job = make_job(queue.getInfo<CL_QUEUE_CONTEXT>(), program, random_floats(n, 2));
     std::vector<float> by_loop(n);
-    const double loop_ms = warm_median(3, [&] {
+    const double loop_ms = median_run(3, [&] {
       const Stopwatch stopwatch;
       plain_loop(terms, job.x.data(), by_loop.data(), n);
       return stopwatch.ms();
@@ -78,9 +78,7 @@ std::vector<std::string> provoke_errors(const cl::CommandQueue& queue) {
   return errors;
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
+int explore(int argc, char** argv, Report& report) {
   CommonOptions options;
   std::size_t n = 0;
   std::string draft;
@@ -98,7 +96,7 @@ int main(int argc, char** argv) try {
   pin_pocl_threads();
   const Stopwatch since_start;
   const cl::Device device = select_device(options.device);
-  if (!draft.empty()) return run_draft(draft, device, options);
+  if (!draft.empty()) return run_draft(report, draft, device, options);
   if (n == 0) n = suitable_length(device, 262144);
   check_vectors_fit(2, n, device);
   const cl::Context context(device);
@@ -128,7 +126,11 @@ int main(int argc, char** argv) try {
   compare_with_loop(queue, program, many_terms, measured);
   measured.verdicts.push_back(of_the_trip);
   measured.errors = provoke_errors(queue);
-  return report(device, measured, options);
-} catch (...) {
-  return report_failure();
+  return show_measurements(report, device, measured, options);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return run_with_report(argc, argv, explore);
 }

@@ -27,8 +27,8 @@ inline double total_ms(const RoundTrip& trip) {
   return trip.finished - trip.write.call_started;
 }
 
-int report(const cl::Device& device, const Measurements& measured,
-           const cltour::CommonOptions& options);
+int show_measurements(cltour::Report& report, const cl::Device& device,
+                      const Measurements& measured, const cltour::CommonOptions& options);
 
-int run_draft(const std::string& draft, const cl::Device& device,
+int run_draft(cltour::Report& report, const std::string& draft, const cl::Device& device,
               const cltour::CommonOptions& options);

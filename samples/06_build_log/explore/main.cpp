@@ -16,21 +16,22 @@ Build build_with_signatures(const cl::Context& context, const std::string& file,
 }
 
 // Returns its entry in the JSON report.
-Json say_build(const std::string& file, const Build& build, bool raw) {
+Json say_build(const Report& report, const std::string& file, const Build& build, bool raw) {
   const bool warned = std::ranges::count(build.diagnostics, "warning", &Diagnostic::severity) > 0;
-  say("\n{} {}", file,
-      !build.succeeded ? paint("does not compile", Colour::red)
-                       : paint(warned ? "compiles, with warnings" : "compiles", Colour::green));
+  report.say("\n{} {}", file,
+             !build.succeeded
+                 ? paint("does not compile", Colour::red)
+                 : paint(warned ? "compiles, with warnings" : "compiles", Colour::green));
   if (const std::string_view log = trim(raw ? build.raw_log : build.log); !log.empty())
-    say("{}", log);
+    report.say("{}", log);
 
   std::vector<std::string> signatures;
   if (build.succeeded) {
     for (const std::string& name : kernel_names(build.program)) {
       signatures.push_back(format_signature(make_kernel(build.program, name)));
-      say("  {}", signatures.back());
+      report.say("  {}", signatures.back());
     }
-    if (signatures.empty()) say("  It has no kernels: is the function marked 'kernel'?");
+    if (signatures.empty()) report.say("  It has no kernels: is the function marked 'kernel'?");
   }
   Json diagnostics = Json::array();
   for (const Diagnostic& one : build.diagnostics) {
@@ -66,9 +67,7 @@ void draw_build(Svg& svg, const std::string& file, const Build& build) {
   }
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
+int explore(int argc, char** argv, Report& report) {
   CommonOptions options;
   std::vector<std::string> files;
   std::string build_options;
@@ -88,15 +87,16 @@ int main(int argc, char** argv) try {
   setenv("TMPDIR", scratch.path().c_str(), 1);
   const cl::Device device = select_device(options.device);
   const cl::Context context(device);
-  say_device(device);
+  report.show_device(device);
   const bool examples = files.empty();
   if (examples) {
     for (const std::string name : {"missing_semicolon.cl", "warning.cl", "good.cl"}) {
       files.push_back(options.kernel("build_log/" + name));
     }
-    say("\nThe first example has an error. This is the driver's own log of it:\n{}",
-        trim(build_with_log(context, device, read_bytes(files[0], 16), "").log));
-    say("\nAll three examples, with readable logs. The error and the warning are on purpose.");
+    report.say("\nThe first example has an error. This is the driver's own log of it:\n{}",
+               trim(build_with_log(context, device, read_bytes(files[0], 16), "").log));
+    report.say(
+        "\nAll three examples, with readable logs. The error and the warning are on purpose.");
   }
 
   Svg svg;
@@ -105,7 +105,7 @@ int main(int argc, char** argv) try {
   std::vector<std::string> failed;
   for (const std::string& file : files) {
     build = build_with_signatures(context, file, build_options);
-    entries.push_back(say_build(file, build, raw));
+    entries.push_back(say_build(report, file, build, raw));
     if (!options.svg.empty()) draw_build(svg, file, build);
     if (!build.succeeded && (!examples || file == files.back())) failed.push_back(file);
   }
@@ -122,7 +122,12 @@ int main(int argc, char** argv) try {
     verdict = compare(squares, values, 1);
     verdict.text = "the good kernel ran, and " + verdict.text;
   }
-  return conclude(device, verdict, {{"files", entries}});
-} catch (...) {
-  return report_failure();
+  report.add({{"files", entries}});
+  return report.show_verdict(verdict);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return run_with_report(argc, argv, explore);
 }

@@ -71,40 +71,35 @@ Run run_variant(const Variant& variant, const cl::Device& device, const cl::Prog
   return {work_started - started, ended - work_ended, ended - started, timeline, verdict};
 }
 
-int report(const cl::Device& device, const std::vector<Variant>& variants,
-           const std::vector<Run>& runs, const CommonOptions& options) {
-  Table table = {
-      {"way", "ordered by", "blocked before its work", "blocked after", "in all", "result"}};
+int show_runs(Report& report, const cl::Device& device, const std::vector<Variant>& variants,
+              const std::vector<Run>& runs, const CommonOptions& options) {
+  Table table;
   std::vector<Timeline> timelines;
   std::vector<Verdict> verdicts;
-  Json entries;
   for (std::size_t i = 0; i < runs.size(); ++i) {
     const auto& [before, after, total, timeline, verdict] = runs[i];
     verdicts.push_back(verdict);
     timelines.push_back(timeline);
-    table.push_back({variants[i].name, variants[i].description, fmt::format("{:.2f}", before),
-                     fmt::format("{:.2f}", after), fmt::format("{:.2f}", total),
-                     verdict.correct ? "right" : "WRONG"});
-    entries.push_back({{"sync", variants[i].name},
-                       {"blocked_ms", before + after},
-                       {"blocked_before_work_ms", before},
-                       {"total_ms", total},
-                       {"correct", correct_or_null(verdict)},
-                       {"timeline", to_json(timeline)}});
+    table.push_back({{"sync", variants[i].name, "way"},
+                     {"", variants[i].description, "ordered by"},
+                     {"blocked_ms", before + after},
+                     {"blocked_before_work_ms", before, "blocked before its work", "{:.2f}"},
+                     {"", after, "blocked after", "{:.2f}"},
+                     {"total_ms", total, "in all", "{:.2f}"},
+                     result_field(verdict),
+                     {"timeline", to_json(timeline)}});
   }
-  say_device(device);
+  report.show_device(device);
   // Six timelines would fill the terminal; the files have them all.
-  say_timelines(timelines.size() > 1 ? std::vector{timelines[0], timelines[3]} : timelines);
-  say("\nThe host's time, in ms:");
-  say_table(table, "llrrrl");
-  if (is_mistake(variants[0])) explain_forced_race(verdicts[0]);
+  say_timelines(report, timelines.size() > 1 ? std::vector{timelines[0], timelines[3]} : timelines);
+  report.say("\nThe host's time, in ms:");
+  report.show_table("runs", table);
+  if (is_mistake(variants[0])) explain_forced_race(report, verdicts[0]);
   save_timelines(timelines, options.svg, options.trace);
-  return conclude(device, first_wrong(verdicts), {{"runs", entries}});
+  return report.show_verdict(first_wrong(verdicts));
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
+int explore(int argc, char** argv, Report& report) {
   CommonOptions options;
   std::string sync, omit;
   std::size_t n = 0;
@@ -145,7 +140,11 @@ int main(int argc, char** argv) try {
   std::vector<Run> runs(variants.size());
   for (std::size_t i = 0; i < runs.size(); ++i)
     runs[i] = run_variant(variants[i], device, program, n);
-  return report(device, variants, runs, options);
-} catch (...) {
-  return report_failure();
+  return show_runs(report, device, variants, runs, options);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return run_with_report(argc, argv, explore);
 }

@@ -41,9 +41,7 @@ Timeline timeline_of(const Job& job, bool waited) {
   return timeline;
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
+int explore(int argc, char** argv, Report& report) {
   CommonOptions options;
   std::string devices, sync = "marker";
   std::size_t n = 4096;
@@ -71,13 +69,17 @@ int main(int argc, char** argv) try {
   for (std::size_t i = 0; i < n; ++i) expected[i] = (a[i] + b[i]) * (a[i] + b[i]);
   const Verdict verdict = compare(job.result, expected, 2);
 
-  Json members = say_pair(pair);
+  show_pair(report, pair);
   const Timeline timeline = timeline_of(job, waits);
-  say_timelines({timeline});
-  if (!waits) explain_forced_race(verdict);
+  say_timelines(report, {timeline});
+  if (!waits) explain_forced_race(report, verdict);
   save_timelines({timeline}, options.svg, options.trace);
-  members.update({{"sync", sync}, {"timeline", to_json(timeline)}});
-  return conclude(waits ? verdict : verdict_on_forced_race(verdict), members);
-} catch (...) {
-  return report_failure();
+  report.add({{"sync", sync}, {"timeline", to_json(timeline)}});
+  return report.show_verdict(waits ? verdict : verdict_on_forced_race(verdict));
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return run_with_report(argc, argv, explore);
 }

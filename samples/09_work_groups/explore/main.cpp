@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "lesson.hpp"
+#include "support/report/mistake.hpp"
 #include "support/support.hpp"
 
 using namespace cltour;
@@ -28,7 +29,8 @@ std::string round_name(std::size_t round) {
 }
 
 // The rounds in which the first group folds its numbers, in the terminal and as SVG.
-void draw_tree(const Numbers& numbers, std::size_t local, const std::string& svg_file) {
+void draw_tree(const Report& report, const Numbers& numbers, std::size_t local,
+               const std::string& svg_file) {
   const auto first_group = static_cast<std::ptrdiff_t>(std::min(numbers.size(), 2 * local));
   const std::vector<Numbers> rounds =
       rounds_of({numbers.begin(), numbers.begin() + first_group}, local);
@@ -38,7 +40,7 @@ void draw_tree(const Numbers& numbers, std::size_t local, const std::string& svg
                  30 + 56 * static_cast<double>(round)};
   };
 
-  say("\nWhat the first group should do:");
+  report.say("\nWhat the first group should do:");
   Svg svg;
   svg.text({0, 6}, fmt::format("A group of {} items adds {} numbers", local, rounds[0].size()),
            title_text);
@@ -54,7 +56,7 @@ void draw_tree(const Numbers& numbers, std::size_t local, const std::string& svg
       svg.box({top.x - width / 2, top.y}, width, 24, fill_colour(round == 0 ? 0 : 1));
       if (width >= 36) svg.text({top.x, top.y + 12}, std::to_string(row[i]), centred_text);
     }
-    say("{}{}", line, row.size() > 16 ? fmt::format(" and {} more", row.size() - 16) : "");
+    report.say("{}{}", line, row.size() > 16 ? fmt::format(" and {} more", row.size() - 16) : "");
   }
   svg.save(svg_file);
 }
@@ -99,51 +101,46 @@ std::string why_hidden(const Options& options, const Sum& sum) {
                             : "each item happened to find its partner's number in place";
 }
 
-int report(const cl::Device& device, const Numbers& numbers, const Sum& sum,
-           const Options& options) {
+int show_sum(Report& report, const cl::Device& device, const Numbers& numbers, const Sum& sum,
+             const Options& options) {
   const auto& [total, passes] = sum;
-  say_device(device);
-  say("It has {} compute units, each of which runs whole groups, with {} of local memory.",
-      device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
-      format_bytes(static_cast<double>(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>())));
-  draw_tree(numbers, options.local, options.svg);
+  report.show_device(device);
+  report.say("It has {} compute units, each of which runs whole groups, with {} of local memory.",
+             device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
+             format_bytes(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>()));
+  draw_tree(report, numbers, options.local, options.svg);
 
-  Table table = {{"launch", "numbers", "groups", "ms"}};
-  Json launches;
+  Table table;
   for (const Pass& pass : passes) {
-    const Json ms = ms_or_null(pass.launch);
-    table.push_back({std::to_string(table.size()), std::to_string(pass.count),
-                     std::to_string(pass.groups), format_ms(ms, 3)});
-    launches.push_back({{"numbers", pass.count}, {"groups", pass.groups}, {"ms", ms}});
+    table.push_back({{"", table.size() + 1, "launch"},
+                     {"numbers", pass.count, "numbers"},
+                     {"groups", pass.groups, "groups"},
+                     {"ms", ms_or_null(pass.launch), "ms", "{:.3f}"}});
   }
-  say("");
-  say_table(table, "rrrr");
+  report.say("");
+  report.show_table("launches", table);
 
   const cl_uint expected = std::accumulate(numbers.begin(), numbers.end(), cl_uint{0});
   const bool correct = total == expected;
-  if (!options.mistake.empty()) {
-    say("");
-    say_wrapped(options.mistake == "no-barrier"
-                    ? "With no barrier, an item may read a partner's number before it is written."
-                    : "A barrier holds back one group only, so item 0 may read sums that other "
-                      "groups have not written.");
-    if (correct)
-      say_wrapped(
-          "This run got the right answer anyway. The code is wrong all the same: run it under "
-          "oclgrind --data-races to see the race.");
-  }
   const std::string text =
       correct ? fmt::format("the sum of {} numbers is {}, as on the host", numbers.size(), total)
               : fmt::format("the sum should be {} and is {}", expected, total);
   Verdict verdict{correct, text};
-  if (!options.mistake.empty()) verdict = verdict_on_mistake(verdict, why_hidden(options, sum));
-  return conclude(device, verdict,
-                  {{"sum", total}, {"expected", expected}, {"launches", launches}});
+  if (!options.mistake.empty()) {
+    explain_mistake(
+        report,
+        options.mistake == "no-barrier"
+            ? "With no barrier, an item may read a partner's number before it is written."
+            : "A barrier holds back one group only, so item 0 may read sums that other groups have "
+              "not written.",
+        MistakeKind::race_in_kernel, verdict);
+    verdict = verdict_on_mistake(verdict, why_hidden(options, sum));
+  }
+  report.add({{"sum", total}, {"expected", expected}});
+  return report.show_verdict(verdict);
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
+int explore(int argc, char** argv, Report& report) {
   Options options = parse_options(argc, argv);
   const cl::Device device = select_device(options.device);
   check_vectors_fit(2, options.size, device);
@@ -161,7 +158,11 @@ int main(int argc, char** argv) try {
   check_local_size({options.local}, device, kernel);
   const Sum sum = one_launch ? sum_in_one_launch(queue, kernel, numbers, options.local)
                              : sum_all(context, queue, program, numbers, options.local);
-  return report(device, numbers, sum, options);
-} catch (...) {
-  return report_failure();
+  return show_sum(report, device, numbers, sum, options);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return run_with_report(argc, argv, explore);
 }

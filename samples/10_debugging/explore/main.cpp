@@ -41,8 +41,7 @@ Verdict observe_in_child(const Options& options) {
                   {.time_limit_s = 30});
   if (child.timed_out) return {false, "the program hung"};
   if (!child.signal.empty()) return {false, "the program crashed: " + child.signal};
-  // The kernel's printf may come before the report.
-  const Json report = Json::parse(child.out.substr(child.out.rfind("\n{\n") + 1), nullptr, false);
+  const Json report = Json::parse(child.out, nullptr, false);
   if (report.contains("error")) throw Error(static_cast<Failure>(child.exit_code), report["error"]);
   if (!report.contains("verdict")) return {false, "the program was stopped:\n" + child.err};
   return {child.exit_code == 0, report["verdict"]};
@@ -58,9 +57,9 @@ void draw_patterns(const std::vector<Mistake>& mistakes, const cl::Device& devic
     if (!explanations.at(mistake.name).leaves_pattern) continue;
     const Result result =
         run_mistake(mistake, options.fixed, device, options.kernel("debugging.cl"));
-    const std::size_t shelf = drawn / 4;
+    const std::size_t grid_row = drawn / 4;
     const Point origin{190.0 * static_cast<double>(drawn++ % 4),
-                       50 + 140.0 * static_cast<double>(shelf)};
+                       50 + 140.0 * static_cast<double>(grid_row)};
     svg.text({origin.x, origin.y - 14}, mistake.name, {.bold = true});
     for (cl_uint i = 0; i < result.output.size(); ++i) {
       const cl_uint row = i / mistake.cols;
@@ -77,9 +76,7 @@ void draw_patterns(const std::vector<Mistake>& mistakes, const cl::Device& devic
   svg.save(options.svg);
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
+int explore(int argc, char** argv, Report& report) {
   std::vector<Mistake> mistakes = all_mistakes();
   std::vector<std::string> names(mistakes.size());
   std::ranges::transform(mistakes, names.begin(), &Mistake::name);
@@ -96,18 +93,19 @@ int main(int argc, char** argv) try {
   if (options.fixed && options.name.empty()) {
     throw bad_input("--fixed needs the name of a mistake. Run with no arguments for the list");
   }
-  if (options.in_this_process && json_output) become_expendable();
+  if (options.in_this_process && report.is_json()) become_expendable();
 
   const cl::Device device = select_device(options.device);
-  say_device(device);
-  say("");
+  report.show_device(device);
+  report.say("");
   if (!options.name.empty())
     std::erase_if(mistakes, [&](const Mistake& one) { return one.name != options.name; });
   if (!options.svg.empty()) draw_patterns(mistakes, device, options);
   if (options.name.empty()) {
-    for (const std::string& name : names) say("  {:19}  {}", name, explanations.at(name).symptom);
-    say("\n{} mistakes to try: cltour-debugging NAME [--fixed]", names.size());
-    print_json({{"device", device_name(device)}, {"mistakes", names}});
+    for (const std::string& name : names)
+      report.say("  {:19}  {}", name, explanations.at(name).symptom);
+    report.say("\n{} mistakes to try: cltour-debugging NAME [--fixed]", names.size());
+    report.add({{"mistakes", names}});
     return 0;
   }
 
@@ -123,19 +121,24 @@ int main(int argc, char** argv) try {
     verdict = verdict_on_mistake(verdict, why_hidden(options.name));
   }
   if (!options.fixed) {
-    say_wrapped(verdict.correct ? "none on this device, this time. The code is wrong all the same."
-                                : verdict.text,
-                "Symptom: ");
-    say_wrapped(cause, "Cause:   ");
+    report.say_wrapped(verdict.correct
+                           ? "none on this device, this time. The code is wrong all the same."
+                           : verdict.text,
+                       "Symptom: ");
+    report.say_wrapped(cause, "Cause:   ");
   }
-  say("Fix:     {}\n         {}", paint("- " + wrong_code, Colour::red),
-      paint("+ " + right_code, Colour::green));
-  return conclude(device, verdict,
-                  {{"mistake", options.name},
-                   {"fixed", options.fixed},
-                   {"cause", cause},
-                   {"wrong_code", wrong_code},
-                   {"right_code", right_code}});
-} catch (...) {
-  return report_failure();
+  report.say("Fix:     {}\n         {}", paint("- " + wrong_code, Colour::red),
+             paint("+ " + right_code, Colour::green));
+  report.add({{"mistake", options.name},
+              {"fixed", options.fixed},
+              {"cause", cause},
+              {"wrong_code", wrong_code},
+              {"right_code", right_code}});
+  return report.show_verdict(verdict);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return run_with_report(argc, argv, explore);
 }

@@ -42,7 +42,8 @@ struct Search {
 };
 
 /// Stores and returns, for each search, the fastest sizes that give the right product.
-cltour::Tuning tune(const std::vector<Search>& searches, const cl::Device& device,
-                    const Options& options);
+cltour::Tuning tune(const cltour::Report& report, const std::vector<Search>& searches,
+                    const cl::Device& device, const Options& options);
 
-int report(const Problem& problem, const std::vector<Result>& results, const Options& options);
+int show_results(cltour::Report& report, const Problem& problem, const std::vector<Result>& results,
+                 const Options& options);

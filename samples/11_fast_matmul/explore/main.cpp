@@ -87,7 +87,7 @@ gemm::Product library_product(const Product& p) {
 Result measure(gemm::Multiplier& multiplier, Problem& problem, const Options& options) {
   const Product& p = problem.product;
   const gemm::Product product = library_product(p);
-  const double ms = warm_median(options.repeats, [&] {
+  const double ms = median_run(options.repeats, [&] {
     p.queue.enqueueFillBuffer(p.c, poison_bits, 0, sizeof(float) * p.m * p.n);
     const Timer timer;
     const std::vector<cl::Event> events = multiplier.enqueue(p.queue, product);
@@ -111,7 +111,7 @@ Result measure(const gemm::Variant& variant, Problem& problem, const Options& op
     return measure(multiplier, problem, options);
   }
   Job job = build_step(p, options.kernel("gemm"), plan.kernel, plan.parameters);
-  return checked(plan, warm_median(options.repeats, [&] { return multiply(job); }), problem);
+  return checked(plan, median_run(options.repeats, [&] { return multiply(job); }), problem);
 }
 
 // The best kernel for this shape is the one that the library chooses.
@@ -149,23 +149,22 @@ Search step_search(const gemm::Step& step, Problem& problem, const Options& opti
           }};
 }
 
-void tune_steps(std::vector<gemm::Variant>& variants, Problem& problem, const Options& options) {
+void tune_steps(const Report& report, std::vector<gemm::Variant>& variants, Problem& problem,
+                const Options& options) {
   std::vector<Search> searches(variants.size());
   for (std::size_t i = 0; i < variants.size(); ++i)
     searches[i] = step_search(*variants[i].step, problem, options);
-  const Tuning winners = tune(searches, problem.device, options);
+  const Tuning winners = tune(report, searches, problem.device, options);
   for (gemm::Variant& variant : variants) variant.parameters = winners.at(variant.step->name);
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
+int explore(int argc, char** argv, Report& report) {
   const Options options = parse_options(argc, argv);
   pin_pocl_threads();
   const cl::Device device = select_device(options.device);
   protect_input("the tuning file", tuning_path(device));
   if (options.tune) declare_output("--tune", tuning_path(device));
-  say_device(device);
+  report.show_device(device);
   Problem problem{device, options.operands.load(device, default_shape(device, options))};
   const Operands& operands = problem.operands;
   problem.product =
@@ -174,11 +173,12 @@ int main(int argc, char** argv) try {
 
   const bool best = options.kernel_name == "best";
   if (best && !options.tune)
-    return report(problem, {measure_best(problem, options, stored_tuning(problem))}, options);
+    return show_results(report, problem, {measure_best(problem, options, stored_tuning(problem))},
+                        options);
   const std::string chosen = best ? kernel_of_best(problem, options) : "";
   if (chosen == "cpu-direct" && operands.n() >= gemm::least_tuned_n) {
-    const Tuning winner = tune({direct_search(problem, options)}, device, options);
-    return report(problem, {measure_best(problem, options, winner)}, options);
+    const Tuning winner = tune(report, {direct_search(problem, options)}, device, options);
+    return show_results(report, problem, {measure_best(problem, options, winner)}, options);
   }
 
   std::vector<gemm::Variant> variants = variants_to_run(problem, options);
@@ -188,11 +188,15 @@ int main(int argc, char** argv) try {
                     "{} is tuned instead",
                     chosen, variants[0].step->name));
   }
-  if (options.tune) tune_steps(variants, problem, options);
+  if (options.tune) tune_steps(report, variants, problem, options);
   std::vector<Result> results(variants.size());
   for (std::size_t i = 0; i < variants.size(); ++i)
     results[i] = measure(variants[i], problem, options);
-  return report(problem, results, options);
-} catch (...) {
-  return report_failure();
+  return show_results(report, problem, results, options);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return run_with_report(argc, argv, explore);
 }

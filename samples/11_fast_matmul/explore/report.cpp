@@ -1,4 +1,5 @@
 #include "fast_matmul.hpp"
+#include "support/draw/bar_chart.hpp"
 
 using namespace cltour;
 
@@ -8,11 +9,6 @@ double gflops(const Operands& operands, const Result& result) {
   return 2e-6 * static_cast<double>(product(operands.shape())) / std::max(result.ms, 1e-6);
 }
 
-// A slow device would otherwise show 0.0.
-int decimals(double rate) {
-  return rate < 1 ? 3 : 1;
-}
-
 // The library has kernels of its own, beside the steps.
 gemm::Step step_of(const Result& result) {
   const auto found = std::ranges::find(gemm::steps(), result.plan.kernel, &gemm::Step::name);
@@ -20,69 +16,55 @@ gemm::Step step_of(const Result& result) {
   return {result.plan.kernel, "chosen for this shape", gemm::DeviceKind::any};
 }
 
-void draw_chart(const cl::Device& device, const Operands& operands,
-                const std::vector<Result>& results, const std::string& file) {
-  double fastest = 0;
-  for (const Result& result : results) fastest = std::max(fastest, gflops(operands, result));
+void draw_chart(const Problem& problem, const std::vector<Result>& results, const Table& table,
+                const std::string& file) {
+  BarChart chart{.labels = {"kernel"}, .value = "GFLOP/s"};
+  for (const Result& result : results)
+    chart.fills.push_back(fill_colour(static_cast<std::size_t>(step_of(result).made_for)));
   Svg svg;
   svg.text({0, 6},
-           fmt::format("GFLOP/s on {}, {}", device_name(device), format_size(operands.shape())),
+           fmt::format("GFLOP/s on {}, {}", device_name(problem.device),
+                       format_size(problem.operands.shape())),
            title_text);
-  double y = 28;
-  for (const Result& result : results) {
-    const double rate = gflops(operands, result);
-    const double width = std::max(1.0, 480 * rate / fastest);
-    svg.text({115, y + 11}, result.plan.kernel, {.anchor = "end"});
-    svg.box({125, y}, width, 22, fill_colour(static_cast<std::size_t>(step_of(result).made_for)));
-    svg.text({131 + width, y + 11}, fmt::format("{:.{}f}{}", rate, rate < 100 ? decimals(rate) : 0,
-                                                result.check.verdict.correct ? "" : " WRONG"));
-    y += 28;
-  }
+  draw_bar_chart(svg, table, chart);
   svg.save(file);
 }
 
 }  // namespace
 
-int report(const Problem& problem, const std::vector<Result>& results, const Options& options) {
-  const cl::Device& device = problem.device;
+int show_results(Report& report, const Problem& problem, const std::vector<Result>& results,
+                 const Options& options) {
   const Operands& operands = problem.operands;
-  Table table = {{"kernel", "idea", "ms", "GFLOP/s", "gain", "in all", "max error", ""}};
+  Table table;
   std::vector<Verdict> verdicts;
-  Json entries = Json::array();
   for (std::size_t i = 0; i < results.size(); ++i) {
     const Result& result = results[i];
     const gemm::Step step = step_of(result);
     const Verdict& verdict = result.check.verdict;
     const double rate = gflops(operands, result);
-    const auto gain_over = [&](const Result& other) {
-      return i == 0 ? "" : fmt::format("{:.2f}x", rate / gflops(operands, other));
-    };
-    table.push_back({step.name, step.idea, fmt::format("{:.3f}", result.ms),
-                     fmt::format("{:.{}f}", rate, decimals(rate)),
-                     gain_over(results[i == 0 ? 0 : i - 1]), gain_over(results[0]),
-                     fmt::format("{:.1e}", result.check.max_error),
-                     verdict.correct ? "" : "WRONG"});
+    const char* gain = i == 0 ? "" : "{:.2f}x";
+    table.push_back(
+        {{"kernel", step.name, "kernel"},
+         {"", step.idea, "idea"},
+         {"ms", result.ms, "ms", "{:.3f}"},
+         {"gflops", rate, "GFLOP/s", rate < 1 ? "{:.3f}" : "{:.1f}"},
+         {"", rate / gflops(operands, results[i == 0 ? 0 : i - 1]), "gain", gain},
+         {"", rate / gflops(operands, results[0]), "in all", gain},
+         {"max_error", result.check.max_error, "max error", "{:.1e}"},
+         {"correct", correct_or_null(verdict), "", verdict.correct ? ShownAs{} : ShownAs{"WRONG"}},
+         {"parameters", result.plan.parameters}});
     verdicts.push_back(verdict.correct ? verdict : Verdict{false, step.name + ": " + verdict.text});
-    entries.push_back({{"kernel", step.name},
-                       {"ms", result.ms},
-                       {"gflops", rate},
-                       {"max_error", result.check.max_error},
-                       {"correct", correct_or_null(verdict)},
-                       {"parameters", result.plan.parameters}});
   }
-  say("\n{}x{} times {}x{}; medians of {} after a warm-up", operands.m(), operands.k(),
-      operands.k(), operands.n(), options.repeats);
-  say_table(table, "llrrrrrl");
+  report.say("\n{}x{} times {}x{}; medians of {} after a warm-up", operands.m(), operands.k(),
+             operands.k(), operands.n(), options.repeats);
+  report.add({{"m", operands.m()}, {"k", operands.k()}, {"n", operands.n()}});
+  report.show_table("results", table);
+  report.add({{"skipped", problem.skipped}});
   for (const Json& one : problem.skipped)
-    say("  Not run: {} ({})", one.value("kernel", ""), one.value("reason", ""));
+    report.say("  Not run: {} ({})", one.value("kernel", ""), one.value("reason", ""));
 
   const Verdict verdict = first_wrong(verdicts);
-  draw_chart(device, operands, results, options.svg);
-  options.operands.save(problem.c, verdict);
-  return conclude(device, verdict,
-                  {{"m", operands.m()},
-                   {"k", operands.k()},
-                   {"n", operands.n()},
-                   {"results", entries},
-                   {"skipped", problem.skipped}});
+  draw_chart(problem, results, table, options.svg);
+  options.operands.save(report, problem.c, verdict);
+  return report.show_verdict(verdict);
 }

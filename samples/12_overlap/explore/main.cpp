@@ -62,11 +62,11 @@ Verdict check_output(const Job& job) {
 }
 
 Run measure(Job& job, std::size_t chunks, std::size_t repeats) {
-  const Progress progress(fmt::format("timing {} chunk(s)", chunks));
+  const Progress progress("timing " + counted(chunks, "chunk"));
   Run run{cut_into_chunks(job.queues.upload.getInfo<CL_QUEUE_CONTEXT>(), job.input.values.size(),
                           chunks)};
   std::vector<Verdict> verdicts;
-  run.ms = warm_median(repeats, [&] {
+  run.ms = median_run(repeats, [&] {
     std::memset(job.output.values.data(), 0xEE, job.output.values.size_bytes());
     const Stopwatch stopwatch;
     run_pipeline(job.queues, job.kernel, static_cast<cl_uint>(job.work), job.input, job.output,
@@ -90,9 +90,7 @@ void balance_work(Job& job) {
   }
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
+int explore(int argc, char** argv, Report& report) {
   const Options options = parse_options(argc, argv);
   pin_pocl_threads();
   const cl::Device device = select_device(options.device);
@@ -105,16 +103,20 @@ int main(int argc, char** argv) try {
   for (std::size_t i = 0; i < count; ++i)
     job.input.values[i] = static_cast<cl_uint>(i * 2654435761U);
 
-  say_device(device);
-  Json members = {{"rates", say_rates(queues.upload, job.output)}};
+  report.show_device(device);
+  show_rates(report, queues.upload, job.output);
   job.work = std::max<std::size_t>(options.work, 1);
   if (options.work == 0) balance_work(job);
   const Run whole = measure(job, 1, 5);
   const Run pipelined = measure(job, options.chunks, 5);
   unpin(queues.upload, job.input);
   unpin(queues.upload, job.output);
-  members.update(say_gain(device, job.work, whole, pipelined, options));
-  return conclude(device, first_wrong({whole.verdict, pipelined.verdict}), members);
-} catch (...) {
-  return report_failure();
+  show_gain(report, device, job.work, whole, pipelined, options);
+  return report.show_verdict(first_wrong({whole.verdict, pipelined.verdict}));
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return run_with_report(argc, argv, explore);
 }

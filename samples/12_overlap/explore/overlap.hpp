@@ -9,9 +9,8 @@ struct Run {
   cltour::Verdict verdict;
 };
 
-/// Times three ways to move as many bytes as `pinned` has. Returns the JSON member `rates`.
-cltour::Json say_rates(const cl::CommandQueue& queue, const Pinned& pinned);
+/// Times three ways to move as many bytes as `pinned` has.
+void show_rates(cltour::Report& report, const cl::CommandQueue& queue, const Pinned& pinned);
 
-/// Returns the other JSON members.
-cltour::Json say_gain(const cl::Device& device, std::size_t work, const Run& whole,
-                      const Run& pipelined, const cltour::CommonOptions& options);
+void show_gain(cltour::Report& report, const cl::Device& device, std::size_t work, const Run& whole,
+               const Run& pipelined, const cltour::CommonOptions& options);

@@ -99,9 +99,9 @@ Trial measure(const std::string& name, const Scheduler& scheduler,
     }
     return run;
   };
-  const Run median = median_run(repeats, run_once, &Run::ms);
+  const Run middle = median_run(repeats, run_once, &Run::ms);
   if (!verdict.correct) verdict.text = name + ": " + verdict.text;
-  return {median, name, verdict};
+  return {middle, name, verdict};
 }
 
 std::size_t rows_done(const Trial& trial, std::size_t device) {
@@ -124,41 +124,44 @@ Timeline timeline_of(const Trial& trial) {
 }
 
 // The trials are: each device alone, an even split, and a balanced or given one.
-Json say_trials(const std::vector<Trial>& trials, const std::string& heading,
-                const CommonOptions& options) {
+void show_trials(Report& report, const std::vector<Trial>& trials, const std::string& heading,
+                 const CommonOptions& options) {
   const double faster = std::min(trials[0].ms, trials[1].ms);
   const double ideal = 1 / (1 / trials[0].ms + 1 / trials[1].ms);
-  Table table = {{"", "first's rows", "second's rows", "ms", "against the faster alone"}};
+  Table table;
+  const auto add_row = [&](const std::string& name, const Json& first, const Json& second,
+                           double ms) {
+    table.push_back({{"", name, ""},
+                     {"", first, "first's rows"},
+                     {"", second, "second's rows"},
+                     {"", ms, "ms", "{:.2f}"},
+                     {"", faster / ms, "against the faster alone", "{:.2f}x"}});
+  };
   std::vector<Timeline> timelines;
   for (const Trial& trial : trials) {
-    table.push_back({trial.name, std::to_string(rows_done(trial, 0)),
-                     std::to_string(rows_done(trial, 1)), fmt::format("{:.2f}", trial.ms),
-                     fmt::format("{:.2f}x", faster / trial.ms)});
+    add_row(trial.name, rows_done(trial, 0), rows_done(trial, 1), trial.ms);
     timelines.push_back(timeline_of(trial));
   }
-  table.push_back(
-      {"ideal", "", "", fmt::format("{:.2f}", ideal), fmt::format("{:.2f}x", faster / ideal)});
-  say_timelines(timelines);
-  say("\n{}", heading);
-  say_table(table, "lrrrr");
+  add_row("ideal", "", "", ideal);
+  say_timelines(report, timelines);
+  report.say("\n{}", heading);
+  report.say_text(format_table(table));
   const Trial& last = trials.back();
   if (last.name == "balanced split" && last.ms > faster / 1.1) {
-    say("\nAt this size, using both is not worth it: it gains less than a tenth.");
+    report.say("\nAt this size, using both is not worth it: it gains less than a tenth.");
   }
   save_timelines(timelines, options.svg, options.trace);
 
   const std::size_t rows = rows_done(last, 0), other_rows = rows_done(last, 1);
-  return {{"alone_ms", {trials[0].ms, trials[1].ms}},
-          {"even_ms", trials[2].ms},
-          {"balanced_ms", last.ms},
-          {"ideal_ms", ideal},
-          {"share", static_cast<double>(rows) / static_cast<double>(rows + other_rows)},
-          {"rows", {rows, other_rows}}};
+  report.add({{"alone_ms", {trials[0].ms, trials[1].ms}},
+              {"even_ms", trials[2].ms},
+              {"balanced_ms", last.ms},
+              {"ideal_ms", ideal},
+              {"share", static_cast<double>(rows) / static_cast<double>(rows + other_rows)},
+              {"rows", {rows, other_rows}}});
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
+int explore(int argc, char** argv, Report& report) {
   const Options options = parse_options(argc, argv);
   pin_pocl_threads();
   const DevicePair pair = pair_devices(options.devices, options.device, split_in_two);
@@ -203,19 +206,22 @@ int main(int argc, char** argv) try {
   } else {
     std::array<Cost, 2> costs;
     for (const std::size_t i : {0, 1}) {
-      const double one_row_ms = warm_median(
+      const double one_row_ms = median_run(
           options.repeats, [&] { return share(workers, host, fixed_split(1 - i, i)).ms; });
       costs[i] = cost_from(one_row_ms, trials[i].ms, m);
     }
     trials.push_back(trial("balanced split", balanced_split(m, costs)));
   }
 
-  Json members = say_pair(pair);
-  members.update(say_trials(trials, heading, options));
-  if (options.share) members["share"] = *options.share;
-  return conclude(
-      first_wrong({trials[0].verdict, trials[1].verdict, trials[2].verdict, trials[3].verdict}),
-      members);
-} catch (...) {
-  return report_failure();
+  show_pair(report, pair);
+  show_trials(report, trials, heading, options);
+  if (options.share) report.add({{"share", *options.share}});
+  return report.show_verdict(
+      first_wrong({trials[0].verdict, trials[1].verdict, trials[2].verdict, trials[3].verdict}));
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return run_with_report(argc, argv, explore);
 }

@@ -1,4 +1,5 @@
 #include "images.hpp"
+#include "support/report/mistake.hpp"
 
 using namespace cltour;
 
@@ -70,14 +71,12 @@ cl::Image2D upload_with(const std::string& mistake, const Pipeline& pipeline,
   return upload(pipeline, pixels.data(), width, height, width * sizeof(Pixel));
 }
 
-void explain_mistake(const std::string& mistake, bool correct) {
-  say("");
-  say_wrapped(mistake == "row-pitch"
-                  ? "The host's rows had a spare pixel each, but the pitch was given as 0. So each "
-                    "row starts one pixel further off than the last, and the picture slants."
-                  : "The image was made as CL_UNSIGNED_INT16, and the kernel calls read_imagef. "
-                    "No call fails, but what the kernel gets is undefined.");
-  if (correct) say_wrapped("This run got the right answer anyway. The code is wrong all the same.");
+const char* explanation_of(const std::string& mistake) {
+  return mistake == "row-pitch"
+             ? "The host's rows had a spare pixel each, but the pitch was given as 0. So each "
+               "row starts one pixel further off than the last, and the picture slants."
+             : "The image was made as CL_UNSIGNED_INT16, and the kernel calls read_imagef. "
+               "No call fails, but what the kernel gets is undefined.";
 }
 
 std::string why_hidden(const std::string& mistake, const Picture& picture) {
@@ -126,9 +125,7 @@ Verdict check_and_save(Filter filter, const PictureFile& source, const Picture& 
   return verdict;
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
+int explore(int argc, char** argv, Report& report) {
   const Options options = parse_options(argc, argv);
   const Filter filter = options.filter == "copy"   ? Filter::copy
                         : options.filter == "blur" ? Filter::blur
@@ -137,25 +134,30 @@ int main(int argc, char** argv) try {
   const Pipeline pipeline = make_pipeline(device, options.kernel("filters.cl"));
   const PictureFile source = load(options, device);
 
-  say_device(device);
-  say("{}: {} by {} pixels, {}{}, {} bits a channel", options.in.value_or("The test picture"),
-      source.picture.width, source.picture.height, source.encoding.grey ? "grey" : "colour",
-      source.encoding.alpha ? " with alpha" : "", source.encoding.bits);
-  say("On the device: {}", join(stage_names(filter), " -> "));
+  report.show_device(device);
+  report.say("{}: {} by {} pixels, {}{}, {} bits a channel",
+             options.in.value_or("The test picture"), source.picture.width, source.picture.height,
+             source.encoding.grey ? "grey" : "colour", source.encoding.alpha ? " with alpha" : "",
+             source.encoding.bits);
+  report.say("On the device: {}", join(stage_names(filter), " -> "));
   const Picture result = filter_on_device(pipeline, filter, source.picture, options);
   Verdict verdict = check_and_save(filter, source, result, options.out);
-  if (!options.out.empty() && verdict.correct) say("Saved {}", options.out);
+  if (!options.out.empty() && verdict.correct) report.say("Saved {}", options.out);
   if (!options.out.empty() && !verdict.correct)
     note(options.out + " was not written: the result is wrong. --svg shows it");
   if (!options.mistake.empty()) {
-    explain_mistake(options.mistake, verdict.correct);
+    explain_mistake(report, explanation_of(options.mistake), MistakeKind::other, verdict);
     verdict = verdict_on_mistake(verdict, why_hidden(options.mistake, result));
   }
-  return conclude(device, verdict,
-                  {{"filter", options.filter},
-                   {"width", result.width},
-                   {"height", result.height},
-                   {"bits", source.encoding.bits}});
-} catch (...) {
-  return report_failure();
+  report.add({{"filter", options.filter},
+              {"width", result.width},
+              {"height", result.height},
+              {"bits", source.encoding.bits}});
+  return report.show_verdict(verdict);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return run_with_report(argc, argv, explore);
 }

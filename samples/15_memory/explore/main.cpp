@@ -51,66 +51,57 @@ Verdict verdict_on_slowdown(const std::vector<Measurement>& measurements) {
   return verdict;
 }
 
-int show_mistake(const Bench& bench, const std::string& mistake) {
+int show_mistake(Report& report, const Bench& bench, const std::string& mistake) {
   const bool occupancy = mistake == "occupancy";
   const auto measurements = occupancy ? measure_occupancy(bench) : measure_divergence(bench);
-  Table table = {{"launch", "ms", "against the first"}};
-  Json runs;
+  Table table;
   for (const Measurement& one : measurements) {
-    table.push_back({one.name, fmt::format("{:.3f}", one.ms),
-                     fmt::format("{:.2f}x", one.ms / measurements[0].ms)});
-    runs.push_back({{"name", one.name}, {"ms", one.ms}});
+    table.push_back({{"name", one.name, "launch"},
+                     {"ms", one.ms, "ms", "{:.3f}"},
+                     {"", one.ms / measurements[0].ms, "against the first", "{:.2f}x"}});
   }
-  say("");
-  say_table(table, "lrr");
-  say("");
-  say_wrapped(occupancy ? "Each launch does the same copy. The more local memory a group claims, "
-                          "the fewer groups a GPU holds at once, to run while others wait."
-                        : "In each launch, half of the items take each branch. Where items that "
-                          "run in step disagree, they all sit through both.");
+  report.say("");
+  report.show_table("runs", table);
+  report.say("");
+  report.say_wrapped(occupancy
+                         ? "Each launch does the same copy. The more local memory a group claims, "
+                           "the fewer groups a GPU holds at once, to run while others wait."
+                         : "In each launch, half of the items take each branch. Where items that "
+                           "run in step disagree, they all sit through both.");
   if (device_kind(bench.device) != "GPU")
-    say_wrapped("This device is no GPU, so expect little difference here.");
-  return conclude(bench.device, verdict_on_slowdown(measurements),
-                  {{"size", bench.matrices.side}, {"runs", runs}});
+    report.say_wrapped("This device is no GPU, so expect little difference here.");
+  return report.show_verdict(verdict_on_slowdown(measurements));
 }
 
 // The driver's own copy, to show whether ours is a fair roof.
 double driver_copy_gb_s(const Bench& bench) {
   const std::size_t bytes = bytes_of(bench.values);
-  const int copies = device_kind(bench.device) == "GPU" ? 20 : 1;
-  const double ms = warm_median(3, [&] {
-    const Stopwatch stopwatch;
-    for (int i = 0; i < copies; ++i)
-      bench.queue.enqueueCopyBuffer(bench.matrices.in, bench.matrices.out, 0, 0, bytes);
-    bench.queue.finish();
-    return stopwatch.ms() / copies;
+  const double ms = median_ms(bench.queue, [&] {
+    bench.queue.enqueueCopyBuffer(bench.matrices.in, bench.matrices.out, 0, 0, bytes);
   });
   return billions_a_second(2 * static_cast<double>(bytes), ms);
 }
 
-Json say_kernels(const std::vector<Measurement>& kernels, const Roofs& roofs) {
-  Table table = {{"kernel", "operations a byte", "ms", "GB/s", "GFLOP/s", "its roof", "reached"}};
-  Json entries;
+Table table_of(const std::vector<Measurement>& kernels, const Roofs& roofs) {
+  Table table;
   for (const Measurement& kernel : kernels) {
     const double intensity = kernel.launch.operations / kernel.launch.bytes;
-    const char* roof = intensity < roofs.gflops / roofs.gb_s ? "bandwidth" : "peak";
-    table.push_back({kernel.name, fmt::format("{:.2f}", intensity),
-                     fmt::format("{:.3f}", kernel.ms), fmt::format("{:.1f}", kernel.gb_s()),
-                     fmt::format("{:.1f}", kernel.gflops()), roof,
-                     fmt::format("{:.1f}%", 100 * kernel.share_of(roofs))});
-    entries.push_back({{"kernel", kernel.name},
-                       {"bytes", kernel.launch.bytes},
-                       {"operations", kernel.launch.operations},
-                       {"ms", kernel.ms},
-                       {"roof", roof},
-                       {"share_of_roof", kernel.share_of(roofs)}});
+    const double share = kernel.share_of(roofs);
+    table.push_back(
+        {{"kernel", kernel.name, "kernel"},
+         {"bytes", kernel.launch.bytes},
+         {"operations", kernel.launch.operations},
+         {"", intensity, "operations a byte", "{:.2f}"},
+         {"ms", kernel.ms, "ms", "{:.3f}"},
+         {"", kernel.gb_s(), "GB/s", "{:.1f}"},
+         {"", kernel.gflops(), "GFLOP/s", "{:.1f}"},
+         {"roof", intensity < roofs.gflops / roofs.gb_s ? "bandwidth" : "peak", "its roof"},
+         {"share_of_roof", share, "reached", ShownAs{fmt::format("{:.1f}%", 100 * share)}}});
   }
-  say("");
-  say_table(table, "lrrrrlr");
-  return entries;
+  return table;
 }
 
-int show_roofline(const Bench& bench, const cl::Program& program) {
+int show_roofline(Report& report, const Bench& bench, const cl::Program& program) {
   const std::size_t side = bench.matrices.side;
   std::vector<float> sums(multiply_adds_count(side));
   std::ranges::transform(std::span(bench.values).first(sums.size()), sums.begin(),
@@ -122,29 +113,27 @@ int show_roofline(const Bench& bench, const cl::Program& program) {
   const Roofs roofs{kernels[0].gb_s(), kernels[1].gflops()};
   const double driver_gb_s = driver_copy_gb_s(bench);
 
-  say("Matrices of {0} by {0} floats, {1} each\n", side,
-      format_bytes(static_cast<double>(bytes_of(bench.values))));
-  say("  bandwidth  {:.1f} GB/s (the driver's own copy: {:.1f} GB/s)", roofs.gb_s, driver_gb_s);
-  say("  peak       {:.1f} GFLOP/s", roofs.gflops);
-  say("  The roofs meet at {:.1f} operations a byte.", roofs.gflops / roofs.gb_s);
+  report.say("Matrices of {0} by {0} floats, {1} each\n", side,
+             format_bytes(bytes_of(bench.values)));
+  report.say("  bandwidth  {:.1f} GB/s (the driver's own copy: {:.1f} GB/s)", roofs.gb_s,
+             driver_gb_s);
+  report.say("  peak       {:.1f} GFLOP/s", roofs.gflops);
+  report.say("  The roofs meet at {:.1f} operations a byte.", roofs.gflops / roofs.gb_s);
   if (2 * bytes_of(bench.values) <= bench.device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>())
-    say("  Both matrices fit in the cache, so this is not the memory's bandwidth.");
+    report.say("  Both matrices fit in the cache, so this is not the memory's bandwidth.");
+  report.add({{"bandwidth_gb_s", roofs.gb_s},
+              {"driver_copy_gb_s", driver_gb_s},
+              {"peak_gflops", roofs.gflops}});
 
   std::ranges::move(measure_transposes(bench), std::back_inserter(kernels));
   std::ranges::move(measure_earlier_kernels(bench), std::back_inserter(kernels));
-  const Json entries = say_kernels(kernels, roofs);
+  report.say("");
+  report.show_table("kernels", table_of(kernels, roofs));
   draw_roofline(bench, roofs, kernels);
-  return conclude(bench.device, verdict_on_all(kernels),
-                  {{"size", side},
-                   {"bandwidth_gb_s", roofs.gb_s},
-                   {"driver_copy_gb_s", driver_gb_s},
-                   {"peak_gflops", roofs.gflops},
-                   {"kernels", entries}});
+  return report.show_verdict(verdict_on_all(kernels));
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
+int explore(int argc, char** argv, Report& report) {
   const Options options = parse_options(argc, argv);
   pin_pocl_threads();
   const cl::Device device = select_device(options.device);
@@ -156,9 +145,14 @@ int main(int argc, char** argv) try {
   Bench bench{options, device, context, queue, random_floats(side * side, 1)};
   bench.matrices = upload(context, side, bench.values);
 
-  say_device(device);
-  return options.mistake.empty() ? show_roofline(bench, program)
-                                 : show_mistake(bench, options.mistake);
-} catch (...) {
-  return report_failure();
+  report.show_device(device);
+  report.add({{"size", side}});
+  return options.mistake.empty() ? show_roofline(report, bench, program)
+                                 : show_mistake(report, bench, options.mistake);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return run_with_report(argc, argv, explore);
 }

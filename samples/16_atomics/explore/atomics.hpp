@@ -10,5 +10,6 @@ struct Result {
 };
 
 /// The first histogram beside the host's, and each kernel's speed beside the copy's.
-void draw_results(const cl::Device& device, const std::vector<Result>& results, double copy_gb_s,
-                  const std::string& svg_file);
+/// `table` has a row for each result.
+void draw_results(const cl::Device& device, const std::vector<Result>& results, cltour::Table table,
+                  double copy_gb_s, const std::string& svg_file);

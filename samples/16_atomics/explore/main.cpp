@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "atomics.hpp"
+#include "support/report/mistake.hpp"
 
 using namespace cltour;
 
@@ -73,19 +74,6 @@ Input make_input(const cl::Context& context, std::size_t count) {
   return input;
 }
 
-// On the host's clock, with short commands repeated, as in lesson 15.
-double median_ms(const cl::CommandQueue& queue, const std::function<void()>& enqueue_once) {
-  int repeats = 1;
-  return warm_median(5, [&] {
-    const Stopwatch stopwatch;
-    for (int i = 0; i < repeats; ++i) enqueue_once();
-    queue.finish();
-    const double ms = stopwatch.ms() / repeats;
-    repeats = static_cast<int>(std::clamp(5 / ms, 1.0, 30.0));
-    return ms;
-  });
-}
-
 // As many numbers as the slowest kernel takes in a moment, up to 1 GiB on a GPU.
 std::size_t choose_count(const cl::CommandQueue& queue, const cl::Program& histograms) {
   const cl::Device device = queue.getInfo<CL_QUEUE_DEVICE>();
@@ -148,57 +136,48 @@ std::string why_hidden(const std::string& mistake) {
                                    : "the second launch changed no counter";
 }
 
-void explain_mistake(const std::string& mistake, bool correct) {
-  say("");
-  say_wrapped(
-      mistake == "lost-updates"
-          ? "With no atomic, two items can read the same value, and one update is lost."
-          : "Each kernel ran once more with no fill before it, and added to its last result.");
-  if (correct)
-    say_wrapped(
-        "This run got the right answer anyway. The code is wrong all the same: run it under "
-        "oclgrind --data-races to see the race.");
+const char* explanation_of(const std::string& mistake) {
+  return mistake == "lost-updates"
+             ? "With no atomic, two items can read the same value, and one update is lost."
+             : "Each kernel ran once more with no fill before it, and added to its last result.";
 }
 
-int report(const cl::Device& device, const std::vector<Result>& results, double copy_speed,
-           const std::vector<Variant>& lacking, const Options& options) {
-  Table table = {{"kernel", "ms", "GB/s", "of the copy", "result"}};
-  Json entries, skipped = Json::array();
+int show_results(Report& report, const cl::Device& device, const std::vector<Result>& results,
+                 double copy_speed, const std::vector<Variant>& lacking, const Options& options) {
+  Table table;
   std::vector<Verdict> verdicts;
   for (const Result& result : results) {
     verdicts.push_back(options.mistake.empty()
                            ? check(result)
                            : verdict_on_mistake(check(result), why_hidden(options.mistake)));
-    table.push_back({result.kernel, fmt::format("{:.3f}", result.ms),
-                     fmt::format("{:.1f}", result.gb_s),
-                     fmt::format("{:.3f}x", result.gb_s / copy_speed),
-                     verdicts.back().correct ? "right" : "wrong"});
-    entries.push_back({{"kernel", result.kernel},
-                       {"ms", result.ms},
-                       {"gb_s", result.gb_s},
-                       {"correct", correct_or_null(verdicts.back())}});
+    table.push_back({{"kernel", result.kernel, "kernel"},
+                     {"ms", result.ms, "ms", "{:.3f}"},
+                     {"gb_s", result.gb_s, "GB/s", "{:.1f}"},
+                     {"", result.gb_s / copy_speed, "of the copy", "{:.3f}x"},
+                     result_field(verdicts.back())});
   }
-  say("{} numbers, {}. A copy of them moves {:.1f} GB/s.\n", options.size,
-      format_bytes(static_cast<double>(options.size * sizeof(cl_uint))), copy_speed);
-  say_table(table, "lrrrl");
-  if (!lacking.empty()) say("");
+  report.say("{} numbers, {}. A copy of them moves {:.1f} GB/s.\n", options.size,
+             format_bytes(options.size * sizeof(cl_uint)), copy_speed);
+  report.add({{"size", options.size}, {"copy_gb_s", copy_speed}});
+  report.show_table("results", table);
+  if (!lacking.empty()) report.say("");
+  Json skipped = Json::array();
   for (const Variant& variant : lacking) {
-    say("No {}: the driver does not offer {}.", variant.kernel, variant.feature);
+    report.say("No {}: the driver does not offer {}.", variant.kernel, variant.feature);
     skipped.push_back(variant.kernel);
   }
+  report.add({{"skipped", skipped}});
   const Verdict verdict = first_wrong(verdicts);
-  if (!options.mistake.empty()) explain_mistake(options.mistake, verdict.correct);
-  draw_results(device, results, copy_speed, options.svg);
-  return conclude(device, verdict,
-                  {{"size", options.size},
-                   {"copy_gb_s", copy_speed},
-                   {"results", entries},
-                   {"skipped", skipped}});
+  if (!options.mistake.empty())
+    explain_mistake(
+        report, explanation_of(options.mistake),
+        options.mistake == "lost-updates" ? MistakeKind::race_in_kernel : MistakeKind::other,
+        verdict);
+  draw_results(device, results, table, copy_speed, options.svg);
+  return report.show_verdict(verdict);
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
+int explore(int argc, char** argv, Report& report) {
   Options options = parse_options(argc, argv);
   pin_pocl_threads();
   const cl::Device device = select_device(options.device);
@@ -220,14 +199,19 @@ int main(int argc, char** argv) try {
 
   if (options.size == 0) options.size = choose_count(queue, histograms);
   check_vectors_fit(2, options.size, device);
-  say_device(device);
+  report.show_device(device);
   const Input input = make_input(context, options.size);
   std::vector<Result> results;
   for (const Variant& variant : variants) {
     const cl::Program& program = variant.kernel.starts_with("sum") ? sums : histograms;
     results.push_back(measure(queue, program, variant, input, options));
   }
-  return report(device, results, copy_gb_s(queue, input.numbers, options), lacking, options);
-} catch (...) {
-  return report_failure();
+  return show_results(report, device, results, copy_gb_s(queue, input.numbers, options), lacking,
+                      options);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return run_with_report(argc, argv, explore);
 }

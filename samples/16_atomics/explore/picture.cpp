@@ -1,4 +1,5 @@
 #include "atomics.hpp"
+#include "support/draw/bar_chart.hpp"
 
 using namespace cltour;
 
@@ -28,23 +29,17 @@ void draw_histogram(Svg& svg, const Result& result) {
 
 }  // namespace
 
-void draw_results(const cl::Device& device, const std::vector<Result>& results, double copy_gb_s,
-                  const std::string& svg_file) {
+void draw_results(const cl::Device& device, const std::vector<Result>& results, Table table,
+                  double copy_gb_s, const std::string& svg_file) {
   Svg svg;
   svg.text({0, 6}, "Many items, one answer, on " + device_name(device), title_text);
   if (results[0].expected.size() == bins) draw_histogram(svg, results[0]);
 
-  const double fastest = std::max(copy_gb_s, std::ranges::max(results, {}, &Result::gb_s).gb_s);
-  double y = svg.bottom() + 24;
-  const auto draw_bar = [&](const std::string& name, double gb_s, std::string_view fill) {
-    const double width = 400 * gb_s / fastest;
-    svg.text({160, y + 10}, name, {.anchor = "end"});
-    svg.box({170, y}, width, 20, fill);
-    svg.text({176 + width, y + 10}, fmt::format("{:.1f} GB/s", gb_s), faint_text);
-    y += 26;
-  };
+  BarChart chart{.labels = {"kernel"}, .value = "GB/s", .unit = "GB/s"};
   for (const Result& result : results)
-    draw_bar(result.kernel, result.gb_s, fill_colour(result.expected.size() == bins ? 0 : 1));
-  draw_bar("a copy", copy_gb_s, grey_fill);
+    chart.fills.push_back(fill_colour(result.expected.size() == bins ? 0 : 1));
+  table.push_back({{"", "a copy", "kernel"}, {"", copy_gb_s, "GB/s", "{:.1f}"}});
+  chart.fills.push_back(grey_fill);
+  draw_bar_chart(svg, table, chart);
   svg.save(svg_file);
 }

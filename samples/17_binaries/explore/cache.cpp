@@ -42,7 +42,7 @@ fs::path default_cache_folder() {
   return user_folder("XDG_CACHE_HOME", ".cache");
 }
 
-Cached use_cache(const Recipe& recipe, const fs::path& folder) {
+Cached use_cache(const Report& report, const Recipe& recipe, const fs::path& folder) {
   std::signal(SIGXFSZ, SIG_IGN);  // Past a size limit, let the write fail and be cleared away.
   prepare_folder(folder);
   const fs::path file = cache_file(folder, recipe.device);
@@ -50,9 +50,9 @@ Cached use_cache(const Recipe& recipe, const fs::path& folder) {
   Cached cached = has_another_owner(folder) || has_another_owner(file)
                       ? Cached{.program = from_source(recipe), .found = "unsafe"}
                       : from_cache(recipe, file);
-  say("The saved binary was {}, so the program was {}.", cached.found,
-      cached.found == "fresh" ? "loaded" : "compiled");
-  if (cached.kept) say("It is in {}", file.string());
+  report.say("The saved binary was {}, so the program was {}.", cached.found,
+             cached.found == "fresh" ? "loaded" : "compiled");
+  if (cached.kept) report.say("It is in {}", file.string());
   if (!cached.kept) note(fmt::format("the binary could not be saved as {}", file.string()));
   if (cached.found == "unsafe") {
     note(

@@ -14,7 +14,7 @@ namespace {
 constexpr const char* child_variable = "CLTOUR_TIMED_START";
 
 struct Options : CommonOptions {
-  std::string way, mistake, cache_folder = default_cache_folder();
+  std::string from, mistake, cache_folder = default_cache_folder();
   std::size_t rounds = spirv_rounds, repeats = 1;
 };
 
@@ -25,7 +25,7 @@ Options parse_options(int argc, char** argv) {
       {"cltour-binaries --repeat 5", "cltour-binaries --from binary --cache my-cache --rounds 9",
        "cltour-binaries --mistake stale"});
   command_line.common(options, Draws::picture);
-  command_line.choice("--from", options.way, {"source", "binary", "spirv"}, "Start once, from");
+  command_line.choice("--from", options.from, {"source", "binary", "spirv"}, "Start once, from");
   command_line.text("--cache", "DIR", options.cache_folder,
                     "Keep the binary here (default ~/.cache/cltour)");
   command_line.count("--rounds", options.rounds, "The kernel's -D ROUNDS", 10000);
@@ -33,9 +33,9 @@ Options parse_options(int argc, char** argv) {
   command_line.choice("--mistake", options.mistake, {"stale", "no-build"}, "Make a mistake");
   command_line.parse(argc, argv);
   if (options.cache_folder.empty()) throw bad_input("--cache: name a folder");
-  if (!options.way.empty() && !options.mistake.empty())
+  if (!options.from.empty() && !options.mistake.empty())
     throw bad_input("choose one of --from and --mistake");
-  if (!options.svg.empty() && !(options.way + options.mistake).empty())
+  if (!options.svg.empty() && !(options.from + options.mistake).empty())
     throw bad_input("--svg draws the comparison, which --from and --mistake leave out");
   return options;
 }
@@ -66,36 +66,37 @@ Verdict check_program(const cl::Context& context, const cl::Program& program, st
 }
 
 // The first launch is timed too, since a driver may put off part of the compiling until then.
-int start_once(const Options& options, const Recipe& recipe) {
-  Json members = {{"from", options.way}};
+int start_once(Report& report, const Options& options, const Recipe& recipe) {
+  report.add({{"from", options.from}});
   cl::Program program;
   const Stopwatch build;
-  if (options.way == "source") {
+  if (options.from == "source") {
     program = from_source(recipe);
-  } else if (options.way == "spirv") {
+  } else if (options.from == "spirv") {
     program = from_spirv(recipe.context, recipe.device, read_spirv(options.kernel("stir.spv")));
-    say("stir.spv was made with -D ROUNDS={}, which no option can change now.", spirv_rounds);
+    report.say("stir.spv was made with -D ROUNDS={}, which no option can change now.",
+               spirv_rounds);
   } else {
-    const Cached cached = use_cache(recipe, options.cache_folder);
-    members.update({{"found", cached.found}, {"kept", cached.kept}});
+    const Cached cached = use_cache(report, recipe, options.cache_folder);
+    report.add({{"found", cached.found}, {"kept", cached.kept}});
     program = cached.program;
   }
   const double build_ms = build.ms();
   double launch_ms = 0;
   const Verdict verdict = check_program(
-      recipe.context, program, options.way == "spirv" ? spirv_rounds : options.rounds, &launch_ms);
-  say("The program took {:.1f} ms, and its first launch {:.1f} ms.", build_ms, launch_ms);
-  members.update({{"build_ms", build_ms}, {"launch_ms", launch_ms}});
-  return conclude(recipe.device, verdict, members);
+      recipe.context, program, options.from == "spirv" ? spirv_rounds : options.rounds, &launch_ms);
+  report.say("The program took {:.1f} ms, and its first launch {:.1f} ms.", build_ms, launch_ms);
+  report.add({{"build_ms", build_ms}, {"launch_ms", launch_ms}});
+  return report.show_verdict(verdict);
 }
 
 // A driver remembers much for as long as a process lives, so only a new process shows a start.
-Start start_process(const Options& options, const std::string& way, const fs::path& driver_cache,
+Start start_process(const Options& options, const std::string& from, const fs::path& driver_cache,
                     std::vector<Verdict>& verdicts) {
   std::vector<std::string> command = {
       executable_path(),
       "--json",
-      "--from=" + way,
+      "--from=" + from,
       "--cache=" + options.cache_folder,
       fmt::format("--rounds={}", options.rounds),
       "--kernel-dir=" + options.kernel("stir.cl").parent_path().string()};
@@ -109,7 +110,7 @@ Start start_process(const Options& options, const std::string& way, const fs::pa
   const Json report = Json::parse(child.out, nullptr, false);
   if (!report.is_object()) {
     throw Error(Failure::system,
-                fmt::format("the start from {} gave no result: {}\n{}", way,
+                fmt::format("the start from {} gave no result: {}\n{}", from,
                             child.timed_out ? "it took too long" : child.signal, trim(child.err)));
   }
   if (report.contains("error")) throw Error(static_cast<Failure>(child.exit_code), report["error"]);
@@ -117,75 +118,76 @@ Start start_process(const Options& options, const std::string& way, const fs::pa
     throw Error(Failure::system, "the saved binary was " + report.value("found", "") +
                                      " at the next start. Is another run using the same --cache?");
   }
-  verdicts.push_back({report["correct"], "from " + way + ", " + report.value("verdict", "")});
+  verdicts.push_back({report["correct"], "from " + from + ", " + report.value("verdict", "")});
   const double build_ms = report["build_ms"], launch_ms = report["launch_ms"];
-  return {way, false, build_ms, launch_ms, build_ms + launch_ms};
+  return {from, "empty", build_ms, launch_ms, build_ms + launch_ms};
 }
 
-int compare_starts(const Options& options, const Recipe& recipe) {
-  const Cached cached = use_cache(recipe, options.cache_folder);
+int compare_starts(Report& report, const Options& options, const Recipe& recipe) {
+  const Cached cached = use_cache(report, recipe, options.cache_folder);
   if (!cached.kept)
     throw Error(Failure::system, "there is no saved binary to time: give --cache another folder");
-  std::vector<std::string> ways = {"source", "binary"};
-  if (takes_spirv(recipe.device)) ways.emplace_back("spirv");
+  std::vector<std::string> origins = {"source", "binary"};
+  if (takes_spirv(recipe.device)) origins.emplace_back("spirv");
 
   std::vector<Start> starts;
   std::vector<Verdict> verdicts;
-  for (const std::string& way : ways) {
-    const Progress progress("timing a start from " + way);
+  for (const std::string& from : origins) {
+    const Progress progress("timing a start from " + from);
     std::vector<Start> cold, warm;
     for (std::size_t run = 0; run < options.repeats; ++run) {
       const TemporaryFolder driver_cache;  // The first start fills it for the second.
-      cold.push_back(start_process(options, way, driver_cache.path(), verdicts));
-      warm.push_back(start_process(options, way, driver_cache.path(), verdicts));
-      warm.back().driver_cache_is_warm = true;
+      cold.push_back(start_process(options, from, driver_cache.path(), verdicts));
+      warm.push_back(start_process(options, from, driver_cache.path(), verdicts));
+      warm.back().driver_cache = "warm";
     }
-    for (std::vector<Start>* runs : {&cold, &warm}) {
-      std::ranges::sort(*runs, {}, &Start::total_ms);
-      starts.push_back(runs->at(runs->size() / 2));
-    }
+    starts.push_back(median(cold, &Start::total_ms));
+    starts.push_back(median(warm, &Start::total_ms));
   }
-  const Json entries = report_starts(starts, options.svg);
-  if (ways.size() == 2) say("SPIR-V is left out: {}.", spirv_needs);
+  report.add({{"found", cached.found}});
+  show_starts(report, starts, options.svg);
+  if (origins.size() == 2) report.say("SPIR-V is left out: {}.", spirv_needs);
   verdicts.push_back({true, fmt::format("all {} starts give the host's result", verdicts.size())});
-  return conclude(recipe.device, first_wrong(verdicts),
-                  {{"found", cached.found}, {"starts", entries}});
+  return report.show_verdict(first_wrong(verdicts));
 }
 
 // Neither mistake touches the cache's file.
-int make_mistake(const Options& options, Recipe recipe) {
+int make_mistake(Report& report, const Options& options, Recipe recipe) {
+  report.add({{"mistake", options.mistake}});
   const std::string binary = binary_of(from_source(recipe));
   if (options.mistake == "stale") {
     const std::string old_options =
         std::exchange(recipe.options, fmt::format("-D ROUNDS={}", options.rounds + 1));
     const cl::Program program = from_binary(recipe, binary);
-    say("A binary from \"{}\" was built with \"{}\". The driver made no complaint.", old_options,
-        recipe.options);
+    report.say("A binary from \"{}\" was built with \"{}\". The driver made no complaint.",
+               old_options, recipe.options);
     const Verdict verdict = check_program(recipe.context, program, options.rounds + 1);
-    return conclude(recipe.device,
-                    verdict_on_mistake(verdict, "the old binary gives the new result too"),
-                    {{"mistake", options.mistake}});
+    return report.show_verdict(
+        verdict_on_mistake(verdict, "the old binary gives the new result too"));
   }
-  say("The binary is loaded, but not built.");
+  report.say("The binary is loaded, but not built.");
   const cl::Program program(recipe.context, {recipe.device},
                             cl::Program::Binaries{{binary.begin(), binary.end()}});
   const Verdict verdict = verdict_on_mistake(check_program(recipe.context, program, options.rounds),
                                              "this driver lets that pass, which others do not");
-  return conclude(recipe.device, verdict, {{"mistake", options.mistake}});
+  return report.show_verdict(verdict);
+}
+
+int explore(int argc, char** argv, Report& report) {
+  if (std::getenv(child_variable)) become_expendable();
+  const Options options = parse_options(argc, argv);
+  const cl::Device device = select_device(options.device);
+  report.show_device(device);
+  const fs::path file = options.kernel("stir.cl");
+  const Recipe recipe{cl::Context(device), device, decode_text(read_bytes(file, 16), file),
+                      fmt::format("-D ROUNDS={}", options.rounds)};
+  if (!options.mistake.empty()) return make_mistake(report, options, recipe);
+  return options.from.empty() ? compare_starts(report, options, recipe)
+                              : start_once(report, options, recipe);
 }
 
 }  // namespace
 
-int main(int argc, char** argv) try {
-  if (std::getenv(child_variable)) become_expendable();
-  const Options options = parse_options(argc, argv);
-  const cl::Device device = select_device(options.device);
-  say_device(device);
-  const fs::path file = options.kernel("stir.cl");
-  const Recipe recipe{cl::Context(device), device, decode_text(read_bytes(file, 16), file),
-                      fmt::format("-D ROUNDS={}", options.rounds)};
-  if (!options.mistake.empty()) return make_mistake(options, recipe);
-  return options.way.empty() ? compare_starts(options, recipe) : start_once(options, recipe);
-} catch (...) {
-  return report_failure();
+int main(int argc, char** argv) {
+  return run_with_report(argc, argv, explore);
 }

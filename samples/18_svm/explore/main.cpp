@@ -77,37 +77,32 @@ Search search_once(const Job& job, const Shared& shared, std::vector<Verdict>& v
   return {kernel_ms, handover_ms};
 }
 
-Verdict search_each(const Job& job, const std::vector<Grain>& grains, std::size_t repeats,
-                    Json& members) {
+Verdict search_each(Report& report, const Job& job, const std::vector<Grain>& grains,
+                    std::size_t repeats) {
   const Progress progress("searching");
-  Table table = {{"memory", "search ms", "to the host and back ms"}};
+  Table table;
   std::vector<Verdict> verdicts;
   for (const Grain grain : grains) {
     const Shared shared = share(job.queue, grain, job.keys.size(), job.wanted.size());
-    std::vector<double> kernel_ms, handover_ms;
     search_once(job, shared, verdicts);  // The first launch is slow.
-    for (std::size_t run = 0; run < repeats; ++run) {
-      const Search search = search_once(job, shared, verdicts);
-      kernel_ms.push_back(search.kernel_ms);
-      handover_ms.push_back(search.handover_ms);
-    }
-    table.push_back({fmt::format("{}-grained", name_of(grain)),
-                     fmt::format("{:.3f}", median(kernel_ms)),
-                     fmt::format("{:.3f}", median(handover_ms))});
-    members["runs"].push_back({{"grain", name_of(grain)},
-                               {"search_ms", median(kernel_ms)},
-                               {"handover_ms", median(handover_ms)}});
+    std::vector<Search> searches(repeats);
+    for (Search& search : searches) search = search_once(job, shared, verdicts);
+    const double kernel_ms = median(searches, &Search::kernel_ms).kernel_ms;
+    const double handover_ms = median(searches, &Search::handover_ms).handover_ms;
+    table.push_back({{"grain", name_of(grain), "memory", "{}-grained"},
+                     {"search_ms", kernel_ms, "search ms", "{:.3f}"},
+                     {"handover_ms", handover_ms, "to the host and back ms", "{:.3f}"}});
   }
-  say("\n{} searches in a tree of {} nodes; {} is shared", job.wanted.size(), job.keys.size(),
-      format_bytes(
-          static_cast<double>(job.keys.size() * sizeof(Node) + job.wanted.size() * sizeof(Query))));
-  say_table(table, "lrr");
+  report.say("\n{} searches in a tree of {} nodes; {} is shared", job.wanted.size(),
+             job.keys.size(),
+             format_bytes(job.keys.size() * sizeof(Node) + job.wanted.size() * sizeof(Query)));
+  report.show_table("runs", table);
   return first_wrong(verdicts);
 }
 
 // To follow such links could crash the device, so the kernel only looks at where they lead.
-Verdict copy_into_buffer(const Job& job) {
-  say("\nThe tree is built in a std::vector, and copied into an ordinary buffer.");
+Verdict copy_into_buffer(const Report& report, const Job& job) {
+  report.say("\nThe tree is built in a std::vector, and copied into an ordinary buffer.");
   std::vector<Node> nodes(job.keys.size());
   link_tree(nodes, job.keys);
   std::vector<cl_uint> strays(nodes.size());
@@ -129,8 +124,9 @@ std::vector<const Node*> peek_at_answers(const Shared& shared) {
   return answers;
 }
 
-Verdict read_without_map(const Job& job) {
-  say("\nThe host waits for the kernel, then reads coarse-grained memory without mapping it.");
+Verdict read_without_map(const Report& report, const Job& job) {
+  report.say(
+      "\nThe host waits for the kernel, then reads coarse-grained memory without mapping it.");
   const Shared shared = share(job.queue, Grain::coarse, job.keys.size(), job.wanted.size());
   write_tree(shared, job.keys, job.wanted);
   enqueue_search(shared, job.search);
@@ -140,8 +136,8 @@ Verdict read_without_map(const Job& job) {
 }
 
 // As in lesson 7, a user event holds the kernel back, so that the host wins the race every time.
-Verdict read_without_wait(const Job& job) {
-  say("\nThe host reads fine-grained memory without waiting for the kernel.");
+Verdict read_without_wait(const Report& report, const Job& job) {
+  report.say("\nThe host reads fine-grained memory without waiting for the kernel.");
   const Shared shared = share(job.queue, Grain::fine, job.keys.size(), job.wanted.size());
   write_tree(shared, job.keys, job.wanted);
   cl::UserEvent gate(job.queue.getInfo<CL_QUEUE_CONTEXT>());
@@ -155,16 +151,14 @@ Verdict read_without_wait(const Job& job) {
                             "the kernel had finished before the host looked");
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
+int explore(int argc, char** argv, Report& report) {
   Options options = parse_options(argc, argv);
   pin_pocl_threads();
   const cl::Device device = select_device(options.device);
-  say_device(device);
+  report.show_device(device);
   std::vector<Grain> grains = grains_of(device);
   const bool has_fine = grains.back() == Grain::fine;
-  say("Shared virtual memory: coarse-grained {}", has_fine ? "and fine-grained" : "only");
+  report.say("Shared virtual memory: coarse-grained {}", has_fine ? "and fine-grained" : "only");
   if (!has_fine && (options.grain == "fine" || options.mistake == "no-wait")) {
     throw Error(Failure::unsupported,
                 device_name(device) + " has no fine-grained shared virtual memory");
@@ -181,14 +175,18 @@ int main(int argc, char** argv) try {
   const Job job{cl::CommandQueue(context, device), program, make_kernel(program, "search"),
                 scattered_keys(options.nodes), scattered_keys(2 * options.nodes)};
 
-  Json members = {{"fine_grained", has_fine}};
-  const Verdict verdict = options.mistake == "copy"     ? copy_into_buffer(job)
-                          : options.mistake == "no-map" ? read_without_map(job)
+  report.add({{"fine_grained", has_fine}});
+  const Verdict verdict = options.mistake == "copy"     ? copy_into_buffer(report, job)
+                          : options.mistake == "no-map" ? read_without_map(report, job)
                           : options.mistake == "no-wait"
-                              ? read_without_wait(job)
-                              : search_each(job, grains, options.repeats, members);
+                              ? read_without_wait(report, job)
+                              : search_each(report, job, grains, options.repeats);
   if (!options.svg.empty()) draw_search(job.queue, job.search, options.svg);
-  return conclude(device, verdict, members);
-} catch (...) {
-  return report_failure();
+  return report.show_verdict(verdict);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return run_with_report(argc, argv, explore);
 }

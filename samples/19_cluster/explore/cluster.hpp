@@ -5,7 +5,7 @@
 
 #include "lesson.hpp"
 #include "support/cli/command_line.hpp"
-#include "support/report/outcome.hpp"
+#include "support/report/report.hpp"
 
 /// One job on the first device alone, and on all of them: the runs whose times are the medians.
 struct Comparison {
@@ -13,7 +13,6 @@ struct Comparison {
   Run alone, together;
 };
 
-/// Prints and saves the timelines, prints the table, and returns the JSON member `jobs`.
-cltour::Json report_comparisons(const std::vector<Comparison>& comparisons,
-                                const std::vector<Worker>& workers,
-                                const cltour::CommonOptions& options);
+/// The table and the timelines, which it also saves.
+void show_comparisons(cltour::Report& report, const std::vector<Comparison>& comparisons,
+                      const std::vector<Worker>& workers, const cltour::CommonOptions& options);

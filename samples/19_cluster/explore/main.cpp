@@ -87,7 +87,7 @@ std::string obstacle_to_servers(const std::filesystem::path& pocld, bool exposed
 }
 
 // Starts the servers, if that is wanted and can be done, and says so. It must come before OpenCL.
-std::vector<pid_t> set_up_servers(const Options& options, Json& members) {
+std::vector<pid_t> set_up_servers(Report& report, const Options& options) {
   const bool has_own = remote_devices_asked_for() > 0;
   if (options.local || (has_own && !options.insists_on_servers())) return {};
 
@@ -97,7 +97,7 @@ std::vector<pid_t> set_up_servers(const Options& options, Json& members) {
   if (!obstacle.empty() && options.insists_on_servers())
     throw Error(Failure::unsupported, obstacle);
   if (!obstacle.empty()) {
-    say_wrapped("Using the local devices only, because " + obstacle + ".");
+    report.say_wrapped("Using the local devices only, because " + obstacle + ".");
     return {};
   }
 
@@ -112,14 +112,15 @@ std::vector<pid_t> set_up_servers(const Options& options, Json& members) {
     const bool limited = limit_private_network(link);
     if (!limited && options.link > 0)
       throw Error(Failure::unsupported, "--link needs tc, from iproute2, and the kernel's sch_tbf");
-    if (limited) members["link_mbit"] = link;
+    if (limited) report.add({{"link_mbit", link}});
     note(
         "pocld has no authentication, so the servers get a private network that nobody else is on");
-    say("Network: {}", limited ? fmt::format("private, slowed to {} Mbit/s", link)
-                               : "private, and faster than a real one, since tc could not slow it");
+    report.say("Network: {}",
+               limited ? fmt::format("private, slowed to {} Mbit/s", link)
+                       : "private, and faster than a real one, since tc could not slow it");
   }
-  say("Servers: {}, on this machine", count);
-  return start_servers(pocld, count);
+  report.say("Servers: {}, on this machine", count);
+  return start_servers(report, pocld, count);
 }
 
 std::vector<cl::Device> choose_devices(const Options& options) {
@@ -170,7 +171,7 @@ struct CheckedJob {
 // The usual size, halved until the first device takes less than about a third of a second.
 std::size_t length_to_suit(std::span<Worker> first, const Options& options, Watchdog& watchdog) {
   CheckedJob probe(divide_up(1 << 16, options.chunks), 1024, 1);
-  const double ms = warm_median(1, [&] { return probe.run(first, watchdog).ms; });
+  const double ms = median_run(1, [&] { return probe.run(first, watchdog).ms; });
   const double step_ms = ms / static_cast<double>(probe.job.steps * probe.input.size());
   std::size_t length = usual_length;
   while (length > 1 << 16 && step_ms * static_cast<double>(length * options.work) > 300)
@@ -179,14 +180,14 @@ std::size_t length_to_suit(std::span<Worker> first, const Options& options, Watc
 }
 
 // Runs the job again and again, and loses the last server a moment after the first run.
-[[noreturn]] void lose_server(const Options& options, pid_t server, std::span<Worker> workers,
-                              std::size_t length, Watchdog& watchdog) {
+[[noreturn]] void lose_server(const Report& report, const Options& options, pid_t server,
+                              std::span<Worker> workers, std::size_t length, Watchdog& watchdog) {
   CheckedJob job(length, options.work, options.chunks);
   if (divide_up(length, job.job.chunk_length) < workers.size())
     throw bad_input("--mistake needs enough --chunks for each device to get one");
   job.run(workers, watchdog);
   const bool freeze = options.mistake == "frozen-server";
-  say("\nThe last server is {} in mid-job.", freeze ? "frozen, as if unplugged," : "killed");
+  report.say("\nThe last server is {} in mid-job.", freeze ? "frozen, as if unplugged," : "killed");
   std::thread([=] {
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
     kill(server, freeze ? SIGSTOP : SIGKILL);
@@ -194,17 +195,15 @@ std::size_t length_to_suit(std::span<Worker> first, const Options& options, Watc
   for (;;) share(workers, job.job, watchdog);
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
+int explore(int argc, char** argv, Report& report) try {
   const Options options = parse_options(argc, argv);
   pin_pocl_threads();
-  Json members = {{"link_mbit", nullptr}};
-  const std::vector<pid_t> servers = set_up_servers(options, members);
-  members["servers"] = servers.size();
+  report.add({{"link_mbit", nullptr}});
+  const std::vector<pid_t> servers = set_up_servers(report, options);
+  report.add({{"servers", servers.size()}});
   std::signal(SIGPIPE, SIG_IGN);  // Else a write to a dead server ends us without a word.
-  Watchdog watchdog(options.timeout, [](const std::string& message) {
-    abandon({Failure::system, message + ". If it is only slow, raise --timeout"});
+  Watchdog watchdog(options.timeout, [&report](const std::string& message) {
+    abandon(report, {Failure::system, message + ". If it is only slow, raise --timeout"});
   });
   for (std::size_t i = 0; i < servers.size(); ++i) {
     watchdog.waiting_for(fmt::format("server {}", i + 1));
@@ -221,15 +220,19 @@ int main(int argc, char** argv) try {
     check_buffers_fit({static_cast<double>(chunk_length * sizeof(cl_uint))}, device, "a chunk");
   std::vector<Worker> workers =
       make_workers(devices, options.kernel("scramble.cl"), chunk_length, watchdog);
-  if (std::ranges::any_of(devices, is_remote)) explain_crashes();  // A build sets other handlers.
+  if (std::ranges::any_of(devices, is_remote))
+    explain_crashes(report);  // A build sets other handlers.
+  Json entries;
   for (std::size_t i = 0; i < devices.size(); ++i) {
-    say("{:>16}: {} ({})", workers[i].name, device_name(devices[i]), device_kind(devices[i]));
-    members["devices"].push_back(
-        {{"name", device_name(devices[i])}, {"remote", is_remote(devices[i])}});
+    report.say("{:>16}: {} ({})", workers[i].name, device_name(devices[i]),
+               device_kind(devices[i]));
+    entries.push_back({{"name", device_name(devices[i])}, {"remote", is_remote(devices[i])}});
   }
+  report.add({{"devices", entries}});
   const std::span<Worker> first = std::span(workers).first(1);
   if (options.mib == 0 && !simulated) length = length_to_suit(first, options, watchdog);
-  if (!options.mistake.empty()) lose_server(options, servers.back(), workers, length, watchdog);
+  if (!options.mistake.empty())
+    lose_server(report, options, servers.back(), workers, length, watchdog);
 
   std::vector<Comparison> comparisons;
   std::vector<Verdict> verdicts;
@@ -237,16 +240,22 @@ int main(int argc, char** argv) try {
        length /= job_ratio, steps *= job_ratio) {
     const Progress progress(fmt::format("timing job {} of {}", comparisons.size() + 1, job_count));
     CheckedJob job(length, steps, options.chunks);
-    const auto time = [&](std::span<Worker> team) {
-      const auto run_once = [&] { return job.run(team, watchdog); };
+    const auto time = [&](std::span<Worker> taking_part) {
+      const auto run_once = [&] { return job.run(taking_part, watchdog); };
       return median_run(options.repeats, run_once, &Run::ms);
     };
     const Run alone = time(first);
     comparisons.push_back({length, steps, alone, workers.size() > 1 ? time(workers) : alone});
     verdicts.push_back(job.verdict);
   }
-  members["jobs"] = report_comparisons(comparisons, workers, options);
-  return conclude(first_wrong(verdicts), members);
+  show_comparisons(report, comparisons, workers, options);
+  return report.show_verdict(first_wrong(verdicts));
 } catch (...) {
-  abandon();
+  abandon(report);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return run_with_report(argc, argv, explore);
 }

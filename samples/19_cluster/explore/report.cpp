@@ -8,7 +8,7 @@ using namespace cltour;
 namespace {
 
 std::string data_of(const Comparison& comparison) {
-  return format_bytes(static_cast<double>(comparison.length * sizeof(cl_uint)));
+  return format_bytes(comparison.length * sizeof(cl_uint));
 }
 
 Timeline timeline_of(const Comparison& comparison, const std::vector<Worker>& workers) {
@@ -26,38 +26,35 @@ Timeline timeline_of(const Comparison& comparison, const std::vector<Worker>& wo
 
 }  // namespace
 
-Json report_comparisons(const std::vector<Comparison>& comparisons,
-                        const std::vector<Worker>& workers, const CommonOptions& options) {
-  Table table = {{"data", "steps", "device 0 alone ms", "together ms", "gain", "chunks of each"}};
+void show_comparisons(Report& report, const std::vector<Comparison>& comparisons,
+                      const std::vector<Worker>& workers, const CommonOptions& options) {
+  Table table;
   std::vector<Timeline> timelines;
   bool any_loss = false;
-  Json jobs;
   for (const Comparison& comparison : comparisons) {
     std::vector<std::size_t> chunks;
     chunks.reserve(comparison.together.trips.size());
     for (const std::vector<Trip>& trips : comparison.together.trips) chunks.push_back(trips.size());
     const double gain = comparison.alone.ms / comparison.together.ms;
     any_loss = any_loss || gain < 1;
-    table.push_back({data_of(comparison), std::to_string(comparison.steps),
-                     fmt::format("{:.1f}", comparison.alone.ms),
-                     fmt::format("{:.1f}", comparison.together.ms), fmt::format("{:.2f}x", gain),
-                     fmt::format("{}", fmt::join(chunks, " "))});
+    table.push_back(
+        {{"bytes", comparison.length * sizeof(cl_uint), "data", ShownAs{data_of(comparison)}},
+         {"steps", comparison.steps, "steps"},
+         {"alone_ms", comparison.alone.ms, "device 0 alone ms", "{:.1f}"},
+         {"together_ms", comparison.together.ms, "together ms", "{:.1f}"},
+         {"gain", gain, "gain", "{:.2f}x"},
+         {"chunks", chunks, "chunks of each", ShownAs{fmt::format("{}", fmt::join(chunks, " "))}}});
     timelines.push_back(timeline_of(comparison, workers));
-    jobs.push_back({{"bytes", comparison.length * sizeof(cl_uint)},
-                    {"steps", comparison.steps},
-                    {"alone_ms", comparison.alone.ms},
-                    {"together_ms", comparison.together.ms},
-                    {"gain", gain},
-                    {"chunks", chunks}});
   }
-  say_timelines(timelines);
-  say("\nThe same arithmetic, on less and less data; transfers included");
-  say_table(table, "rrrrrl");
+  say_timelines(report, timelines);
+  report.say("\nThe same arithmetic, on less and less data; transfers included");
+  report.show_table("jobs", table);
   if (workers.size() == 1) {
-    say("\nWith one device there is nobody to share with, so both columns show the same run.");
+    report.say(
+        "\nWith one device there is nobody to share with, so both columns show the same run.");
   } else if (any_loss) {
-    say("\nWhere the gain is below 1, waiting for the others costs more than their help saves.");
+    report.say(
+        "\nWhere the gain is below 1, waiting for the others costs more than their help saves.");
   }
   save_timelines(timelines, options.svg, options.trace);
-  return jobs;
 }

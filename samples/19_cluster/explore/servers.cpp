@@ -88,14 +88,16 @@ pid_t start_server(const fs::path& pocld, std::size_t port, const cpu_set_t& cor
   _exit(127);
 }
 
-void watch_server(pid_t process, std::size_t number) {
+void watch_server(Report& report, pid_t process, std::size_t number) {
   int status = 0;
   while (waitpid(process, &status, 0) < 0 && errno == EINTR) continue;
   const std::string how = WIFSIGNALED(status) ? strsignal(WTERMSIG(status))
                                               : fmt::format("exit status {}", WEXITSTATUS(status));
-  abandon({Failure::system,
-           fmt::format("server {} has ended ({}), so there is no result", number, how)});
+  abandon(report, {Failure::system,
+                   fmt::format("server {} has ended ({}), so there is no result", number, how)});
 }
+
+volatile std::sig_atomic_t crash_json_descriptor = -1;  // A handler takes no arguments of ours.
 
 // A signal handler may call next to nothing. It waits first, so that watch_server can say more.
 void on_crash(int /*signal*/) {
@@ -105,29 +107,29 @@ void on_crash(int /*signal*/) {
   constexpr std::string_view json = "{\"correct\": false, \"error\": \"the program crashed\"}\n";
   sleep(1);
   std::ignore = write(STDERR_FILENO, text.data(), text.size());
-  if (json_output) std::ignore = write(STDOUT_FILENO, json.data(), json.size());
+  if (crash_json_descriptor >= 0)
+    std::ignore = write(crash_json_descriptor, json.data(), json.size());
   _exit(static_cast<int>(Failure::system));
 }
 
 }  // namespace
 
-void explain_crashes() {
+void explain_crashes(const Report& report) {
+  crash_json_descriptor = report.json_descriptor();
   for (const int signal : {SIGSEGV, SIGBUS, SIGABRT}) std::signal(signal, on_crash);
 }
 
-void abandon() {
+void abandon(Report& report) {
   static std::mutex only_the_first;
   only_the_first.lock();
-  const int status = report_failure();
-  std::fflush(stdout);
-  std::_Exit(status);
+  std::_Exit(report.fail());
 }
 
-void abandon(const Error& error) try { throw error; } catch (...) {
-  abandon();
+void abandon(Report& report, const Error& error) try { throw error; } catch (...) {
+  abandon(report);
 }
 
-std::vector<pid_t> start_servers(const fs::path& pocld, std::size_t count) {
+std::vector<pid_t> start_servers(Report& report, const fs::path& pocld, std::size_t count) {
   const std::vector<cpu_set_t> cores = deal_cores(count + 1);
   use_pocl_of(pocld, CPU_COUNT(cores.data()));
   std::vector<pid_t> servers;
@@ -145,7 +147,8 @@ std::vector<pid_t> start_servers(const fs::path& pocld, std::size_t count) {
   }
   setenv("POCL_DEVICES", drivers.c_str(), 1);
   sched_setaffinity(0, sizeof(cpu_set_t), cores.data());
-  for (std::size_t i = 0; i < count; ++i) std::thread(watch_server, servers[i], i + 1).detach();
+  for (std::size_t i = 0; i < count; ++i)
+    std::thread(watch_server, std::ref(report), servers[i], i + 1).detach();
   return servers;
 }
 

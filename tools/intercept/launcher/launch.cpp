@@ -56,8 +56,6 @@ pid_t start(const std::vector<std::string>& command, SignalRelay& signals) {
   close(ends[child == 0 ? 0 : 1]);
   if (child == 0) {
     if (char go = 0; read(ends[1], &go, 1) != 1) _exit(126);
-    // Our standard output is then for the JSON alone.
-    if (json_output && dup2(STDERR_FILENO, STDOUT_FILENO) < 0) close(STDOUT_FILENO);
     signals.restore();
     execvp(argv[0], argv.data());
     _exit(write(ends[1], &errno, sizeof errno) > 0 ? 127 : 126);

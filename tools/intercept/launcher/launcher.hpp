@@ -27,11 +27,6 @@ constexpr const char* why_no_calls =
     "The program may make none; or be linked statically, or be set-user-ID; or clear its "
     "environment; or open a loader that has no layers with dlopen.";
 
-/// "1 command", "2 commands".
-inline std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 struct CallSite {
   std::string place;                  ///< file:line, or else the function and its library.
   std::vector<std::string> wrappers;  ///< The places in libraries between there and the call.
