@@ -36,7 +36,6 @@ missing_things() {
   have_header jpeglib.h || echo "libjpeg-dev libjpeg-turbo"
   have_header png.h || echo "libpng-dev libpng"
   have_header utf8proc.h || echo "libutf8proc-dev utf8proc"
-  have_header uv.h || echo "libuv1-dev libuv"
   have_header elfutils/libdwfl.h || echo "libdw-dev libdw, from elfutils"
   have_header gtest/gtest.h || echo "libgtest-dev GoogleTest"
   have_driver || echo "pocl-opencl-icd an OpenCL driver (PoCL runs on any CPU)"

@@ -10,7 +10,7 @@ target_include_directories(cltour_support PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(cltour_support
   PUBLIC cltour::common fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
   PRIVATE CLI11::CLI11)
-foreach(library csv utf8proc uv)
+foreach(library csv utf8proc)
   find_path(${library}_INCLUDE_DIR ${library}.h REQUIRED)
   find_library(${library}_LIBRARY ${library} REQUIRED)
   target_include_directories(cltour_support SYSTEM PRIVATE ${${library}_INCLUDE_DIR})

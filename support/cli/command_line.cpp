@@ -122,6 +122,10 @@ void CommandLine::custom(const std::string& names, const std::string& placeholde
   app_->add_option_function<std::string>(names, read_or_explain, help)->type_name(placeholder);
 }
 
+void CommandLine::hide(const std::string& name) {
+  app_->get_option(name)->group("");
+}
+
 void CommandLine::parse(int argc, const char* const* argv) {
   // Looked for first, so that a bad option is reported in JSON too.
   for (int i = 1; i < argc && std::string_view(argv[i]) != "--"; ++i) {

@@ -7,9 +7,9 @@
 
 #include <cerrno>
 #include <csignal>
-#include <cstring>
 #include <exception>
 
+#include "support/os/system.hpp"
 #include "support/os/temporary.hpp"
 
 namespace cltour {
@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 std::exception_ptr stream_failure;
 
 Error cannot_write(const fs::path& file) {
-  return {Failure::system, fmt::format("cannot write {}: {}", file.string(), std::strerror(errno))};
+  return errno_error("cannot write " + file.string());
 }
 
 bool write_all(std::FILE* stream, std::string_view contents) {

@@ -3,11 +3,17 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdlib>
+#include <cstring>
 
 namespace cltour {
 
 namespace fs = std::filesystem;
+
+Error errno_error(const std::string& what) {
+  return {Failure::system, what + ": " + std::strerror(errno)};
+}
 
 fs::path executable_path() {
   return fs::read_symlink("/proc/self/exe");

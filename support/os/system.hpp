@@ -1,10 +1,15 @@
-// Where things are on this machine, and which cores we may use.
+// Where things are on this machine, which cores we may use, and why a system call failed.
 #pragma once
 
 #include <filesystem>
 #include <string>
 
+#include "cltour/errors.hpp"
+
 namespace cltour {
+
+/// The Error for a system call that has just failed: `what`, and the cause in errno.
+Error errno_error(const std::string& what);
 
 std::filesystem::path executable_path();
 

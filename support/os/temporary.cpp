@@ -4,24 +4,24 @@
 
 #include <array>
 #include <csignal>
-#include <cstring>
+#include <cstdlib>
 #include <mutex>
 #include <set>
 #include <thread>
 
-#include "cltour/errors.hpp"
+#include "support/os/system.hpp"
 
 namespace cltour {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array endings = {SIGINT, SIGTERM, SIGHUP};
-std::array<struct sigaction, endings.size()> earlier_actions;
+constexpr std::array stop_signals = {SIGINT, SIGTERM, SIGHUP};
+std::array<struct sigaction, stop_signals.size()> earlier_actions;
 std::mutex paths_mutex;
 std::multiset<fs::path> paths;
 sem_t signalled;
-volatile std::sig_atomic_t ending = 0;
+volatile std::sig_atomic_t caught_signal = 0;
 
 // A signal handler may do next to nothing, so it wakes this thread.
 void clean_up_and_end() {
@@ -33,12 +33,12 @@ void clean_up_and_end() {
     fs::rename(path, hidden, ignored);
     fs::remove_all(hidden, ignored);
   }
-  std::signal(ending, SIG_DFL);
-  std::raise(ending);
+  std::signal(caught_signal, SIG_DFL);
+  std::raise(caught_signal);
 }
 
 void on_signal(int signal) {
-  ending = signal;
+  caught_signal = signal;
   sem_post(&signalled);
 }
 
@@ -46,7 +46,7 @@ fs::path make_folder() {
   const char* folder = std::getenv("TMPDIR");
   std::string name = std::string(folder && *folder ? folder : "/tmp") + "/cltour-XXXXXX";
   if (mkdtemp(name.data())) return fs::absolute(name);
-  throw Error(Failure::system, "cannot write " + name + ": " + std::strerror(errno));
+  throw errno_error("cannot write " + name);
 }
 
 }  // namespace
@@ -58,22 +58,22 @@ Temporary::Temporary(fs::path path) : path_(std::move(path)) {
     std::thread(clean_up_and_end).detach();
   });
   const std::scoped_lock lock(paths_mutex);
-  for (std::size_t i = 0; i < endings.size() && paths.empty(); ++i) {
-    sigaction(endings[i], nullptr, &earlier_actions[i]);
-    if (earlier_actions[i].sa_handler != SIG_IGN) std::signal(endings[i], on_signal);
+  for (std::size_t i = 0; i < stop_signals.size() && paths.empty(); ++i) {
+    sigaction(stop_signals[i], nullptr, &earlier_actions[i]);
+    if (earlier_actions[i].sa_handler != SIG_IGN) std::signal(stop_signals[i], on_signal);
   }
   paths.insert(path_);
 }
 
 Temporary::~Temporary() {
-  if (ending != 0)
+  if (caught_signal != 0)
     std::this_thread::sleep_for(std::chrono::seconds(10));  // The other thread ends us.
   const std::scoped_lock lock(paths_mutex);
   std::error_code ignored;
   fs::remove_all(path_, ignored);
   paths.erase(paths.find(path_));
-  for (std::size_t i = 0; i < endings.size() && paths.empty(); ++i)
-    sigaction(endings[i], &earlier_actions[i], nullptr);
+  for (std::size_t i = 0; i < stop_signals.size() && paths.empty(); ++i)
+    sigaction(stop_signals[i], &earlier_actions[i], nullptr);
 }
 
 TemporaryFolder::TemporaryFolder() : Temporary(make_folder()) {}

@@ -1,3 +1,7 @@
+#include <sys/wait.h>
+
+#include <thread>
+
 #include "sandbox.hpp"
 
 namespace {
@@ -12,7 +16,9 @@ TEST_F(Process, GivesBothStreamsAndHowItEnded) {
   EXPECT_EQ(result.err, "a b\n");
   EXPECT_EQ(result.exit_code, 5);
   EXPECT_EQ(run_process({"sh", "-c", "kill -TERM $$"}).signal, "Terminated");
-  EXPECT_EQ(run_process({"./absent"}).exit_code, 127);
+  const ProcessResult absent = run_process({"./absent"});
+  EXPECT_EQ(absent.exit_code, 127);
+  EXPECT_EQ(absent.err, "cannot run ./absent: No such file or directory");
 }
 
 TEST_F(Process, IsStoppedAtItsLimitWithItsChildren) {
@@ -24,6 +30,16 @@ TEST_F(Process, IsStoppedAtItsLimitWithItsChildren) {
   EXPECT_FALSE(
       run_process({"sh", "-c", "(sleep 2; touch late) &"}, {.folder = path("")}).timed_out);
   expect("sleep 2.5; test ! -e late", 0);
+}
+
+TEST_F(Process, IsStillWatchedAfterItClosesItsStreams) {
+  EXPECT_EQ(run_process({"sh", "-c", "exec >&- 2>&-; sleep 0.1; exit 4"}).exit_code, 4);
+}
+
+TEST_F(Process, IsKilledWhenItsParentThreadEnds) {
+  pid_t child = 0;
+  std::thread([&] { child = start_program({"sleep", "20"}, [] {}); }).join();
+  EXPECT_EQ(WTERMSIG(wait_for_child(child)), SIGKILL);
 }
 
 }  // namespace

@@ -110,9 +110,7 @@ Oclgrind::Oclgrind(const std::filesystem::path& folder) {
   // Each context of each process opens the log afresh, which would empty a plain file.
   const std::filesystem::path log = folder / "log";
   if (mkfifo(log.c_str(), 0600) == 0) log_pipe_ = open(log.c_str(), O_RDWR | O_CLOEXEC);
-  if (log_pipe_ < 0)
-    throw Error(Failure::system,
-                fmt::format("cannot make {}: {}", log.string(), std::strerror(errno)));
+  if (log_pipe_ < 0) throw errno_error("cannot make " + log.string());
 
   setenv("OCL_ICD_VENDORS", (folder / "").c_str(), 1);
   unsetenv("OCL_ICD_FILENAMES");

@@ -3,7 +3,6 @@
 
 #include "grader.hpp"
 #include "interleave.hpp"
-#include "support/os/process.hpp"
 #include "support/report/signature.hpp"
 
 namespace cltour::exercise {
@@ -219,7 +218,6 @@ Fault check_signature(const Exercise& exercise, const cl::Kernel& kernel) {
 
 void grade_here(const Exercise& exercise, const Submission& submission,
                 const std::string& result_file) {
-  become_expendable();
   const cl::Device device = select_device(submission.device);
   Reporter reporter(result_file, device);
   try {

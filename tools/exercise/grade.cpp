@@ -3,14 +3,16 @@
 
 #include "grader.hpp"
 #include "interleave.hpp"
-#include "support/os/process.hpp"
+#include "support/cli/run_self.hpp"
 
 namespace cltour::exercise {
 namespace {
 
+// A child that ran grade_here.
 struct Child {
   ProcessResult process;
   Json result = Json::object();
+  std::string log;  // Oclgrind's.
 
   std::string text(const char* key) const { return result.value(key, ""); }
   bool finished() const { return process.exit_code == 0; }
@@ -19,30 +21,52 @@ struct Child {
   }
 };
 
-Child run_child(std::vector<std::string> command, const std::filesystem::path& result_file,
-                const ProcessOptions& options) {
-  command.insert(command.end(), {"--result", result_file});
-  Child child{run_process(command, options)};
+// An Error from the child is not the kernel's fault: it has no driver, an unreadable file, or a
+// device without images.
+Child run_child(const Exercise& exercise, const Submission& submission,
+                const std::vector<std::string>& wrapper = {}) {
+  const TemporaryFolder folder;
+  const std::filesystem::path result_file = folder.path() / "result.json";
+  const std::string file = submission.file;
+  std::vector<std::string> arguments = {
+      "check", exercise.name, file.starts_with('-') ? "./" + file : file,
+      "--result=" + result_file.string(), fmt::format("--time-limit={}", submission.time_limit_s)};
+  if (submission.interleaves) arguments.emplace_back("--interleave");
+  // The child times the kernel itself.
+  Child child{run_self({.device = submission.device}, arguments,
+                       {.time_limit_s = overhead_limit_s + submission.time_limit_s}, wrapper)};
   if (std::filesystem::exists(result_file))
     child.result = Json::parse(read_bytes(result_file, 256));
   return child;
 }
 
+Child run_on_oclgrind(const Exercise& exercise, Submission submission) try {
+  const TemporaryFolder folder;
+  const std::filesystem::path log_file = folder.path() / "oclgrind.log";
+  std::vector<std::string> oclgrind = {"oclgrind", "--log", log_file};
+  if (submission.interleaves) {
+    // Oclgrind takes each change of turn for an error, and a fatal one must not be crowded out.
+    oclgrind.insert(oclgrind.end(), {"--num-threads", "2", "--max-errors", "100000"});
+  } else {
+    // With one thread, the groups always run in the same order.
+    oclgrind.insert(oclgrind.end(), {"--num-threads", "1", "--max-errors", "300", "--data-races",
+                                     "--uniform-writes"});
+    // This check stumbles over some vector code, so it is kept for where it matters most.
+    if (exercise.uses_local_memory) oclgrind.emplace_back("--uninitialized");
+  }
+  submission.device = "Oclgrind";
+  Child child = run_child(exercise, submission, oclgrind);
+  if (std::filesystem::exists(log_file)) child.log = read_bytes(log_file, 256);
+  return child;
+} catch (const Error&) {
+  return {};  // It has not finished, so the verdict says what was not checked.
+}
+
 Fault fault_on_device(const Child& child) {
   if (child.finished()) return child.fault();
   const std::string during = child.text("running");
-  // An exit status of ours means that the fault is not the kernel's: no driver, an unreadable
-  // file, or a device without images.
-  const int status = child.process.exit_code;
-  if (status == 2 || status == 3 || status == 77) {
-    const std::string_view message = child.process.err;
-    const std::size_t start = message.rfind("error: ");
-    throw Error(
-        static_cast<Failure>(status),
-        std::string(trim(start == std::string_view::npos ? message : message.substr(start + 7))));
-  }
-  // Nor is it if the kernel was not running, or if something else killed the child.
-  if (during.empty() || child.process.signal == "Killed") {
+  // A kernel that was running can crash its process, or make the compiler exit with 1.
+  if (during.empty() || child.process.signal == "Killed" || child.process.exit_code > 1) {
     throw Error(Failure::system,
                 fmt::format("the grader {}, which is not your kernel's fault\n{}",
                             child.process.timed_out ? "got too little of the machine's time"
@@ -59,30 +83,16 @@ Fault fault_on_device(const Child& child) {
       true};
 }
 
-Child run_on_oclgrind(std::vector<std::string> oclgrind, const std::vector<std::string>& command,
-                      const std::filesystem::path& result_file, std::size_t wait_s) {
-  oclgrind.insert(oclgrind.begin(), "oclgrind");
-  oclgrind.insert(oclgrind.end(), command.begin(), command.end());
-  return run_child(oclgrind, result_file,
-                   {.environment = {{"CLTOUR_DEVICE", ""}}, .time_limit_s = wait_s});
-}
-
 // For a kernel that Oclgrind finds right in its own order. What this run finds replaces what the
 // device showed, which was luck.
-void check_atomics(std::vector<std::string> command, const std::filesystem::path& folder,
-                   std::size_t wait_s, Grade& grade) {
-  const std::filesystem::path log_file = folder / "interleaved.log";
-  command.emplace_back("--interleave");
-  // Oclgrind takes each change of turn for an error, and a fatal one must not be crowded out.
-  const Child child =
-      run_on_oclgrind({"--num-threads", "2", "--max-errors", "100000", "--log", log_file}, command,
-                      folder / "interleaved.json", wait_s);
-  const std::string log = child.finished() ? read_bytes(log_file, 256) : "";
-  if (contains(log, "Encountered trap")) {
+void check_atomics(const Exercise& exercise, Submission submission, Grade& grade) {
+  submission.interleaves = true;
+  const Child child = run_on_oclgrind(exercise, submission);
+  if (child.finished() && contains(child.log, "Encountered trap")) {
     grade.fault = {"when the work-items take turns at each atomic, it never ends", "",
                    "a loop waits for a value that another item has changed for good. After a "
                    "failed atomic_cmpxchg, try again with the value that it returned."};
-  } else if (!child.finished() || contains(log, "FATAL")) {
+  } else if (!child.finished() || contains(child.log, "FATAL")) {
     grade.not_checked +=
         "updates that take two atomics, because Oclgrind could not finish this kernel";
   } else if (!child.text("what").empty()) {
@@ -101,31 +111,10 @@ std::string first_lines(std::string_view text) {
 }
 
 Grade grade_kernel(const Exercise& exercise, const Submission& submission) {
-  const TemporaryFolder folder;
-  const std::filesystem::path log_file = folder.path() / "oclgrind.log";
-  const std::string file = submission.file;
-  const std::string path = file.starts_with('-') ? "./" + file : file;
-  const std::vector<std::string> command = {
-      executable_path(), "check",
-      exercise.name,     path,
-      "--time-limit",    std::to_string(submission.time_limit_s)};
-
-  // The children time the kernel themselves.
-  const std::size_t wait_s = patience_s + submission.time_limit_s;
   std::future<Child> simulation;
-  if (is_installed("oclgrind")) {
-    // With one thread, the groups always run in the same order.
-    std::vector<std::string> options = {
-        "--data-races", "--uniform-writes", "--num-threads", "1", "--max-errors", "300", "--log",
-        log_file};
-    // This check stumbles over some vector code, so it is kept for where it matters most.
-    if (exercise.uses_local_memory) options.emplace_back("--uninitialized");
-    simulation = std::async(std::launch::async, run_on_oclgrind, options, command,
-                            folder.path() / "simulated.json", wait_s);
-  }
-  std::vector<std::string> on_device = command;
-  on_device.insert(on_device.end(), {"--device", submission.device});
-  const Child child = run_child(on_device, folder.path() / "device.json", {.time_limit_s = wait_s});
+  if (is_installed("oclgrind"))
+    simulation = std::async(std::launch::async, run_on_oclgrind, exercise, submission);
+  const Child child = run_child(exercise, submission);
   Grade result{fault_on_device(child), child.text("device"), first_lines(child.process.out)};
 
   const std::string unseen = "reads out of bounds, races and divergent barriers, because ";
@@ -147,9 +136,8 @@ Grade grade_kernel(const Exercise& exercise, const Submission& submission) {
     result.not_checked += unseen + "Oclgrind is not installed (sudo apt install oclgrind)";
     return result;
   }
-  const std::string log = std::filesystem::exists(log_file) ? read_bytes(log_file, 256) : "";
   Fault& fault = result.fault;
-  const Fault seen = read_oclgrind_log(log);
+  const Fault seen = read_oclgrind_log(simulated.log);
   const bool gave_up = contains(seen.what, "FATAL") || (seen.what.empty() && !simulated.finished());
   if (gave_up) {
     result.not_checked += unseen + "Oclgrind could not finish this kernel";
@@ -168,8 +156,9 @@ Grade grade_kernel(const Exercise& exercise, const Submission& submission) {
       fault.cause = seen.cause;
   }
   const bool passed_simulation = !gave_up && seen.what.empty() && simulated.text("what").empty();
-  if (passed_simulation && may_use_atomics(decode_text(read_bytes(file, 16), file)))
-    check_atomics(command, folder.path(), wait_s, result);
+  if (passed_simulation &&
+      may_use_atomics(decode_text(read_bytes(submission.file, 16), submission.file)))
+    check_atomics(exercise, submission, result);
   return result;
 }
 

@@ -33,8 +33,8 @@ struct Submission {
   bool interleaves = false;  ///< Only in the child that runs what interleave.hpp makes.
 };
 
-/// For a child that the reader's code cannot hold up, on a machine that hardly runs it at all.
-constexpr std::size_t patience_s = 300;
+/// For what the reader's code cannot hold up, such as a build. It allows for a very busy machine.
+constexpr std::size_t overhead_limit_s = 300;
 
 // In the children.
 
@@ -69,10 +69,5 @@ Grade grade_host(const Exercise& exercise, const Submission& submission,
 
 /// The start of what the reader's code printed.
 std::string first_lines(std::string_view text);
-
-/// `cltour-exercise --tied PROGRAM ARGS` becomes that program, which then ends when its parent
-/// does.
-constexpr const char* tied_flag = "--tied";
-[[noreturn]] void run_tied(char** command);
 
 }  // namespace cltour::exercise

@@ -1,8 +1,6 @@
 #include "host_program.hpp"
 
-#include <unistd.h>
-
-#include <cstring>
+#include <iterator>
 #include <sstream>
 
 namespace cltour::exercise {
@@ -36,8 +34,8 @@ ProcessResult compile(const fs::path& file, const Command& includes, const fs::p
                   "-DCL_HPP_TARGET_OPENCL_VERSION=120", "-DCL_HPP_MINIMUM_OPENCL_VERSION=120"});
   for (const std::string& folder : includes) command.insert(command.end(), {"-iquote", folder});
   command.insert(command.end(), {"-o", program, "-x", "c++", file, "-lOpenCL"});
-  return run_process(
-      command, {.environment = {{"TMPDIR", program.parent_path()}}, .time_limit_s = patience_s});
+  return run_process(command, {.environment = {{"TMPDIR", program.parent_path()}},
+                               .time_limit_s = overhead_limit_s});
 }
 
 void read_output(std::string_view output, HostRun& run) {
@@ -66,12 +64,11 @@ ProcessResult compile_host_program(const fs::path& file, const fs::path& startin
   ProcessResult result = compile(source, includes, program);
   if (result.exit_code == 0) return result;
 
-  const std::string compiler = compiler_command()[0];
   if (result.exit_code == 127) {
     throw Error(Failure::system,
-                fmt::format("this exercise needs a C++ compiler, and {} cannot be run: {}.\n"
+                fmt::format("this exercise needs a C++ compiler, but {}.\n"
                             "Install one (sudo apt install g++), or name it in CXX.",
-                            compiler, trim(result.err)));
+                            trim(result.err)));
   }
   const ProcessResult start = compile(starting_file, {}, program);
   if (start.exit_code == 0) return result;
@@ -79,7 +76,7 @@ ProcessResult compile_host_program(const fs::path& file, const fs::path& startin
               fmt::format("{} cannot build the starting file either, so this is not your fault.\n"
                           "It needs C++20, and OpenCL's headers and library (sudo apt install g++ "
                           "ocl-icd-opencl-dev).\n{}",
-                          compiler, first_lines(start.err)));
+                          compiler_command()[0], first_lines(start.err)));
 }
 
 HostRun run_host_program(const fs::path& program, std::size_t count,
@@ -93,10 +90,9 @@ HostRun run_host_program(const fs::path& program, std::size_t count,
   fs::remove(report);
 
   // The shell sends the program's errors to its output, which keeps them apart from the checker's.
-  Command command = {executable_path(), tied_flag, checker, "--report", report};
+  Command command = {checker, "--report", report};
   if (!device_number) command.emplace_back("--kernels");
-  command.insert(command.end(), {"--", executable_path(), tied_flag, "/bin/sh", "-c",
-                                 R"(exec "$0" "$@" 2>&1)", program});
+  command.insert(command.end(), {"--", "/bin/sh", "-c", R"(exec "$0" "$@" 2>&1)", program});
   HostRun run;
   for (const float random : random_floats(count, as_uint(count))) {
     const auto number = static_cast<cl_uint>(500'001 + 500'000 * random);
@@ -118,12 +114,6 @@ HostRun run_host_program(const fs::path& program, std::size_t count,
                                      first_lines(process.err));
   }
   return run;
-}
-
-void run_tied(char** command) {
-  become_expendable();
-  execv(command[0], command);
-  throw Error(Failure::system, fmt::format("cannot run {}: {}", command[0], std::strerror(errno)));
 }
 
 }  // namespace cltour::exercise

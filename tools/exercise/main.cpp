@@ -167,7 +167,6 @@ int watch(const Workspace& workspace, const Options& options) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  if (argc > 2 && argv[1] == std::string_view(tied_flag)) run_tied(argv + 2);
   Options options;
   CommandLine command_line(
       "cltour-exercise",
@@ -182,11 +181,11 @@ int main(int argc, char** argv) try {
                     "For check: your answer (default NAME.cl or NAME.cpp)");
   command_line.text("--dir", "DIR", options.folder,
                     "The folder that init made (default: this one)");
-  command_line.flag("--interleave", options.interleaves, "Used by the grader, under Oclgrind");
   command_line.count("--time-limit", options.time_limit_s,
                      "Seconds for a launch (default 10), or for a host program (default 30)", 3600);
-  command_line.output("--result", options.result_file,
-                      "Used by the grader: check in this process, and report here");
+  command_line.output("--result", options.result_file, "Grade in this process, and report here");
+  command_line.flag("--interleave", options.interleaves, "Take turns at each atomic");
+  for (const char* for_children : {"--result", "--interleave"}) command_line.hide(for_children);
   command_line.parse(argc, argv);
 
   const Workspace workspace(options.folder);

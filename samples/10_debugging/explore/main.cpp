@@ -1,6 +1,6 @@
 #include "explanations.hpp"
 #include "lesson.hpp"
-#include "support/os/process.hpp"
+#include "support/cli/run_self.hpp"
 #include "support/support.hpp"
 
 using namespace cltour;
@@ -35,17 +35,12 @@ Verdict observe(Mistake mistake, bool fixed, const cl::Device& device, const Opt
 
 // On a CPU device a kernel shares our memory, so one that leaves its buffer can take us with it.
 Verdict observe_in_child(const Options& options) {
-  const ProcessResult child =
-      run_process({executable_path(), options.name, "--in-this-process", "--json", "--device",
-                   options.device, "--kernel-dir", options.kernel_dir},
-                  {.time_limit_s = 30});
+  const ChildRun child =
+      run_self(options, {options.name, "--in-this-process"}, {.time_limit_s = 30});
   if (child.timed_out) return {false, "the program hung"};
   if (!child.signal.empty()) return {false, "the program crashed: " + child.signal};
-  // The kernel's printf may come before the report.
-  const Json report = Json::parse(child.out.substr(child.out.rfind("\n{\n") + 1), nullptr, false);
-  if (report.contains("error")) throw Error(static_cast<Failure>(child.exit_code), report["error"]);
-  if (!report.contains("verdict")) return {false, "the program was stopped:\n" + child.err};
-  return {child.exit_code == 0, report["verdict"]};
+  if (!child.report.contains("verdict")) return {false, "the program was stopped:\n" + child.err};
+  return {child.exit_code == 0, child.report["verdict"]};
 }
 
 // The output of each mistake that leaves a pattern in it, a cell for each element.
@@ -96,7 +91,6 @@ int main(int argc, char** argv) try {
   if (options.fixed && options.name.empty()) {
     throw bad_input("--fixed needs the name of a mistake. Run with no arguments for the list");
   }
-  if (options.in_this_process && json_output) become_expendable();
 
   const cl::Device device = select_device(options.device);
   say_device(device);

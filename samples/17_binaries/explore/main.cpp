@@ -2,16 +2,13 @@
 
 #include "binaries.hpp"
 #include "lesson.hpp"
-#include "support/os/process.hpp"
+#include "support/cli/run_self.hpp"
 #include "support/support.hpp"
 
 using namespace cltour;
 namespace fs = std::filesystem;
 
 namespace {
-
-// Set for the processes that we start.
-constexpr const char* child_variable = "CLTOUR_TIMED_START";
 
 struct Options : CommonOptions {
   std::string way, mistake, cache_folder = default_cache_folder();
@@ -92,27 +89,21 @@ int start_once(const Options& options, const Recipe& recipe) {
 // A driver remembers much for as long as a process lives, so only a new process shows a start.
 Start start_process(const Options& options, const std::string& way, const fs::path& driver_cache,
                     std::vector<Verdict>& verdicts) {
-  std::vector<std::string> command = {
-      executable_path(),
-      "--json",
-      "--from=" + way,
-      "--cache=" + options.cache_folder,
-      fmt::format("--rounds={}", options.rounds),
-      "--kernel-dir=" + options.kernel("stir.cl").parent_path().string()};
-  if (!options.device.empty()) command.push_back("--device=" + options.device);
-  ProcessOptions settings{.environment = {{child_variable, "1"}}};
+  ProcessOptions settings;
   for (const char* name :
        {"POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR", "NEO_CACHE_DIR"}) {
     settings.environment[name] = driver_cache;
   }
-  const ProcessResult child = run_process(command, settings);
-  const Json report = Json::parse(child.out, nullptr, false);
-  if (!report.is_object()) {
+  const ChildRun child = run_self(options,
+                                  {"--from=" + way, "--cache=" + options.cache_folder,
+                                   fmt::format("--rounds={}", options.rounds)},
+                                  settings);
+  const Json& report = child.report;
+  if (report.empty()) {
     throw Error(Failure::system,
                 fmt::format("the start from {} gave no result: {}\n{}", way,
                             child.timed_out ? "it took too long" : child.signal, trim(child.err)));
   }
-  if (report.contains("error")) throw Error(static_cast<Failure>(child.exit_code), report["error"]);
   if (report.value("found", "fresh") != "fresh") {
     throw Error(Failure::system, "the saved binary was " + report.value("found", "") +
                                      " at the next start. Is another run using the same --cache?");
@@ -177,7 +168,6 @@ int make_mistake(const Options& options, Recipe recipe) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  if (std::getenv(child_variable)) become_expendable();
   const Options options = parse_options(argc, argv);
   const cl::Device device = select_device(options.device);
   say_device(device);

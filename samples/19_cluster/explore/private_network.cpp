@@ -3,7 +3,6 @@
 #include <net/if.h>
 #include <sched.h>
 #include <sys/ioctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -44,16 +43,13 @@ bool turn_loopback_on() {
 
 // A child tries it, since there is no way back from a failure half way.
 bool can_have_private_network() {
-  const pid_t child = fork();
-  if (child == 0) _exit(leave_network() && turn_loopback_on() ? 0 : 1);
-  int status = 0;
-  return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+  return wait_for_child(
+             start_child([] { return leave_network() && turn_loopback_on() ? 0 : 1; })) == 0;
 }
 
 void enter_private_network() {
   if (leave_network() && turn_loopback_on()) return;
-  throw Error(Failure::system,
-              fmt::format("cannot make a private network: {}", std::strerror(errno)));
+  throw errno_error("cannot make a private network");
 }
 
 bool limit_private_network(std::size_t megabits_a_second) {

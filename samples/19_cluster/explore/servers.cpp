@@ -35,17 +35,17 @@ std::size_t ports_in_use(std::size_t server) {
 
 // All the devices compute on this machine, so each gets cores of its own; the local one is first.
 // If there are too few, the servers share. Left to itself, Linux often runs all on one core.
-std::vector<cpu_set_t> deal_cores(std::size_t devices) {
+std::vector<cpu_set_t> divide_cores(std::size_t devices) {
   cpu_set_t allowed{};
   sched_getaffinity(0, sizeof allowed, &allowed);
   const std::size_t total = std::max(CPU_COUNT(&allowed), 1);
   const std::size_t each = std::max<std::size_t>(total / devices, 1);
   std::vector<cpu_set_t> shares(devices);
-  std::size_t device = 0, dealt = 0;
+  std::size_t device = 0, assigned = 0;
   for (std::size_t core = 0; core < CPU_SETSIZE && device < devices; ++core) {
     if (!CPU_ISSET(core, &allowed)) continue;
     CPU_SET(core, &shares[device]);
-    if (++dealt % each == 0) ++device;
+    if (++assigned % each == 0) ++device;
   }
   for (; device < devices; ++device) shares[device] = device > 0 ? shares[device - 1] : allowed;
   return shares;
@@ -66,31 +66,21 @@ void use_pocl_of(const fs::path& pocld, int cores) {
 }
 
 pid_t start_server(const fs::path& pocld, std::size_t port, const cpu_set_t& cores) {
-  const std::vector<std::string> command = {pocld, "-a", "127.0.0.1", "-p", std::to_string(port)};
-  const pid_t parent = getpid(), child = fork();
-  if (child < 0)
-    throw Error(Failure::system, fmt::format("cannot start pocld: {}", std::strerror(errno)));
-  if (child > 0) return child;
-
-  become_expendable();
-  if (getppid() != parent) _exit(1);
-  setsid();  // Ctrl-C is for us alone, or a server's end would be taken for a failure.
-  dup2(STDERR_FILENO, STDOUT_FILENO);
-  // PoCL 6.0's client can crash if an answer comes before the thread that asked has run again. A
-  // server on the same core invites that, by interrupting the thread. One of this class waits.
-  const sched_param no_priority{};
-  sched_setscheduler(0, SCHED_BATCH, &no_priority);
-  sched_setaffinity(0, sizeof cores, &cores);
-  // It stands for another machine, which a tool that watches this program would not see.
-  for (const char* name : {"LD_PRELOAD", "OPENCL_LAYERS"}) unsetenv(name);
-  execv(pocld.c_str(), c_strings(command).data());
-  std::perror(pocld.c_str());
-  _exit(127);
+  return start_program({pocld, "-a", "127.0.0.1", "-p", std::to_string(port)}, [&] {
+    setsid();  // Ctrl-C is for us alone, or a server's end would be taken for a failure.
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    // PoCL 6.0's client can crash if an answer comes before the thread that asked has run again. A
+    // server on the same core invites that, by interrupting the thread. One of this class waits.
+    const sched_param no_priority{};
+    sched_setscheduler(0, SCHED_BATCH, &no_priority);
+    sched_setaffinity(0, sizeof cores, &cores);
+    // It stands for another machine, which a tool that watches this program would not see.
+    for (const char* name : {"LD_PRELOAD", "OPENCL_LAYERS"}) unsetenv(name);
+  });
 }
 
 void watch_server(pid_t process, std::size_t number) {
-  int status = 0;
-  while (waitpid(process, &status, 0) < 0 && errno == EINTR) continue;
+  const int status = wait_for_child(process);
   const std::string how = WIFSIGNALED(status) ? strsignal(WTERMSIG(status))
                                               : fmt::format("exit status {}", WEXITSTATUS(status));
   abandon({Failure::system,
@@ -128,7 +118,7 @@ void abandon(const Error& error) try { throw error; } catch (...) {
 }
 
 std::vector<pid_t> start_servers(const fs::path& pocld, std::size_t count) {
-  const std::vector<cpu_set_t> cores = deal_cores(count + 1);
+  const std::vector<cpu_set_t> cores = divide_cores(count + 1);
   use_pocl_of(pocld, CPU_COUNT(cores.data()));
   std::vector<pid_t> servers;
   std::string drivers = "cpu";

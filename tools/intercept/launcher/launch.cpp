@@ -1,7 +1,6 @@
 // Starting the program with the interception library in it.
 #include <fcntl.h>
 #include <sys/prctl.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,8 +18,7 @@ std::string library_path(const std::string& tool) {
   const std::string path =
       executable_path().parent_path().parent_path() / "lib/cltour" / ("lib" + tool + "-hooks.so");
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0)
-    throw Error(Failure::system, fmt::format("cannot open {}: {}", path, std::strerror(errno)));
+  if (file < 0) throw errno_error("cannot open " + path);
   // The lists below are split at spaces and colons, so such a path goes by another name.
   return path.find_first_of(" :") == std::string::npos
              ? path
@@ -43,33 +41,6 @@ void add_layer(const std::string& library) {
     return append_to("OPENCL_LAYERS", library);
   layers.insert(layers.rfind(':', other_tool) + 1, library + ':');
   setenv("OPENCL_LAYERS", layers.c_str(), 1);
-}
-
-pid_t start(const std::vector<std::string>& command, SignalRelay& signals) {
-  const std::vector<char*> argv = c_strings(command);
-  // It carries the word to go one way. The other way it carries errno, if the exec fails.
-  std::array<int, 2> ends{};
-  const pid_t child =
-      socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0 ? fork() : -1;
-  if (child < 0)
-    throw Error(Failure::system, fmt::format("cannot start a process: {}", std::strerror(errno)));
-  close(ends[child == 0 ? 0 : 1]);
-  if (child == 0) {
-    if (char go = 0; read(ends[1], &go, 1) != 1) _exit(126);
-    // Our standard output is then for the JSON alone.
-    if (json_output && dup2(STDERR_FILENO, STDOUT_FILENO) < 0) close(STDOUT_FILENO);
-    signals.restore();
-    execvp(argv[0], argv.data());
-    _exit(write(ends[1], &errno, sizeof errno) > 0 ? 127 : 126);
-  }
-  // The witness comes after the fork, so that it sees no signal that the program has missed.
-  signals.start_witness();
-  send(ends[0], "!", 1, MSG_NOSIGNAL);
-  int cause = 0;
-  const bool failed = read(ends[0], &cause, sizeof cause) > 0;
-  close(ends[0]);
-  if (failed) throw bad_input("cannot run {}: {}", command[0], std::strerror(cause));
-  return child;
 }
 
 bool is_any_journal_open(const std::filesystem::path& folder) {
@@ -123,7 +94,12 @@ Ending run_intercepted(const std::string& tool, const std::vector<std::string>& 
 
   SignalRelay signals;
   prctl(PR_SET_CHILD_SUBREAPER, 1);  // The program's orphans become our children.
-  const int status = signals.wait_for(start(command, signals));
+  const pid_t program = start_program(command, [&] {
+    // Our standard output is then for the JSON alone.
+    if (json_output && dup2(STDERR_FILENO, STDOUT_FILENO) < 0) close(STDOUT_FILENO);
+    signals.prepare_program();
+  });
+  const int status = signals.wait_for(program);
   const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   Ending ending = wait_for_background(tool, journal_folder,
                                       signal ? 128 + signal : WEXITSTATUS(status), signals);

@@ -9,6 +9,7 @@
 #include <span>
 #include <thread>
 
+#include "support/os/process.hpp"
 #include "support/support.hpp"
 
 namespace cltour::intercept {
@@ -39,7 +40,7 @@ void hand_to_main_thread(int signal) {
   tgkill(getpid(), getpid(), signal);
 }
 
-[[noreturn]] void answer_as_witness(int socket) {
+void answer_as_witness(int socket) {
   // Whoever signals the tool by its name, as killall does, must not find us too.
   prctl(PR_SET_NAME, "signal-witness");
   std::memset(program_invocation_name, ' ', std::strlen(program_invocation_name));
@@ -47,7 +48,6 @@ void hand_to_main_thread(int signal) {
     const bool got_it = take_pending(signal);
     send(socket, &got_it, sizeof got_it, MSG_NOSIGNAL);
   }
-  _exit(0);
 }
 
 }  // namespace
@@ -58,11 +58,14 @@ SignalRelay::SignalRelay() {
   for (const int signal : awaited_signals) {
     if (std::signal(signal, hand_to_main_thread) == SIG_IGN) sigaddset(&ignored_, signal);
   }
+  start_witness();
 }
 
-void SignalRelay::restore() const {
-  for (const int signal : awaited_signals)
+void SignalRelay::prepare_program() const {
+  for (const int signal : awaited_signals) {
+    witness_got(signal);  // It forgets what came before the program, so that we pass that on.
     std::signal(signal, sigismember(&ignored_, signal) ? SIG_IGN : SIG_DFL);
+  }
   pthread_sigmask(SIG_SETMASK, &first_mask_, nullptr);
 }
 
@@ -73,29 +76,34 @@ bool SignalRelay::asks_to_stop(int signal) const {
 
 void SignalRelay::start_witness() {
   std::array<int, 2> ends{};
-  witness_ = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0 ? fork() : -1;
-  if (witness_ < 0)
-    throw Error(Failure::system, fmt::format("cannot start a process: {}", std::strerror(errno)));
-  close(ends[witness_ == 0 ? 0 : 1]);
-  if (witness_ == 0) answer_as_witness(ends[1]);
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
+    throw errno_error("cannot make a socket");
+  witness_ = start_child([&] {
+    close(ends[0]);
+    answer_as_witness(ends[1]);
+    return 0;
+  });
+  close(ends[1]);
   socket_ = ends[0];
+}
+
+// Since it was last asked.
+bool SignalRelay::witness_got(int signal) const {
+  bool answer = false;
+  return send(socket_, &signal, sizeof signal, MSG_NOSIGNAL) > 0 &&
+         read(socket_, &answer, sizeof answer) > 0 && answer;
 }
 
 // Equal signals merge while they are pending. Each that the witness had takes ours with it, or else
 // a quick second one would seem to be for us alone.
 bool SignalRelay::went_to_group(int signal) const {
-  const auto witness_got_it = [&] {
-    bool answer = false;
-    return send(socket_, &signal, sizeof signal, MSG_NOSIGNAL) > 0 &&
-           read(socket_, &answer, sizeof answer) > 0 && answer;
-  };
-  if (!witness_got_it()) {
+  if (!witness_got(signal)) {
     // The timeout command signals its child first, and the group a moment later.
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
-    if (!witness_got_it()) return false;
+    if (!witness_got(signal)) return false;
   }
   take_pending(signal);
-  while (witness_got_it()) take_pending(signal);
+  while (witness_got(signal)) take_pending(signal);
   return true;
 }
 
@@ -111,7 +119,7 @@ int SignalRelay::wait_for(pid_t program) {
     if (!went_to_group(signal) || getpgid(program) != getpgrp()) kill(program, signal);
   }
   close(socket_);
-  waitpid(witness_, nullptr, 0);
+  wait_for_child(witness_);
   return status;
 }
 

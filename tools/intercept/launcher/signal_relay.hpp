@@ -12,13 +12,12 @@ namespace cltour::intercept {
 /// process, the witness, stays in the group: what it got too, the program got.
 class SignalRelay {
  public:
-  /// For the main thread. It blocks the signals for good. They are taken only by the functions
-  /// below.
+  /// For the main thread. It starts the witness, and blocks the signals for good. They are taken
+  /// only by the functions below.
   SignalRelay();
 
   /// For the program, between fork and exec: it ignores and blocks what we did at first.
-  void restore() const;
-  void start_witness();
+  void prepare_program() const;
   /// Passes signals on until the program ends, then ends the witness. Returns the wait status.
   int wait_for(pid_t program);
   /// Whether a signal has come that would have ended us.
@@ -26,6 +25,8 @@ class SignalRelay {
 
  private:
   bool asks_to_stop(int signal) const;
+  void start_witness();
+  bool witness_got(int signal) const;
   bool went_to_group(int signal) const;
 
   sigset_t first_mask_{}, ignored_{};
