@@ -51,10 +51,12 @@ if(CLTOUR_LESSONS_ONLY)
   return()
 endif()
 
-# A command finds its kernels at ../share/cltour/kernels. In a build tree that is a link to the
-# source, so an edited kernel needs no rebuild.
+# A command finds the kernels, and the grader its host programs, in ../share/cltour. In a build tree
+# those are links to the source, so an edited kernel needs no rebuild.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/cltour")
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}/kernels" "${PROJECT_BINARY_DIR}/share/cltour/kernels" SYMBOLIC)
+foreach(folder kernels tools)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/share/cltour/${folder}" SYMBOLIC)
+endforeach()
 
 add_subdirectory(support)
 add_subdirectory(samples)

@@ -68,7 +68,7 @@ commands() {
   done
   printf '%s\n' cltour-hello-c "cltour-bench --rounds 1 --no-clblast" \
     "cltour-exercise check reduce solutions/reduce.cl" \
-    "cltour-exercise check early_reuse solutions/early_reuse.cpp" \
+    "cltour-exercise check early_reuse programs/solutions/early_reuse.cpp" \
     "cltour-check --strict -- cltour-work-groups" "cltour-trace -- cltour-work-groups"
 }
 
@@ -94,7 +94,7 @@ run_all() {
   local -A programs=()
   rm -rf "$folder" && mkdir -p "$folder/vendors"
   echo "$library" >"$folder/vendors/driver.icd"
-  ln -s "$root/kernels/exercises/solutions" "$folder"
+  ln -s "$root/kernels/exercises/solutions" "$root/tools/exercise/programs" "$folder"
   device=$(on_driver cltour-devices | sed -n 's/.*the samples use //p')
 
   while read -ra words; do

@@ -59,7 +59,7 @@ class CommandLine {
   /// Calls `read` with the option's text. An Error from it is reported under the option's name.
   void custom(const std::string& names, const std::string& placeholder,
               const std::function<void(const std::string&)>& read, const std::string& help);
-  /// Leaves an option that only our own processes pass out of --help.
+  /// Leaves an option that only our own processes or tests pass out of --help.
   void hide(const std::string& name);
 
   /// Throws an Error for a bad option, or an output that would overwrite another of the files.

@@ -93,10 +93,10 @@ const std::map<std::string, std::vector<Slip>> slips = {
       {fence + "  // The room is reserved.", "", "missing barrier"}}}};
 
 // The host programs have host_exercise_test.cpp.
-Texts exercise_names(const std::string& extension = ".cl") {
+Texts exercise_names(const std::string& folder = "kernels/exercises") {
   Texts names;
-  for (const auto& file : fs::directory_iterator(SOURCE_DIR "/kernels/exercises/start"))
-    if (file.path().extension() == extension) names.push_back(file.path().stem());
+  for (const auto& file : fs::directory_iterator(fs::path(SOURCE_DIR) / folder / "start"))
+    if (file.path().filename() != "given.hpp") names.push_back(file.path().stem());
   std::ranges::sort(names);
   return names;
 }
@@ -197,7 +197,7 @@ TEST_F(Exercises, KeepTheReadersWorkAndProgress) {
   expect("cltour-exercise init work", 0, {"kept 1"});
   EXPECT_EQ(read("work/transpose.cl"), "mine");
   EXPECT_EQ(json("cltour-exercise list")["exercises"].size(),
-            exercise_names().size() + exercise_names(".cpp").size());
+            exercise_names().size() + exercise_names("tools/exercise/programs").size());
 
   const auto solved = [&] {
     return json("cltour-exercise list --dir work")["exercises"][0]["solved"];

@@ -40,7 +40,8 @@ class HostExercises : public Sandbox {
  protected:
   std::string check_changed(const std::string& folder, const std::string& name,
                             const std::string& from, const std::string& to) const {
-    std::string source = read_source(fmt::format("kernels/exercises/{}/{}.cpp", folder, name));
+    std::string source =
+        read_source(fmt::format("tools/exercise/programs/{}/{}.cpp", folder, name));
     const std::size_t place = source.find(from, source.find("Numbers convert_all"));
     write(name + ".cpp", source.replace(place, from.size(), to));
     return "cltour-exercise check " + name;
@@ -54,7 +55,7 @@ INSTANTIATE_TEST_SUITE_P(Exercise, EachHostExercise,
                          as_test_name);
 
 TEST_P(EachHostExercise, PassesRightAnswers) {
-  for (const std::string folder : {"kernels/exercises/solutions", "tests/tools/answers"}) {
+  for (const std::string folder : {"tools/exercise/programs/solutions", "tests/tools/answers"}) {
     const auto verdict =
         json(fmt::format("cltour-exercise check {0} \"$SOURCE/{1}/{0}.cpp\"", GetParam(), folder));
     EXPECT_EQ(verdict["not_checked"].get<std::string>().empty(), is_installed("oclgrind"))
@@ -117,8 +118,8 @@ TEST_F(HostExercises, TellTheReadersFaultsFromTheMachines) {
   expect("CXX='c++ -nostdinc' " + check, 3, {"not your fault", "ocl-icd-opencl-dev"});
   expect(with_drivers({}) + check, 3, {"no OpenCL device"});
   expect(on_pocl() + "POCL_CACHE_DIR=/proc " + check, 3, {"not your program's fault"});
-  expect("cp \"$BUILD/bin/cltour-exercise\" .; CLTOUR_KERNEL_DIR=$SOURCE/kernels ./" + check, 3,
-         {"cltour-check, which is missing"});
+  expect("mkdir bin; cp \"$BUILD/bin/cltour-exercise\" bin; ln -s \"$BUILD/share\" .; bin/" + check,
+         3, {"cltour-check, which is missing"});
 }
 
 }  // namespace

@@ -5,9 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cstring>
-
 #include "support/os/process.hpp"
+#include "support/verify/oclgrind_log.hpp"
 
 namespace cltour::check {
 namespace {
@@ -52,53 +51,38 @@ std::filesystem::path find_oclgrind_driver() {
               "--kernels needs Oclgrind, which is not installed (sudo apt install oclgrind)");
 }
 
-Explanation explain_kernel_error(std::string_view heading) {
-  const std::string what(heading.substr(0, heading.find(" address 0x")));
-  if (contains(what, "divergence")) {
-    return {what, "every work-item of a group must reach the same barrier.",
-            "move the barrier out of the branch, and return only after it."};
+Explanation explain_kernel_error(const OclgrindError& error) {
+  switch (error.kind) {
+    case OclgrindError::Kind::divergence:
+      return {error.what, "every work-item of a group must reach the same barrier.",
+              "move the barrier out of the branch, and return only after it."};
+    case OclgrindError::Kind::data_race:
+      return {error.what, "two work-items use the same bytes, one writes, and nothing orders them.",
+              "give each element one owner, or use an atomic; within a group, a barrier will do."};
+    case OclgrindError::Kind::uninitialized:
+      return {error.what,
+              "private variables, local memory and new buffers start with any contents.",
+              "give the variable or the memory a value before it is read."};
+    case OclgrindError::Kind::invalid_access:
+      return {error.what,
+              "the address is outside the buffer or the array, or its flags forbid the access.",
+              "check the index, also for the work-items that pad the last group; and that the "
+              "buffer's size was given in bytes."};
+    default:
+      return {error.what, "OpenCL leaves the result undefined.", "change the line shown."};
   }
-  if (contains(what, "data race")) {
-    return {what, "two work-items use the same bytes, one writes, and nothing orders them.",
-            "give each element one owner, or use an atomic; within a group, a barrier will do."};
-  }
-  if (contains(what, "ninitialized")) {
-    return {what, "private variables, local memory and new buffers start with any contents.",
-            "give the variable or the memory a value before it is read."};
-  }
-  if (what.starts_with("Invalid read") || what.starts_with("Invalid write") ||
-      contains(what, "exceeds static array")) {
-    return {what, "the address is outside the buffer or the array, or its flags forbid the access.",
-            "check the index, also for the work-items that pad the last group; and that the "
-            "buffer's size was given in bytes."};
-  }
-  return {what, "OpenCL leaves the result undefined.", "change the line shown."};
 }
 
-// An error is a heading and the indented lines under it.
-Report read_kernel_error(const std::vector<std::string_view>& lines) {
-  Report report{.kind = "kernel", .count = 1, .text = explain_kernel_error(lines[0])};
-  report.variant = report.text.what;
-  CommandInfo where{.call = "clEnqueueNDRangeKernel", .site = "an unknown line"};
-  std::vector<std::string> sites;
-  for (std::size_t i = 1; i < lines.size(); ++i) {
-    const std::string_view line = trim(lines[i]);
-    if (line.starts_with("Kernel:")) where.kernel = trim(line.substr(std::strlen("Kernel:")));
-    if (contains(line, "ntity:") || line.starts_with("Only ")) report.details.append(line) += '\n';
-    // "At line 5 (column 3) of input.cl:", and then that line.
-    const std::size_t file = line.find(" of ");
-    if (!line.starts_with("At line ") || file == std::string_view::npos) continue;
-    const std::string_view number = split(line, ' ')[2];
-    if (number == "0") continue;
-    sites.push_back(fmt::format("{}{}", line.substr(file + std::strlen(" of ")), number));
-    if (i + 1 < lines.size())
-      report.details += fmt::format("  {} | {}\n", number, shortened(trim(lines[++i]), 200));
-  }
-  report.second = where;
-  if (!sites.empty()) report.second.site = sites.back();
-  if (sites.size() > 1 && sites.front() != sites.back()) {
-    report.first = where;
-    report.first.site = sites.front();
+Report report_kernel_error(const OclgrindError& error) {
+  Report report{.kind = "kernel", .count = 1, .text = explain_kernel_error(error)};
+  report.variant = error.what;
+  report.details = error.details;
+  report.second.call = "clEnqueueNDRangeKernel";
+  report.second.kernel = error.kernel;
+  report.second.site = error.places.empty() ? "an unknown line" : error.places.back().site;
+  if (!error.places.empty() && error.places.front().site != report.second.site) {
+    report.first = report.second;
+    report.first.site = error.places.front().site;
   }
   return report;
 }
@@ -150,23 +134,12 @@ void Oclgrind::stop_reading() {
 
 void Oclgrind::add_findings(Journals& journals) {
   stop_reading();
-  std::vector<std::vector<std::string_view>> errors;
-  for (const std::string_view line : split(log_, '\n')) {
-    if (line.empty()) continue;
-    if (line[0] != '\t') errors.emplace_back();
-    if (!errors.empty()) errors.back().push_back(line);
-  }
   if (log_.size() >= longest_log) journals.not_modelled.insert("Oclgrind's log past 64 MiB");
-  for (const std::vector<std::string_view>& lines : errors) {
-    // These are about Oclgrind itself: it has met its limit, or code that it cannot run.
-    if (lines[0].starts_with("Oclgrind: ") || lines[0].starts_with("Unsupported ") ||
-        contains(lines[0], "FATAL")) {
-      journals.not_modelled.insert(
-          fmt::format("some of what kernels did, as Oclgrind says: {}",
-                      trim(lines[contains(lines[0], "FATAL") && lines.size() > 1 ? 1 : 0])));
-    } else if (lines.size() > 1) {
-      journals.add(read_kernel_error(lines));
-    }
+  for (const OclgrindError& error : parse_oclgrind_log(log_)) {
+    if (error.ends_launch() || error.kind == OclgrindError::Kind::too_many)
+      journals.not_modelled.insert("some of what kernels did, as Oclgrind says: " + error.what);
+    if (!error.kernel.empty() && error.kind != OclgrindError::Kind::unsupported)
+      journals.add(report_kernel_error(error));
   }
 }
 

@@ -70,7 +70,7 @@ struct Rule {
   std::optional<std::size_t> Accesses::*access;
   const char* verb;
   std::size_t (*turns)(const Size& addresses);  ///< That a GPU needs to serve them.
-  const char* complaint;
+  const char* symptom;
   const char* cause;
 };
 
@@ -101,7 +101,7 @@ Fault judge_rows(const std::vector<Accesses>& items) {
       }
       if (rule.turns(addresses) == 1) continue;
       return {fmt::format("the results are right, but 16 items that run in step use {} {}",
-                          rule.turns(addresses), rule.complaint),
+                          rule.turns(addresses), rule.symptom),
               fmt::format("In a 16x16 matrix, items (0,{0}) to (15,{0}) {1} at\n  {2}\n", row,
                           rule.verb, fmt::join(addresses, " ")),
               rule.cause};
@@ -114,10 +114,10 @@ Fault judge_rows(const std::vector<Accesses>& items) {
 
 Fault check_access_pattern(const cl::Program& program, const cl::CommandQueue& queue) {
   const cl::Context context = queue.getInfo<CL_QUEUE_CONTEXT>();
-  const cl::Program probe(context, fmt::format(probe_source, program.getInfo<CL_PROGRAM_SOURCE>(),
-                                               tile_width, tile_room));
+  cl::Program probe;
   try {
-    probe.build(program.getBuildInfo<CL_PROGRAM_BUILD_OPTIONS>()[0].second.c_str());
+    probe = build_like(program, fmt::format(probe_source, program.getInfo<CL_PROGRAM_SOURCE>(),
+                                            tile_width, tile_capacity));
   } catch (const cl::BuildError&) {
     return {"the results are right, but the grader cannot follow this kernel's addresses", "",
             "it declares local memory of its own, or uses async_work_group_copy. Use `tile`, with "
@@ -125,9 +125,10 @@ Fault check_access_pattern(const cl::Program& program, const cl::CommandQueue& q
   }
 
   std::vector<float> in(group_items), outs(group_items * group_items),
-      tiles(group_items * tile_room);
+      tiles(group_items * tile_capacity);
   std::iota(in.begin(), in.end(), 1.0F);
-  for (std::size_t i = 0; i < tiles.size(); ++i) tiles[i] = -static_cast<float>(i % tile_room + 1);
+  for (std::size_t i = 0; i < tiles.size(); ++i)
+    tiles[i] = -static_cast<float>(i % tile_capacity + 1);
   const cl::Buffer device_in = buffer_from(context, in);
   const cl::Buffer device_outs = buffer_from(context, outs);
   const cl::Buffer device_tiles = buffer_from(context, tiles);
@@ -140,7 +141,7 @@ Fault check_access_pattern(const cl::Program& program, const cl::CommandQueue& q
 
   std::vector<Accesses> items;
   for (std::size_t i = 0; i < group_items; ++i) {
-    const auto accesses = accesses_from(std::span(tiles).subspan(i * tile_room, tile_room),
+    const auto accesses = accesses_from(std::span(tiles).subspan(i * tile_capacity, tile_capacity),
                                         std::span(outs).subspan(i * group_items, group_items));
     if (!accesses) return {"the results are right, but not every item moves exactly one element"};
     items.push_back(*accesses);

@@ -11,11 +11,9 @@ namespace {
 // The runtime reports a type by the name that the reader gave it, so ask the compiler what that is.
 bool is_same_type(const cl::Program& program, const std::string& given,
                   const std::string& wanted) try {
-  const cl::Context context = program.getInfo<CL_PROGRAM_CONTEXT>();
   const std::string test = fmt::format(
       "\ntypedef char same[__builtin_types_compatible_p({}, {}) ? 1 : -1];", given, wanted);
-  cl::Program(context, program.getInfo<CL_PROGRAM_SOURCE>() + test)
-      .build(program.getBuildInfo<CL_PROGRAM_BUILD_OPTIONS>()[0].second.c_str());
+  build_like(program, program.getInfo<CL_PROGRAM_SOURCE>() + test);
   return true;
 } catch (const cl::BuildError&) {
   return false;
@@ -55,14 +53,14 @@ bool declares_local_memory(const cl::Program& program) {
 }
 
 // Keeps the result file up to date, so that after a crash it says what was running.
-class Reporter {
+class ResultFile {
  public:
-  Reporter(std::string file, const cl::Device& device)
+  ResultFile(std::string file, const cl::Device& device)
       : file_(std::move(file)), result_({{"device", device_name(device)}}) {}
 
-  void tell(const Json& news) {
+  void update(const Json& members) {
     const std::scoped_lock lock(mutex_);
-    result_.update(news);
+    result_.update(members);
     replace_file(file_, json_text(result_));
   }
   void conclude(const Fault& fault) {
@@ -82,20 +80,20 @@ class Reporter {
 // Ends the process if it lives past the time limit. Where the kernel runs on our own cores, only
 // the time that those really gave us counts.
 std::jthread start_watchdog(const std::string& running, double time_limit_s, bool on_our_cores,
-                            Reporter& reporter) {
-  return std::jthread([=, &reporter](const std::stop_token& stop) {
+                            ResultFile& result) {
+  return std::jthread([=, &result](const std::stop_token& stop) {
     const Stopwatch wall;
     const std::clock_t cpu = std::clock();
     while (!stop.stop_requested()) {
       std::this_thread::sleep_for(std::chrono::milliseconds(2));
       const double cpu_s = static_cast<double>(std::clock() - cpu) / CLOCKS_PER_SEC;
       if (wall.ms() < 1000 * time_limit_s || (on_our_cores && cpu_s < time_limit_s)) continue;
-      reporter.conclude({fmt::format("it was stopped at the time limit of {} seconds, during {}",
-                                     time_limit_s, running),
-                         "",
-                         "an endless loop, as with an unsigned counter that is never below 0; or "
-                         "every work-item does the whole job.",
-                         true});
+      result.conclude({fmt::format("it was stopped at the time limit of {} seconds, during {}",
+                                   time_limit_s, running),
+                       "",
+                       "an endless loop, as with an unsigned counter that is never below 0; or "
+                       "every work-item does the whole job.",
+                       true});
       std::fflush(stdout);
       std::_Exit(0);
     }
@@ -131,7 +129,7 @@ Fault run_interleaved(const Exercise& exercise, const cl::Program& program,
 }
 
 Fault run_all(const Exercise& exercise, const Submission& submission, const cl::Device& device,
-              Reporter& reporter) {
+              ResultFile& result) {
   if (std::ranges::any_of(exercise.parameters, is_image) &&
       !device.getInfo<CL_DEVICE_IMAGE_SUPPORT>()) {
     throw Error(Failure::unsupported,
@@ -154,19 +152,19 @@ Fault run_all(const Exercise& exercise, const Submission& submission, const cl::
     const Case test = exercise.make_case(size);
     if (simulated && product(test.items) > most_simulated_items) continue;
     if (!device_can_run(test.local, kernel, device)) {
-      reporter.tell({{"too_large", format_size(test.local)}});
+      result.update({{"too_large", format_size(test.local)}});
       continue;
     }
-    reporter.tell({{"running", ""}});
+    result.update({{"running", ""}});
     // This is also the proof that the machine can run a kernel.
-    if (!simulated) spoil_local_memory(queue);
-    reporter.tell({{"running", test.name}, {"ran", true}});
+    if (!simulated) poison_local_memory(queue);
+    result.update({{"running", test.name}, {"ran", true}});
     // A plain answer's work grows with the group, which only Oclgrind is slow enough to feel.
     const std::size_t allowance = simulated ? divide_up(product(test.local), 64) : 1;
     try {
       const std::jthread watchdog =
           start_watchdog(test.name, static_cast<double>(allowance * submission.time_limit_s),
-                         device_kind(device) != "GPU", reporter);
+                         device_kind(device) != "GPU", result);
       outcomes.push_back(run_case(test, queue, kernel, !simulated));
     } catch (const cl::Error& error) {
       if (error.err() == CL_OUT_OF_HOST_MEMORY || error.err() == CL_MEM_OBJECT_ALLOCATION_FAILURE)
@@ -219,12 +217,12 @@ Fault check_signature(const Exercise& exercise, const cl::Kernel& kernel) {
 void grade_here(const Exercise& exercise, const Submission& submission,
                 const std::string& result_file) {
   const cl::Device device = select_device(submission.device);
-  Reporter reporter(result_file, device);
+  ResultFile result(result_file, device);
   try {
-    reporter.conclude(run_all(exercise, submission, device, reporter));
+    result.conclude(run_all(exercise, submission, device, result));
   } catch (const Error& error) {
     if (error.failure() != Failure::wrong_result) throw;
-    reporter.conclude({error.what()});
+    result.conclude({error.what()});
   }
 }
 

@@ -158,6 +158,35 @@ std::string map_of(const Outcome& outcome, std::size_t first) {
   return map + "\n        . right   X wrong   ? never written\n";
 }
 
+const char* likely_cause(const OclgrindError& error) {
+  const bool is_local = contains(error.what, "local memory");
+  switch (error.kind) {
+    case OclgrindError::Kind::divergence:
+      return "a divergent barrier. Every item of a group must reach it, so it cannot stand in a "
+             "branch or after an early return.";
+    case OclgrindError::Kind::data_race:
+      if (!is_local) {
+        return "a race: two items use one element of a buffer, and one of them writes. Does every "
+               "item do the whole job? Give each element one owner, or use an atomic.";
+      }
+      // No barrier can stand between an expression and itself.
+      return error.places.size() == 2 && error.places[0] == error.places[1]
+                 ? "a race: several items change one element of local memory at once. Give it one "
+                   "owner, or use an atomic."
+                 : "a missing barrier: one item uses local memory while another writes it.";
+    case OclgrindError::Kind::uninitialized:
+      return "a value that was never set. Local memory starts as garbage, and garbage times 0 can "
+             "be NaN.";
+    case OclgrindError::Kind::invalid_access:
+      return is_local ? "an index is out of bounds in local memory, which has room for one group. "
+                        "Is it a global id?"
+                      : "an index is out of bounds: no guard for the extra items or the edges, a "
+                        "wrong offset, or the wrong length for a row.";
+    default:
+      return "";
+  }
+}
+
 }  // namespace
 
 Fault diagnose(const Outcomes& outcomes) {
@@ -181,56 +210,8 @@ Fault diagnose(const Outcomes& outcomes) {
   return fault;
 }
 
-Fault read_oclgrind_log(std::string_view log) {
-  // An error is a heading and the indented lines under it.
-  std::vector<std::string_view> lines = split(trim(log), '\n');
-  // A value that is not set is often the effect of another error, so any other comes first.
-  const auto other = std::ranges::find_if(lines, [](std::string_view line) {
-    return !line.empty() && line[0] != '\t' && !contains(line, "ninitialized") &&
-           !line.starts_with("Oclgrind: ");
-  });
-  if (other != lines.end()) lines.erase(lines.begin(), other);
-  if (lines.empty() || lines[0].empty()) return {};
-  const std::string_view heading = lines[0];
-  std::string details;
-  std::vector<std::string_view> places;
-  for (std::size_t i = 1; i < lines.size() && (lines[i].empty() || lines[i][0] == '\t'); ++i) {
-    if (contains(lines[i], "ntity:") || contains(lines[i], "At line"))
-      details += fmt::format("  {}\n", trim(lines[i]));
-    if (contains(lines[i], "At line")) places.push_back(lines[i]);
-    if (contains(lines[i - 1], "At line")) details += fmt::format("      {}\n", trim(lines[i]));
-  }
-
-  std::string cause;
-  if (contains(heading, "divergence")) {
-    cause =
-        "a divergent barrier. Every item of a group must reach it, so it cannot stand in a branch "
-        "or after an early return.";
-  } else if (contains(heading, "data race") && contains(heading, "local memory")) {
-    // No barrier can stand between an expression and itself.
-    cause = places.size() == 2 && places[0] == places[1]
-                ? "a race: several items change one element of local memory at once. Give it one "
-                  "owner, or use an atomic."
-                : "a missing barrier: one item uses local memory while another writes it.";
-  } else if (contains(heading, "data race")) {
-    cause =
-        "a race: two items use one element of a buffer, and one of them writes. Does every item do "
-        "the whole job? Give each element one owner, or use an atomic.";
-  } else if (contains(heading, "ninitialized")) {
-    cause =
-        "a value that was never set. Local memory starts as garbage, and garbage times 0 can be "
-        "NaN.";
-  } else if (contains(heading, "local memory")) {
-    cause =
-        "an index is out of bounds in local memory, which has room for one group. Is it a global "
-        "id?";
-  } else if (contains(heading, "Invalid") || contains(heading, "exceeds")) {
-    cause =
-        "an index is out of bounds: no guard for the extra items or the edges, a wrong offset, or "
-        "the wrong length for a row.";
-  }
-  return {fmt::format("Oclgrind found: {}", heading.substr(0, heading.find(" address"))), details,
-          cause};
+Fault diagnose(const OclgrindError& error) {
+  return {"Oclgrind found: " + error.what, error.details, likely_cause(error)};
 }
 
 }  // namespace cltour::exercise

@@ -101,6 +101,11 @@ struct Exercise {
   std::string file_name() const { return name + (subject == Subject::host ? ".cpp" : ".cl"); }
 };
 
+/// Has the folders start and solutions, as kernels/exercises has for the kernels.
+inline std::filesystem::path host_programs() {
+  return data_folder("tools/exercise/programs");
+}
+
 /// In order.
 inline std::vector<Exercise>& all_exercises() {
   static std::vector<Exercise> exercises;
@@ -114,6 +119,13 @@ struct Registration {
     std::ranges::sort(all_exercises(), {}, &Exercise::number);
   }
 };
+
+/// Builds other source with the context and options of the reader's program.
+inline cl::Program build_like(const cl::Program& answer, const std::string& source) {
+  cl::Program program(answer.getInfo<CL_PROGRAM_CONTEXT>(), source);
+  program.build(answer.getBuildInfo<CL_PROGRAM_BUILD_OPTIONS>()[0].second.c_str());
+  return program;
+}
 
 inline Expected exactly(double value) {
   return {value};

@@ -12,7 +12,7 @@ namespace {
 struct Child {
   ProcessResult process;
   Json result = Json::object();
-  std::string log;  // Oclgrind's.
+  std::vector<OclgrindError> errors;
 
   std::string text(const char* key) const { return result.value(key, ""); }
   bool finished() const { return process.exit_code == 0; }
@@ -56,7 +56,8 @@ Child run_on_oclgrind(const Exercise& exercise, Submission submission) try {
   }
   submission.device = "Oclgrind";
   Child child = run_child(exercise, submission, oclgrind);
-  if (std::filesystem::exists(log_file)) child.log = read_bytes(log_file, 256);
+  if (std::filesystem::exists(log_file))
+    child.errors = parse_oclgrind_log(read_bytes(log_file, 256));
   return child;
 } catch (const Error&) {
   return {};  // It has not finished, so the verdict says what was not checked.
@@ -83,16 +84,28 @@ Fault fault_on_device(const Child& child) {
       true};
 }
 
+// A value that is not set is often the effect of another error, so any other comes first.
+const OclgrindError* first_cause(const std::vector<OclgrindError>& errors) {
+  for (const OclgrindError& error : errors) {
+    if (error.kind != OclgrindError::Kind::uninitialized &&
+        error.kind != OclgrindError::Kind::too_many)
+      return &error;
+  }
+  return errors.empty() ? nullptr : errors.data();
+}
+
 // For a kernel that Oclgrind finds right in its own order. What this run finds replaces what the
 // device showed, which was luck.
 void check_atomics(const Exercise& exercise, Submission submission, Grade& grade) {
   submission.interleaves = true;
   const Child child = run_on_oclgrind(exercise, submission);
-  if (child.finished() && contains(child.log, "Encountered trap")) {
+  const auto stop = std::ranges::find_if(child.errors, &OclgrindError::ends_launch);
+  const bool was_stopped = stop != child.errors.end();
+  if (child.finished() && was_stopped && stop->kind == OclgrindError::Kind::trap) {
     grade.fault = {"when the work-items take turns at each atomic, it never ends", "",
                    "a loop waits for a value that another item has changed for good. After a "
                    "failed atomic_cmpxchg, try again with the value that it returned."};
-  } else if (!child.finished() || contains(child.log, "FATAL")) {
+  } else if (!child.finished() || was_stopped) {
     grade.not_checked +=
         "updates that take two atomics, because Oclgrind could not finish this kernel";
   } else if (!child.text("what").empty()) {
@@ -133,29 +146,31 @@ Grade grade_kernel(const Exercise& exercise, const Submission& submission) {
   if (!child.result.contains("ran") && result.fault.what.empty())
     result.device = "Oclgrind alone, not on " + result.device;
   if (!is_installed("oclgrind")) {
-    result.not_checked += unseen + "Oclgrind is not installed (sudo apt install oclgrind)";
+    result.not_checked += unseen + no_oclgrind;
     return result;
   }
   Fault& fault = result.fault;
-  const Fault seen = read_oclgrind_log(simulated.log);
-  const bool gave_up = contains(seen.what, "FATAL") || (seen.what.empty() && !simulated.finished());
+  const OclgrindError* error = first_cause(simulated.errors);
+  const Fault seen = error ? diagnose(*error) : Fault{};
+  const bool gave_up = error ? error->ends_launch() : !simulated.finished();
   if (gave_up) {
     result.not_checked += unseen + "Oclgrind could not finish this kernel";
   } else if (fault.what.empty()) {
     fault = seen;
-    if (seen.what.empty() && !simulated.text("what").empty()) {
+    if (!error && !simulated.text("what").empty()) {
       fault = simulated.fault();
       fault.what = (result.ran_every_size ? "it is right on this device only. On Oclgrind, "
                                           : "on Oclgrind, ") +
                    fault.what;
     }
-  } else if (!seen.what.empty()) {
+  } else if (error) {
     fault.details += seen.what + '\n' + seen.details;
     // After a divergent barrier anything can happen, so the pattern of the results means nothing.
-    if ((fault.cause_is_guess && !seen.cause.empty()) || contains(seen.what, "divergence"))
+    if ((fault.cause_is_guess && !seen.cause.empty()) ||
+        error->kind == OclgrindError::Kind::divergence)
       fault.cause = seen.cause;
   }
-  const bool passed_simulation = !gave_up && seen.what.empty() && simulated.text("what").empty();
+  const bool passed_simulation = !gave_up && !error && simulated.text("what").empty();
   if (passed_simulation &&
       may_use_atomics(decode_text(read_bytes(submission.file, 16), submission.file)))
     check_atomics(exercise, submission, result);

@@ -90,9 +90,9 @@ Fault judge_run(const Exercise& exercise, const HostRun& run) {
 // A launch that is too large for its buffers may go unpunished on a real device.
 void check_bounds(const Exercise& exercise, const std::filesystem::path& program,
                   std::size_t time_limit_s, Grade& grade) {
-  const std::string unseen = "whether the kernel stays inside its buffers, because Oclgrind ";
+  const std::string unseen = "whether the kernel stays inside its buffers, because ";
   if (!is_installed("oclgrind")) {
-    grade.not_checked = unseen + "is not installed (sudo apt install oclgrind)";
+    grade.not_checked = unseen + no_oclgrind;
     return;
   }
   const HostRun run =
@@ -108,7 +108,7 @@ void check_bounds(const Exercise& exercise, const std::filesystem::path& program
     return;
   }
   if (!run.results && grade.fault.what.empty())
-    grade.not_checked = unseen + "could not finish this program";
+    grade.not_checked = unseen + "Oclgrind could not finish this program";
 }
 
 std::size_t number_of(const cl::Device& device) {
@@ -119,14 +119,13 @@ std::size_t number_of(const cl::Device& device) {
 
 }  // namespace
 
-Grade grade_host(const Exercise& exercise, const Submission& submission,
-                 const std::filesystem::path& given_folder) {
+Grade grade_host(const Exercise& exercise, const Submission& submission) {
   const cl::Device device = select_device(submission.device);
   Grade grade{.device = device_name(device)};
   const TemporaryFolder folder;
   const std::filesystem::path program = folder.path() / exercise.name;
-  const ProcessResult compiler =
-      compile_host_program(submission.file, given_folder / exercise.file_name(), program);
+  const ProcessResult compiler = compile_host_program(
+      submission.file, host_programs() / "start" / exercise.file_name(), program);
   if (compiler.exit_code != 0) {
     grade.fault = {"it does not compile", first_lines(compiler.err) + '\n'};
     return grade;

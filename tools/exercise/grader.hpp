@@ -2,6 +2,7 @@
 #pragma once
 
 #include "exercise.hpp"
+#include "support/verify/oclgrind_log.hpp"
 
 namespace cltour::exercise {
 
@@ -42,7 +43,7 @@ constexpr std::size_t overhead_limit_s = 300;
 Outcome run_case(const Case& test, const cl::CommandQueue& queue, cl::Kernel& kernel, bool margins);
 Fault check_signature(const Exercise& exercise, const cl::Kernel& kernel);
 /// Leaves garbage in the device's local memory, where a fresh process would often find zeros.
-void spoil_local_memory(const cl::CommandQueue& queue);
+void poison_local_memory(const cl::CommandQueue& queue);
 constexpr std::string_view unset_local_memory =
     "local memory that was never set. It starts as garbage, even if only atomics touch it.";
 Fault diagnose(const std::vector<Outcome>& outcomes);
@@ -52,8 +53,7 @@ void grade_here(const Exercise& exercise, const Submission& submission,
 
 // In the parent.
 
-/// The first error in Oclgrind's log.
-Fault read_oclgrind_log(std::string_view log);
+Fault diagnose(const OclgrindError& error);
 
 struct Grade {
   Fault fault;
@@ -63,9 +63,9 @@ struct Grade {
   bool ran_every_size = true;
 };
 Grade grade_kernel(const Exercise& exercise, const Submission& submission);
-/// `given_folder` has given.hpp, and the starting programs.
-Grade grade_host(const Exercise& exercise, const Submission& submission,
-                 const std::filesystem::path& given_folder);
+Grade grade_host(const Exercise& exercise, const Submission& submission);
+
+constexpr const char* no_oclgrind = "Oclgrind is not installed (sudo apt install oclgrind)";
 
 /// The start of what the reader's code printed.
 std::string first_lines(std::string_view text);

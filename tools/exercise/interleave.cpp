@@ -8,9 +8,10 @@
 namespace cltour::exercise {
 namespace {
 
-// This leans on two habits of Oclgrind. It runs each item of a group as far as its next barrier,
-// and then goes round again even if some have ended, so a barrier is a way to yield. And it keeps
-// constants in global memory, which gives OpenCL C 1.2 a variable that every function can reach.
+// This relies on two things that Oclgrind does. It runs each item of a group as far as its next
+// barrier, and then goes round again even if some have ended, so a barrier is a way to yield. And
+// it keeps constants in global memory, which gives OpenCL C 1.2 a variable that every function can
+// reach.
 constexpr const char* scheduler_source = R"(
 typedef struct {
   uint round, round_of_item[256];
@@ -67,7 +68,7 @@ CLTOUR_AFTER(int) CLTOUR_AFTER(uint) CLTOUR_AFTER(long) CLTOUR_AFTER(ulong) CLTO
 
 // Oclgrind's local memory starts as zeros. It numbers the arrays in an address's top 16 bits, and
 // ignores a store past the end of one.
-void cltour_spoil_local_memory(uint garbage) {
+void cltour_poison_local_memory(uint garbage) {
   for (size_t array = 1; array <= 16; ++array) {
     volatile local uint* words = (volatile local uint*)(array << 48);
     for (uint i = 0; i < 4096; ++i) {
@@ -93,7 +94,7 @@ constexpr const char* launch_source = R"(
 {1}
 kernel void cltour_interleaved({2}) {{
   cltour_wait_for_turn();
-  if (get_local_id(0) + get_local_id(1) == 0) cltour_spoil_local_memory({4}u);
+  if (get_local_id(0) + get_local_id(1) == 0) cltour_poison_local_memory({4}u);
   cltour_interleaved_answer({3});
   ++CLTOUR_OURS.ended;
 }}
@@ -132,9 +133,7 @@ cl::Kernel interleaved_kernel(const Exercise& exercise, const cl::Program& progr
   }
   source += fmt::format(launch_source, exercise.name, program.getInfo<CL_PROGRAM_SOURCE>(),
                         join(parameters, ", "), join(names, ", "), poison_bits);
-  const cl::Program interleaved(program.getInfo<CL_PROGRAM_CONTEXT>(), source);
-  interleaved.build(program.getBuildInfo<CL_PROGRAM_BUILD_OPTIONS>()[0].second.c_str());
-  return {interleaved, "cltour_interleaved"};
+  return {build_like(program, source), "cltour_interleaved"};
 }
 
 }  // namespace cltour::exercise

@@ -39,8 +39,16 @@ const Exercise& exercise_named(const std::string& name, const Workspace& workspa
   throw bad_input("there is no exercise named '{}'. Choose one of: {}", name, join(names, ", "));
 }
 
+// `version` is "start" or "solutions".
+std::filesystem::path shipped_file(const Exercise& exercise, const char* version,
+                                   const Options& options) {
+  const std::string name = fmt::format("{}/{}", version, exercise.file_name());
+  return exercise.subject == Subject::host ? host_programs() / name
+                                           : options.kernel("exercises/" + name);
+}
+
 std::string solution_of(const Exercise& exercise, const Options& options) {
-  return options.kernel("exercises/solutions/" + exercise.file_name());
+  return shipped_file(exercise, "solutions", options);
 }
 
 int list(const Workspace& workspace) {
@@ -69,7 +77,10 @@ int list(const Workspace& workspace) {
 
 int init(const Options& options) {
   if (options.name.empty()) throw bad_input("name a folder: cltour-exercise init DIR");
-  const std::size_t copied = Workspace::init(options.name, options.kernel("exercises/start"));
+  std::vector<std::filesystem::path> starting_files;
+  for (const Exercise& exercise : all_exercises())
+    starting_files.push_back(shipped_file(exercise, "start", options));
+  const std::size_t copied = Workspace::init(options.name, starting_files);
   say("Copied {} starting files to {}, and kept {} that were there.", copied, options.name,
       all_exercises().size() - copied);
   say("Go there, run cltour-exercise watch, and edit {}.cl.", all_exercises().front().name);
@@ -98,8 +109,8 @@ int check(const Exercise& exercise, const std::filesystem::path& file, const Wor
   const std::string source = read_bytes(file, 16);
   const Submission submission = submission_of(exercise, file, options);
   const bool is_host = exercise.subject == Subject::host;
-  const Grade result = is_host ? grade_host(exercise, submission, options.kernel("exercises/start"))
-                               : grade_kernel(exercise, submission);
+  const Grade result =
+      is_host ? grade_host(exercise, submission) : grade_kernel(exercise, submission);
   const Fault& fault = result.fault;
   const bool right = fault.what.empty();
   if (right) workspace.mark_solved(exercise, source);
@@ -111,12 +122,12 @@ int check(const Exercise& exercise, const std::filesystem::path& file, const Wor
   if (!fault.cause.empty()) write_text("\n" + wrap(fault.cause, "Likely cause: "));
   if (!result.not_checked.empty()) write_text("\n" + wrap(result.not_checked, "Not checked: "));
   if (right) say("Compare yours with {}", solution_of(exercise, options));
-  const std::string praise =
+  const std::string success =
       exercise.name +
       (result.ran_every_size ? fmt::format(" is right for all {} sizes", exercise.sizes.size())
                              : " is right for the sizes that could be run") +
       (result.not_checked.empty() ? "" : ", but not everything was checked");
-  const Verdict verdict{right, right ? praise : fault.what, result.not_checked.empty()};
+  const Verdict verdict{right, right ? success : fault.what, result.not_checked.empty()};
   return conclude(verdict, {{"exercise", exercise.name},
                             {"device", result.device},
                             {"details", fault.details},

@@ -9,9 +9,9 @@ namespace {
 using Bytes = std::vector<unsigned char>;
 
 // Data in the middle of a buffer that is otherwise full of sentinels.
-class Guarded {
+class GuardedBuffer {
  public:
-  Guarded(const cl::Context& context, const Bytes& data, std::uint32_t sentinel, bool margins)
+  GuardedBuffer(const cl::Context& context, const Bytes& data, std::uint32_t sentinel, bool margins)
       : margin_(margins ? 1 << 18 : 0), size_(data.size()) {
     before_ = Input(std::vector<std::uint32_t>(divide_up(2 * margin_ + size_, 4), sentinel)).bytes;
     before_.resize(2 * margin_ + size_);
@@ -88,15 +88,15 @@ void judge_output(Words words, const Output& output, Outcome& outcome) {
 
 }  // namespace
 
-void spoil_local_memory(const cl::CommandQueue& queue) {
+void poison_local_memory(const cl::CommandQueue& queue) {
   constexpr cl_uint count = 4096;  // 16 KiB, which every device has.
   static cl::Kernel* const kernel = [&] {
     const cl::Program program(queue.getInfo<CL_QUEUE_CONTEXT>(), R"(
-      kernel void spoil(volatile local uint* memory, uint count, uint garbage) {
+      kernel void poison(volatile local uint* memory, uint count, uint garbage) {
         for (uint i = 0; i < count; ++i) memory[i] = garbage;
       })");
     program.build("");
-    return new cl::Kernel(program, "spoil");
+    return new cl::Kernel(program, "poison");
   }();
   set_args(*kernel, cl::Local(count * sizeof(cl_uint)), count, poison_bits);
   const std::size_t units = queue.getInfo<CL_QUEUE_DEVICE>().getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
@@ -107,7 +107,7 @@ void spoil_local_memory(const cl::CommandQueue& queue) {
 Outcome run_case(const Case& test, const cl::CommandQueue& queue, cl::Kernel& kernel,
                  bool margins) {
   const cl::Context context = queue.getInfo<CL_QUEUE_CONTEXT>();
-  std::vector<std::pair<const Argument*, Guarded>> buffers;
+  std::vector<std::pair<const Argument*, GuardedBuffer>> buffers;
   std::vector<cl::Image2D> images;
   cl_uint index = 0;
   for (const Argument& argument : test.arguments) {
@@ -125,8 +125,8 @@ Outcome run_case(const Case& test, const cl::CommandQueue& queue, cl::Kernel& ke
       // The two kinds of sentinel differ, so that copying one onto the other shows.
       const std::uint32_t sentinel =
           std::holds_alternative<Input>(argument) ? poison_bits : unwritten_bits;
-      buffers.emplace_back(&argument,
-                           Guarded(context, first_contents(argument, test), sentinel, margins));
+      buffers.emplace_back(
+          &argument, GuardedBuffer(context, first_contents(argument, test), sentinel, margins));
       kernel.setArg(index++, buffers.back().second.buffer);
     }
   }

@@ -20,21 +20,22 @@ Workspace::Workspace(fs::path folder) : folder_(std::move(folder)), progress_(fo
   if (!fs::exists(progress_)) progress_ = user_folder("XDG_STATE_HOME", ".local/state");
 }
 
-std::size_t Workspace::init(const fs::path& folder, const fs::path& starting_files) {
+std::size_t Workspace::init(const fs::path& folder, const std::vector<fs::path>& starting_files) {
   std::error_code failure;
   fs::create_directories(folder / ".cltour", failure);
   if (failure) {
     throw Error(failure == std::errc::not_a_directory ? Failure::bad_input : Failure::system,
                 fmt::format("cannot make the folder {}: {}", folder.string(), failure.message()));
   }
-  const auto copy_if_absent = [&](const std::string& name) {
-    if (fs::exists(fs::symlink_status(folder / name))) return false;
-    replace_file(folder / name, read_bytes(starting_files / name, 1));
+  const auto copy_if_absent = [&](const fs::path& file) {
+    const fs::path copy = folder / file.filename();
+    if (fs::exists(fs::symlink_status(copy))) return false;
+    replace_file(copy, read_bytes(file, 1));
     return true;
   };
   std::size_t copied = 0;
-  for (const Exercise& exercise : all_exercises()) copied += copy_if_absent(exercise.file_name());
-  copy_if_absent("given.hpp");
+  for (const fs::path& file : starting_files) copied += copy_if_absent(file);
+  copy_if_absent(host_programs() / "start/given.hpp");
   return copied;
 }
 

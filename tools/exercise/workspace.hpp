@@ -14,7 +14,7 @@ class Workspace {
   /// Copies the starting files that are not there yet, and the header that the host programs
   /// include. Returns the number of exercises that it copied.
   static std::size_t init(const std::filesystem::path& folder,
-                          const std::filesystem::path& starting_files);
+                          const std::vector<std::filesystem::path>& starting_files);
 
   std::filesystem::path file_of(const Exercise& exercise) const;
   /// What to tell a reader who lacks an exercise's file.

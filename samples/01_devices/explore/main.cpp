@@ -77,6 +77,7 @@ int main(int argc, char** argv) try {
   command_line.common(options, Draws::picture);
   command_line.text("--system-root", "DIR", system_root,
                     "Look for sys, dev and etc here, not in /");
+  command_line.hide("--system-root");  // The tests make up other machines with it.
   command_line.parse(argc, argv);
 
   // PoCL makes everything work, so a GPU can lie idle unnoticed.

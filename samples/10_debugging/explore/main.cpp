@@ -85,8 +85,8 @@ int main(int argc, char** argv) try {
   command_line.common(options, Draws::picture);
   command_line.choice("MISTAKE", options.name, names, "The mistake to make");
   command_line.flag("--fixed", options.fixed, "Run the fixed version");
-  command_line.flag("--in-this-process", options.in_this_process,
-                    "Use no child process, even if it may crash: for Oclgrind or a debugger");
+  command_line.flag("--in-this-process", options.in_this_process, "Make the mistake here");
+  command_line.hide("--in-this-process");
   command_line.parse(argc, argv);
   if (options.fixed && options.name.empty()) {
     throw bad_input("--fixed needs the name of a mistake. Run with no arguments for the list");
