@@ -29,7 +29,6 @@ missing_things() {
   have make || echo "make make"
   have_header CL/opencl.hpp || echo "opencl-clhpp-headers the OpenCL C++ headers (OpenCL-CLHPP)"
   have_loader || echo "ocl-icd-opencl-dev the OpenCL loader (ocl-icd) and its headers"
-  have_header csv.h || echo "libcsv-dev libcsv"
   have_header CLI/CLI.hpp || echo "libcli11-dev CLI11"
   have_header fmt/format.h || echo "libfmt-dev {fmt}"
   have_header nlohmann/json.hpp || echo "nlohmann-json3-dev nlohmann/json"

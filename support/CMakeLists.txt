@@ -10,12 +10,10 @@ target_include_directories(cltour_support PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(cltour_support
   PUBLIC cltour::common fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
   PRIVATE CLI11::CLI11)
-foreach(library csv utf8proc)
-  find_path(${library}_INCLUDE_DIR ${library}.h REQUIRED)
-  find_library(${library}_LIBRARY ${library} REQUIRED)
-  target_include_directories(cltour_support SYSTEM PRIVATE ${${library}_INCLUDE_DIR})
-  target_link_libraries(cltour_support PRIVATE ${${library}_LIBRARY})
-endforeach()
+find_path(utf8proc_INCLUDE_DIR utf8proc.h REQUIRED)
+find_library(utf8proc_LIBRARY utf8proc REQUIRED)
+target_include_directories(cltour_support SYSTEM PRIVATE ${utf8proc_INCLUDE_DIR})
+target_link_libraries(cltour_support PRIVATE ${utf8proc_LIBRARY})
 # CLI11 is slow to compile, and slower to optimize, so one file includes it.
 set_source_files_properties(cli/command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS CLTOUR_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0)

@@ -8,33 +8,25 @@
 namespace cltour {
 namespace {
 
-// --header a, b or both names the files that have a header.
-ReadOptions for_file(ReadOptions options, const std::string& which) {
-  if (options.header == which || options.header == "both") options.header = "yes";
-  if (options.header == "a" || options.header == "b") options.header = "no";
+// `which` is "a" or "b".
+ReadOptions options_for_file(const OperandOptions& given, const std::string& which,
+                             const cl::Device& device) {
+  ReadOptions options{
+      .decimal = which == "b" && !given.decimal_of_b.empty() ? given.decimal_of_b : given.decimal,
+      .header_option = "--header " + which + " (or --header both, if each file has one)",
+      .max_elements = std::min<std::size_t>(
+          device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>() / sizeof(float), max_extent)};
+  if (!given.header.empty()) options.has_header = given.header == which || given.header == "both";
   return options;
 }
 
-// --header yes does not name them. B keeps its first row if the shapes need it, and A keeps its
-// own if B is what called for the option.
-void keep_rows_of_data(MatrixFile& a, MatrixFile& b) {
-  const auto keep_first_row = [](MatrixFile& file) {
-    MatrixFile whole = *file.without_header;
-    if (whole.matrix.rows == file.matrix.rows) return;
-    whole.notes.emplace_back("kept the first row as data (--header both skips it)");
-    file = std::move(whole);
-  };
-  if (a.without_header && b.needs_header) keep_first_row(a);
-  const std::size_t k = a.is_vector ? a.matrix.rows : a.matrix.cols;
-  if (b.without_header && b.without_header->matrix.rows == k) keep_first_row(b);
-}
-
 void check_decimal_suits_both(const MatrixFile& a, const MatrixFile& b) {
-  if (!(a.needs_decimal && b.is_overruled) && !(b.needs_decimal && a.is_overruled)) return;
+  if (!(a.needs_decimal && b.changed_by_decimal) && !(b.needs_decimal && a.changed_by_decimal))
+    return;
   throw bad_input(
       "--decimal comma is ambiguous: one file needs it, and it would change how {}, which looks "
       "like plain CSV, is read. Give --decimal for A and --decimal-b for B",
-      a.is_overruled ? "A" : "B");
+      a.changed_by_decimal ? "A" : "B");
 }
 
 void check_agrees(char flag, std::size_t given, std::size_t in_files) {
@@ -68,11 +60,11 @@ void OperandOptions::add_files_to(CommandLine& command_line) {
   command_line.input("--a", a_file, "Read A from a .npy or text file");
   command_line.input("--b", b_file, "Read B likewise");
   command_line.output("--out", out_file, "Write C as .npy, .csv, .tsv or else plain text");
-  command_line.choice("--decimal", reading.decimal, {"point", "comma"},
+  command_line.choice("--decimal", decimal, {"point", "comma"},
                       "The decimal mark, where a file could have either");
   command_line.choice("--decimal-b", decimal_of_b, {"point", "comma"}, "The same for B alone");
-  command_line.choice("--header", reading.header, {"yes", "no", "a", "b", "both"},
-                      "Whether a first row of numbers names the columns, or in which file");
+  command_line.choice("--header", header, {"a", "b", "both", "no"},
+                      "The file in which a first row of numbers names the columns");
 }
 
 Operands OperandOptions::load(const cl::Device& device, const Shape& defaults) const {
@@ -86,15 +78,11 @@ Operands OperandOptions::load(const cl::Device& device, const Shape& defaults) c
     return random_operands(chosen.m, chosen.k, chosen.n);
   }
 
-  ReadOptions limited = reading;
-  limited.max_elements = std::min<std::size_t>(
-      device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>() / sizeof(float), max_extent);
-  MatrixFile a = read_matrix(a_file, for_file(limited, "a"));
-  limited.rows = a.is_vector ? a.matrix.rows : a.matrix.cols;
-  if (!decimal_of_b.empty()) limited.decimal = decimal_of_b;
-  MatrixFile b = read_matrix(b_file, for_file(limited, "b"));
+  MatrixFile a = read_matrix(a_file, options_for_file(*this, "a", device));
+  ReadOptions for_b = options_for_file(*this, "b", device);
+  for_b.rows = a.is_vector ? a.matrix.rows : a.matrix.cols;
+  MatrixFile b = read_matrix(b_file, for_b);
   if (decimal_of_b.empty()) check_decimal_suits_both(a, b);
-  if (reading.header == "yes") keep_rows_of_data(a, b);
   for (const std::string& remark : a.notes) note(fmt::format("{}: {}", a_file, remark));
   for (const std::string& remark : b.notes) note(fmt::format("{}: {}", b_file, remark));
   if (a.is_vector)

@@ -13,8 +13,8 @@ struct Shape {
 struct OperandOptions {
   Shape shape;  ///< 0 where the user gave none.
   std::string a_file, b_file, out_file;
-  ReadOptions reading;
-  std::string decimal_of_b;
+  std::string decimal, decimal_of_b;
+  std::string header;  ///< The file that has one: "a", "b", "both" or "no".
 
   void add_shape_to(CommandLine& command_line);
   void add_files_to(CommandLine& command_line);

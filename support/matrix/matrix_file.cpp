@@ -26,17 +26,6 @@ MatrixFile naming_the_file(const std::filesystem::path& file, Parse parse) {
   }
 }
 
-MatrixFile parse_both_ways(const std::string& text, ReadOptions options) {
-  MatrixFile file = parse_text_matrix(text, options);
-  if (std::exchange(options.header, "") != "yes") return file;
-  try {
-    file.without_header = std::make_shared<const MatrixFile>(parse_text_matrix(text, options));
-  } catch (const Error&) {
-    file.needs_header = true;
-  }
-  return file;
-}
-
 std::string format_text(const Matrix& matrix, char delimiter) {
   // 1.125 could be thousands, unless another number shows that it is not. 1.1250 cannot.
   const bool may_be_thousands = std::ranges::all_of(matrix.values, [](float value) {
@@ -104,7 +93,7 @@ MatrixFile read_matrix(const std::filesystem::path& file, const ReadOptions& opt
     if (lower_case(file.extension().string()) == ".npy") {
       throw bad_input("it is truncated or not a NumPy array: its signature is missing");
     }
-    return parse_both_ways(decode_text(std::move(bytes), "it"), options);
+    return parse_text_matrix(decode_text(std::move(bytes), "it"), options);
   });
 }
 

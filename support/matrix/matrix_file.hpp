@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <istream>
-#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,8 +17,9 @@ namespace cltour {
 constexpr std::size_t max_text_matrix_mib = 2048;
 
 struct ReadOptions {
-  std::string decimal;  ///< "point" or "comma" settles a file that could be either.
-  std::string header;   ///< "yes" or "no": whether a first row with numbers names the columns.
+  std::string decimal;             ///< "point" or "comma" settles a file that could be either.
+  std::optional<bool> has_header;  ///< Whether a first row with numbers names the columns.
+  std::string header_option = "--header";  ///< How the user says that it does, for messages.
   std::size_t max_elements = max_extent;
   std::size_t rows = 0;  ///< If known: it tells a vector's leading 0 from pandas' column number.
 };
@@ -30,11 +31,7 @@ struct MatrixFile {
   std::string underflow;           ///< The note on the first value that was too small for a float.
 
   /// Whether the file is refused without the option `decimal`, or has another reading without it.
-  bool needs_decimal = false, is_overruled = false;
-
-  /// With a header of "yes": whether the file is refused without it, or else how it then reads.
-  bool needs_header = false;
-  std::shared_ptr<const MatrixFile> without_header;
+  bool needs_decimal = false, changed_by_decimal = false;
 };
 
 /// Tells .npy from text by the contents. Throws an Error with the file, the row and the cause.

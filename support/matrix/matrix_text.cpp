@@ -62,26 +62,24 @@ class TextReader {
   }
 
   // The two questions that only the user can answer.
-  bool header_is_yes(const Row& row, std::string_view doubt) const {
-    if (!options_.header.empty()) return options_.header == "yes";
-    throw bad_input(
-        "row {} is ambiguous: {}. Add --header no to keep it, or --header yes to skip it (--header "
-        "a or b, if only one file has a header)",
-        row.number, doubt);
+  bool ask_has_header(const Row& row, std::string_view ambiguity) const {
+    if (options_.has_header) return *options_.has_header;
+    throw bad_input("row {} is ambiguous: {}. To keep it, add --header no. To skip it, add {}",
+                    row.number, ambiguity, options_.header_option);
   }
 
-  bool decimal_is_comma(const Row& row, std::string_view doubt) {
+  bool ask_is_decimal_comma(const Row& row, std::string_view ambiguity) {
     file_.needs_decimal = true;
     if (!options_.decimal.empty()) return options_.decimal == "comma";
-    throw bad_input("row {} is ambiguous: {}", row.number, doubt);
+    throw bad_input("row {} is ambiguous: {}", row.number, ambiguity);
   }
 
   // A plain CSV file needs no option, but one can still say that its commas are decimal marks.
-  bool comma_overrules_csv() { return file_.is_overruled = options_.decimal == "comma"; }
+  bool comma_overrules_csv() { return file_.changed_by_decimal = options_.decimal == "comma"; }
 
   // 1,2 over 3,4 is a plain CSV file. But 1,05 and 1 000 and 1,2; may each be one number.
   bool is_one_column() {
-    const Row* doubtful = nullptr;
+    const Row* ambiguous = nullptr;
     bool joins = false;
     for (const Row& row : rows_) {
       const Cells parts = cells(row);
@@ -93,15 +91,15 @@ class TextReader {
       const bool is_odd = table_.delimiter == no_break_space ||
                           row.text.find_first_of(";\t") != std::string_view::npos ||
                           parts[0].find_first_of(". '") != std::string::npos;
-      if (!doubtful && (is_padded || is_odd)) doubtful = &row;
+      if (!ambiguous && (is_padded || is_odd)) ambiguous = &row;
       joins = true;
     }
-    if (!doubtful) return joins && table_.delimiter == ',' && comma_overrules_csv();
-    return decimal_is_comma(
-        *doubtful, fmt::format("'{}' may be one number or several. Add --decimal comma for "
-                               "one, or --decimal point for several. A comma marks "
-                               "thousands only in quotes",
-                               shown(*doubtful)));
+    if (!ambiguous) return joins && table_.delimiter == ',' && comma_overrules_csv();
+    return ask_is_decimal_comma(
+        *ambiguous, fmt::format("'{}' may be one number or several. Add --decimal comma for "
+                                "one, or --decimal point for several. A comma marks "
+                                "thousands only in quotes",
+                                shown(*ambiguous)));
   }
 
   // One cell of several words above a wider table is text, even if it starts with a digit.
@@ -129,17 +127,18 @@ class TextReader {
       return is_number(cell) || is_spreadsheet_error(cell);
     };
     // A header may go on with a row of units, such as [1/s].
-    if (header_.number != 0) return options_.header == "yes" && std::ranges::none_of(all, is_value);
+    if (header_.number != 0)
+      return options_.has_header == true && std::ranges::none_of(all, is_value);
 
     // pandas names unnamed columns 0, 1, 2 and so on, after an empty corner if it writes the index.
     const bool has_corner = filled_begin(all) == filled_begin(cells(rows_.back())) + 1;
     std::erase(all, "");
-    if (!counts_from(0, all)) return options_.header == "yes" && !table_.has_names_in_comment;
+    if (!counts_from(0, all)) return options_.has_header == true && !table_.has_names_in_comment;
     const bool is_whole_vector =
         all.size() == 1 && static_cast<std::size_t>(&rows_.back() - &row) + 1 == options_.rows;
     return has_corner ||
            (!is_whole_vector &&
-            header_is_yes(row, fmt::format("'{}' may be data, or column numbers", shown(row))));
+            ask_has_header(row, fmt::format("'{}' may be data, or column numbers", shown(row))));
   }
 
   void skip_title_and_header() {
@@ -158,12 +157,12 @@ class TextReader {
     rows_.erase(rows_.begin(), rows_.begin() + static_cast<std::ptrdiff_t>(skipped));
   }
 
-  std::string_view way_out(const Row& row) const {
+  std::string advice_on(const Row& row) const {
     if (has_comment_mark(row) && !is_spreadsheet_error(cells(row)[0]))
       return ". If the row is a comment, put a space after its mark";
     const bool may_be_header = header_.number == 0 || std::ranges::none_of(cells(row), is_number);
-    return &row == &rows_[0] && may_be_header && options_.header != "yes"
-               ? ". If the first row is a title or header, add --header yes"
+    return &row == &rows_[0] && may_be_header && options_.has_header != true
+               ? ". If the first row is a title or header, add " + options_.header_option
                : "";
   }
 
@@ -175,7 +174,7 @@ class TextReader {
       if (filled_end(all) != end_column_) {
         throw bad_input("row {} has {} columns, but row {} has {}: a cell is missing or extra{}",
                         row.number, filled_end(all), rows_[0].number, end_column_,
-                        way_out(*(&row - 1)));
+                        advice_on(*(&row - 1)));
       }
       first_column_ = std::min(first_column_, filled_begin(all));
     }
@@ -212,30 +211,30 @@ class TextReader {
       while (names[first_column_ + labels].empty()) ++labels;
       if (labels == 1) return 1;
     }
-    return header_is_yes(header_, "the first column under it may be data, or labels") ? labels : 0;
+    return ask_has_header(header_, "the first column under it may be data, or labels") ? labels : 0;
   }
 
   // One cell that has a single reading, such as 0.5 or 1.234,5, settles the file.
   char choose_decimal_mark() {
-    std::pair<Row, std::string> doubtful;
+    std::pair<Row, std::string> ambiguous;
     for (const Row& row : rows_) {
       for (const std::string& cell : values(row)) {
         if (!has_mark(cell)) continue;
         const bool by_point = parse_cell(cell, '.').has_value();
         if (by_point != parse_cell(cell, ',').has_value()) return by_point ? '.' : ',';
-        if (by_point && doubtful.second.empty()) doubtful = {row, cell};
+        if (by_point && ambiguous.second.empty()) ambiguous = {row, cell};
       }
     }
-    const auto& [row, cell] = doubtful;
+    const auto& [row, cell] = ambiguous;
     if (cell.empty()) return '.';
     if (table_.delimiter == ',' && end_column_ > 1 && !contains(row.text, '"' + cell))
       return comma_overrules_csv() ? ',' : '.';
     const bool has_point = contains(cell, ".");
-    const std::string doubt = fmt::format(
+    const std::string ambiguity = fmt::format(
         "'{}' may be a fraction or thousands. Add --decimal {} for a fraction, or --decimal {} for "
         "thousands",
         cell, has_point ? "point" : "comma", has_point ? "comma" : "point");
-    return decimal_is_comma(row, doubt) ? ',' : '.';
+    return ask_is_decimal_comma(row, ambiguity) ? ',' : '.';
   }
 
   void read_numbers(char decimal_mark) {
@@ -253,7 +252,7 @@ class TextReader {
           throw bad_input(
               "row {}, column {}: {}{}", row.number, column,
               cell.empty() ? "the cell is empty" : fmt::format("'{}' {}", shortened(cell), fault),
-              way_out(row));
+              advice_on(row));
         }
         if (cell.find_first_of(decimal_mark == '.' ? ", '" : ". '") != std::string::npos)
           grouped = cell;

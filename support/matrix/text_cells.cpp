@@ -1,6 +1,5 @@
 #include "support/matrix/text_cells.hpp"
 
-#include <csv.h>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -31,6 +30,43 @@ bool is_filled(const std::string& cell) {
   return !cell.empty();
 }
 
+// Takes the character off the text, if that starts with it.
+bool consume(std::string_view& text, char c) {
+  if (!text.starts_with(c)) return false;
+  text.remove_prefix(1);
+  return true;
+}
+
+std::string_view after_padding(std::string_view text, char delimiter) {
+  while (!text.starts_with(delimiter) && (consume(text, ' ') || consume(text, '\t'))) continue;
+  return text;
+}
+
+// Takes a cell off the line, and leaves the delimiter. A cell in quotes may hold delimiters, and
+// quotes too: those should be doubled, but only one at the cell's end closes it.
+std::string take_cell(std::string_view& line, char delimiter) {
+  line = after_padding(line, delimiter);
+  std::string cell;
+  if (!consume(line, '"')) {
+    cell = line.substr(0, line.find(delimiter));
+    line.remove_prefix(cell.size());
+    return cell;
+  }
+  while (!line.empty()) {
+    const char c = line[0];
+    line.remove_prefix(1);
+    if (c == '"' && !consume(line, '"')) {
+      const std::string_view next = after_padding(line, delimiter);
+      if (next.empty() || next[0] == delimiter) {
+        line = next;
+        break;
+      }
+    }
+    cell += c;
+  }
+  return cell;
+}
+
 }  // namespace
 
 Cells split_cells(std::string_view line, char delimiter) {
@@ -38,18 +74,14 @@ Cells split_cells(std::string_view line, char delimiter) {
   if (delimiter == no_break_space) std::ranges::replace(text, std::exchange(delimiter, ' '), ' ');
   if (delimiter == ' ') std::ranges::replace(text, '\t', ' ');
   Cells cells;
-  const auto add = [](void* data, std::size_t size, void* all) {
-    std::string_view cell = trim({static_cast<const char*>(data), size});
+  std::string_view rest = text;
+  do {
+    const std::string whole = take_cell(rest, delimiter);
+    std::string_view cell = trim(whole);
     if (cell.size() > 1 && cell[0] == '\'' && cell.back() == '\'')
       cell = cell.substr(1, cell.size() - 2);
-    static_cast<Cells*>(all)->emplace_back(cell);
-  };
-  csv_parser parser{};
-  csv_init(&parser, 0);
-  csv_set_delim(&parser, delimiter);
-  csv_parse(&parser, text.data(), text.size(), add, nullptr, &cells);
-  csv_fini(&parser, add, nullptr, &cells);
-  csv_free(&parser);
+    cells.emplace_back(cell);
+  } while (consume(rest, delimiter));
   if (delimiter == ' ') std::erase(cells, "");
   for (std::string& cell : cells) std::ranges::replace(cell, no_break_space, ' ');
   if (cells.empty()) cells.emplace_back();

@@ -20,7 +20,7 @@ bool is_empty(std::string_view row) {
   return row.find_first_not_of(" \t,;\"") > row.size() && !has_open_quote(row) && row != "\"\"";
 }
 
-// Of those that split the lowest row that can be split, the one that spoils the fewest numbers.
+// Of those that split the lowest row that can be split, the one that breaks the fewest numbers.
 char choose_delimiter(const std::vector<Row>& rows) {
   auto last = rows | std::views::reverse | std::views::filter(std::not_fn(has_comment_mark)) |
               std::views::take(20);
@@ -29,12 +29,12 @@ char choose_delimiter(const std::vector<Row>& rows) {
   for (const Row& lowest : last) {
     for (const char candidate : {'\t', ';', ',', ' ', no_break_space}) {
       if (split_cells(without_row_end(trim(lowest.text)), candidate).size() < 2) continue;
-      std::size_t spoilt = 0;
+      std::size_t broken = 0;
       for (const Row& row : last) {
         for (const std::string& cell : split_cells(row.text, candidate))
-          spoilt += is_meant_as_number(cell) && !is_number(cell) ? 1 : 0;
+          broken += is_meant_as_number(cell) && !is_number(cell) ? 1 : 0;
       }
-      if (spoilt < fewest) best = candidate, fewest = spoilt;
+      if (broken < fewest) best = candidate, fewest = broken;
     }
     if (best != '\n') break;
   }

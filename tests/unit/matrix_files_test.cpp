@@ -3,6 +3,7 @@
 
 #include "sandbox.hpp"
 #include "support/matrix/matrix_file.hpp"
+#include "support/matrix/text_cells.hpp"
 
 namespace {
 
@@ -92,6 +93,13 @@ TEST_F(MatrixFiles, TextIsReadAsProgramsSaveIt) {
             (std::vector<float>{1, 2}));
 }
 
+TEST(TextCells, QuotesMayHoldDelimitersAndQuotes) {
+  EXPECT_EQ(split_cells(R"( "a,b" ,"say ""hi""","5" wide",x"y,,"open, still)", ','),
+            (Cells{"a,b", "say \"hi\"", "5\" wide", "x\"y", "", "open, still"}));
+  EXPECT_EQ(split_cells("\t\"a\"\t", '\t'), (Cells{"", "a", ""}));
+  EXPECT_EQ(split_cells("\"a b\"  c", ' '), (Cells{"a b", "c"}));
+}
+
 TEST_F(MatrixFiles, ArraysOfAnyRealTypeAndOrderAreRead) {
   for (const std::string& bytes :
        {npy("<f4", "(2, 2)", raw<float>({1, 2, 3, 4})),
@@ -128,14 +136,14 @@ TEST_F(MatrixFiles, BadOnesAreRefusedWithTheRowAndCause) {
            {"1,2\n#ODD,4\n5,6\n", "row 2, column 1"},
            {"#DIV/0!\n2\n", "row 1, column 1"},
            {"####,####\n3,4\n", "row 1, column 1"},
-           {"1月,2月\n1,2\n", "--header yes"},
+           {"1月,2月\n1,2\n", "add --header a"},
            {"€1,€2\n3,4\n", "row 1, column 1"},
            {"<1,≈2\n3,4\n", "row 1, column 1"},
            {"１,２\n3,4\n", "row 1, column 1"},
            {"1 kg,2 kg\n3,4\n", "row 1, column 1"},
-           {"x,y,3\n1,2,3,4\n", "--header yes"},
+           {"x,y,3\n1,2,3,4\n", "add --header a"},
            {"R$ 5,R$ 6\n3,4\n", "row 1, column 1"},
-           {"1.5 kg,\n3,4\n", "--header yes"},
+           {"1.5 kg,\n3,4\n", "add --header a"},
            {"1,2\n#N/A,\n3,4\n", "row 2"},
            {"1,2\n#5,6\n3,4\n", "a space after its mark"},
            {"# name: A\n1\n# name: B\n2\n", "row 3"},
@@ -187,14 +195,14 @@ TEST_F(MatrixFiles, HeaderChoosesBetweenTwoReadingsAndIsNeeded) {
                 {"x\ty\n2019\t5\t6\n", {2019, 5, 6}, {5, 6}},
                 {"index,density\n1.5,2\n", {1.5, 2}, {2}},
                 {",,x\n1,2,3\n", {1, 2, 3}, {3}}}) {
-    EXPECT_TRUE(contains(refusal(text), "--header no to keep it, or --header yes")) << text;
-    EXPECT_EQ(load(text, {.header = "no"}).matrix.values, kept) << text;
-    EXPECT_EQ(load(text, {.header = "yes"}).matrix.values, skipped) << text;
+    EXPECT_TRUE(contains(refusal(text), "--header no. To skip it, add --header a")) << text;
+    EXPECT_EQ(load(text, {.has_header = false}).matrix.values, kept) << text;
+    EXPECT_EQ(load(text, {.has_header = true}).matrix.values, skipped) << text;
   }
   for (const std::string top : {"2023,2024\n", "1月,2月\n", "Sales\n2023,2024\n", "x,y\n",
                                 "Run,7\nx,y\n", "# x,y\n", "t,f\n[s],[1/s]\n", ""}) {
     const std::string rows = top.empty() ? "Run 7 of 9\n1 2\n3 4\n" : top + "1,2\n3,4\n";
-    EXPECT_EQ(load(rows, {.header = "yes"}).matrix.values, (Floats{1, 2, 3, 4})) << rows;
+    EXPECT_EQ(load(rows, {.has_header = true}).matrix.values, (Floats{1, 2, 3, 4})) << rows;
   }
 }
 
@@ -216,10 +224,10 @@ TEST_F(MatrixFiles, OnlyAFileWithAHeaderLosesItsFirstRow) {
   write("vector", "0\n5\n");
   write("pandas", "0,1\n1,2\n3,4\n");
   for (const auto& [options, product] : std::vector<std::pair<std::string, std::string>>{
-           {"--a years --b plain --header yes", "1.0,4.0\n3.0,8.0\n"},
-           {"--a years --b years --header yes", "7.0,10.0\n15.0,22.0\n"},
+           {"--a years --b plain --header a", "1.0,4.0\n3.0,8.0\n"},
+           {"--a years --b years --header both", "7.0,10.0\n15.0,22.0\n"},
            {"--a years --b pandas --header both", "7.0,10.0\n15.0,22.0\n"},
-           {"--a plain --b pandas --header yes", "1.0,2.0\n6.0,8.0\n"},
+           {"--a plain --b pandas --header b", "1.0,2.0\n6.0,8.0\n"},
            {"--a years --b swap --header a", "2.0,1.0\n4.0,3.0\n"},
            {"--a swap --b pandas --header b", "3.0,4.0\n1.0,2.0\n"},
            {"--a plain --b vector", "0.0\n10.0\n"},
@@ -227,6 +235,8 @@ TEST_F(MatrixFiles, OnlyAFileWithAHeaderLosesItsFirstRow) {
     expect("cltour-matmul --out c.csv " + options, 0);
     EXPECT_EQ(read("c.csv"), product) << options;
   }
+  expect("cltour-matmul --a plain --b pandas", 2, {"add --header b"});
+  expect("cltour-matmul --a plain --b pandas --header yes", 2, {"a, b, both, no"});
 }
 
 TEST_F(MatrixFiles, ThousandsAreReadAsEachCountryWritesThem) {

@@ -42,7 +42,7 @@ const Registration transpose_exercise({
 Case tiled_transpose_case(const Size& size) {
   Case test = transpose_case(size);
   test.local = {tile_width, tile_width};
-  test.arguments.emplace_back(LocalFloats{tile_room / product(test.local)});
+  test.arguments.emplace_back(LocalFloats{tile_capacity / product(test.local)});
   test.owner = [rows = size[0]](std::size_t at) {
     return "work-group " + format_position({at / rows / tile_width, at % rows / tile_width});
   };
