@@ -55,10 +55,11 @@ std::optional<RawDiagnostic> parse_log_line(std::string_view text) {
   return std::nullopt;
 }
 
-// The text that we handed over, as opposed to the runtime's own headers and command line.
-bool is_our_text(std::string_view file) {
+// The driver saw only text, so it makes up a name for it: <kernel>, input.cl, 1, tempfile_a7.cl.
+bool names_main_text(std::string_view file) {
   if (file.starts_with('<')) return contains("<kernel> <source> <stdin> <text>", file);
-  return !file.ends_with(".h");
+  const std::string_view name = file.substr(file.find_last_of("/\\") + 1);
+  return name == "input.cl" || name.starts_with("tempfile") || !contains(name, ".");
 }
 
 bool is_caret_line(std::string_view line) {
@@ -86,19 +87,14 @@ std::string excerpt(std::string_view line, std::size_t offset) {
 }
 
 void add_diagnostic(const RawDiagnostic& raw, const SourceFile& file, Build& build) {
-  const std::size_t number = std::clamp<std::size_t>(raw.line, 1, file.lines.size());
-  std::string line = file.lines[number - 1];
-  const std::string saved = number <= file.saved_lines.size() ? file.saved_lines[number - 1] : line;
-  const std::size_t same = std::ranges::mismatch(line, saved).in1 - line.begin();
-  const bool has_unknown_character = same < saved.size() && is_beyond_ascii(saved[same]);
-  if (has_unknown_character) line = saved;
+  const std::size_t number = std::clamp<std::size_t>(raw.line, 1, file.saved_lines.size());
+  std::string line = file.saved_lines[number - 1];
+  // One pasted character causes several errors, none of which names it.
+  const OddCharacter odd = raw.severity == "note" || trim(line).starts_with('#')
+                               ? OddCharacter{}
+                               : find_odd_character(line);
   if (!is_utf8(line)) std::ranges::replace_if(line, is_beyond_ascii, '?');
 
-  // One pasted character causes several errors, none of which names it.
-  LookAlike odd =
-      raw.severity == "note" || trim(line).starts_with('#') ? LookAlike{} : find_look_alike(line);
-  if (has_unknown_character && raw.severity == "error")
-    odd = {same, "this character is not ASCII: retype it"};
   const std::size_t offset = std::min(
       odd.message.empty() ? std::max<std::size_t>(raw.column, 1) - 1 : odd.offset, line.size());
   const std::string_view before = std::string_view(line).substr(0, offset);
@@ -115,11 +111,11 @@ void add_diagnostic(const RawDiagnostic& raw, const SourceFile& file, Build& bui
   build.diagnostics.push_back(found);
 }
 
-void tell_conversion(const SourceFile& file, Build& build) {
-  if (file.conversion.empty()) return;
+void warn_of_conversion(const SourceFile& file, Build& build) {
+  if (file.remedy.empty()) return;
   const std::string message =
-      "this file was converted for the driver. To build it in your own program, " + file.conversion;
-  add_diagnostic({"warning", "", file.converted_line + 1, 1, message}, file, build);
+      "this file was converted for the driver. To build it in your own program, " + file.remedy;
+  add_diagnostic({"warning", "", file.converted_line, 1, message}, file, build);
 }
 
 }  // namespace
@@ -128,11 +124,11 @@ void map_build_log(const Source& source, bool has_prelude, Build& build) {
   const std::vector<std::string_view> lines = split(build.raw_log, '\n');
   for (std::size_t i = 0; i < lines.size(); ++i) {
     std::optional<RawDiagnostic> raw = parse_log_line(lines[i]);
-    const SourceFile* header = raw ? source.header_named(std::string(raw->file)) : nullptr;
+    const SourceFile* header = raw ? source.header_named(raw->file) : nullptr;
     const SourceFile& file = header ? *header : source.main;
-    const bool renumbered =
-        raw && raw->line > file.lines.size() + 2 && contains(file.text, "#line");
-    if (!raw || renumbered || (!header && !is_our_text(raw->file))) {
+    // Some logs obey a #line and some do not, so after one we cannot tell which line is meant.
+    if (!raw || !(header || names_main_text(raw->file)) ||
+        std::ranges::any_of(file.lines, is_line_directive)) {
       if (!trim(lines[i]).empty() && !lines[i].starts_with("In file included from "))
         build.log.append(lines[i]) += '\n';
       continue;
@@ -146,8 +142,8 @@ void map_build_log(const Source& source, bool has_prelude, Build& build) {
       if (i + 1 < lines.size() && lines[i + 1].starts_with(' ')) ++i;
     }
   }
-  tell_conversion(source.main, build);
-  for (const auto& [path, header] : source.headers) tell_conversion(header, build);
+  warn_of_conversion(source.main, build);
+  for (const auto& [path, header] : source.headers) warn_of_conversion(header.file, build);
 }
 
 }  // namespace cltour

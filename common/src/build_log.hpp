@@ -1,4 +1,4 @@
-// Step 4 of building a program: the runtime's log, mapped back to the author's files.
+// The runtime's log, mapped back to the author's files.
 #pragma once
 
 #include "cltour/program.hpp"

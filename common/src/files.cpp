@@ -1,4 +1,3 @@
-// Step 1 of building a program.
 #include "cltour/files.hpp"
 
 #include <fmt/format.h>
@@ -39,7 +38,7 @@ void use_unix_line_ends(std::string& text) {
 }  // namespace
 
 std::string read_bytes(const std::filesystem::path& file, std::size_t max_mib) {
-  const std::filesystem::path path = mended(file);
+  const std::filesystem::path path = as_utf8_path(file);
   const auto refusal = [&path](std::string_view cause) {
     return Error(Failure::bad_input, fmt::format("cannot read {}: {}", path.string(), cause));
   };

@@ -41,45 +41,14 @@ bool is_utf8(std::string_view text) {
   });
 }
 
-// In GBK and Shift-JIS, the second byte of a character can be that of a backslash.
-std::string pass_over_unknown_bytes(std::string_view text) {
-  std::string result;
-  std::string_view closer;  // What ends the comment or the literal that we are in.
-  for (std::string_view taken; !text.empty(); text.remove_prefix(taken.size())) {
-    const bool unknown = is_beyond_ascii(text[0]);
-    const bool in_literal = closer == "\"" || closer == "'";
-    const bool is_mark = text.starts_with("*/")
-                             ? closer == "*/"
-                             : closer.empty() && (text.starts_with("//") || text.starts_with("/*"));
-    const bool is_pair =
-        unknown ? text.size() > 1 && (text[1] == '\\' || (in_literal && is_beyond_ascii(text[1])))
-                : text[0] == '\\';
-    taken = text.substr(0, is_mark || (is_pair && !closer.empty()) ? 2 : 1);
-    if (unknown && closer.empty()) {  // It may be part of a name, so make it one.
-      result += fmt::format("_{:02X}", static_cast<unsigned char>(text[0]));
-    } else if (unknown && taken.ends_with('\\') &&
-               (in_literal || trim(text.substr(2, text.find('\n') - 2)).empty())) {
-      result.append(taken).append(in_literal ? "\\" : ".");
-    } else {
-      result += taken;
-    }
-    if (closer.empty()) {
-      closer = taken == "//"                   ? "\n"
-               : taken == "/*"                 ? "*/"
-               : taken == "\"" || taken == "'" ? taken
-                                               : "";
-    } else if (taken == closer || (in_literal && taken == "\n")) {
-      closer = "";
-    }
-  }
-  return result;
-}
-
-LookAlike find_look_alike(std::string_view line) {
+OddCharacter find_odd_character(std::string_view line) {
   line = line.substr(0, std::min(line.find("//"), line.find("/*")));
+  const bool utf8 = is_utf8(line);
   bool quoted = false;
   for (std::size_t i = 0, bytes = 1; i < line.size(); i += std::exchange(bytes, 1)) {
     quoted = quoted != (line[i] == '"');
+    if (!utf8 && !quoted && is_beyond_ascii(line[i]))
+      return {i, "this character is not ASCII: retype it, or save the file as UTF-8"};
     while (i + bytes < line.size() && is_continuation_byte(line[i + bytes])) ++bytes;
     const std::uint32_t c =
         quoted || bytes == 1 ? 0 : code_points(line.substr(i, bytes)).c_str()[0];

@@ -12,15 +12,12 @@ inline bool is_beyond_ascii(char c) {
 
 bool is_utf8(std::string_view text);
 
-/// For text in an encoding that we do not know: changes only the bytes that would break a build.
-std::string pass_over_unknown_bytes(std::string_view text);
-
-struct LookAlike {
+struct OddCharacter {
   std::size_t offset = 0;
   std::string message;  ///< Empty if there is none.
 };
 
-/// The first character in the line's code that only looks like ASCII.
-LookAlike find_look_alike(std::string_view line);
+/// The first character in the line's code that only looks like ASCII, or is not UTF-8.
+OddCharacter find_odd_character(std::string_view line);
 
 }  // namespace cltour

@@ -6,11 +6,12 @@
 #include <filesystem>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace cltour {
 
 /// MinGW's g++ 12 takes each byte of a char* for a character of its own. This joins them again.
-static inline std::filesystem::path mended(const std::filesystem::path& path) try {
+static inline std::filesystem::path as_utf8_path(const std::filesystem::path& path) try {
   static const bool splits_characters = std::filesystem::path("\xC3\xA9").string() != "\xC3\xA9";
   if (!splits_characters) return path;
   const std::u32string units = path.u32string();
@@ -21,8 +22,8 @@ static inline std::filesystem::path mended(const std::filesystem::path& path) tr
 }
 
 /// Empty if the text can be no path, as one in another encoding cannot on Windows.
-static inline std::filesystem::path path_from(const std::string& text) try {
-  return mended(text);
+static inline std::filesystem::path path_from(std::string_view text) try {
+  return as_utf8_path(text);
 } catch (const std::runtime_error&) {
   return {};
 }

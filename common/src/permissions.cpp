@@ -7,7 +7,7 @@ namespace cltour {
 namespace fs = std::filesystem;
 
 bool create_private_folder(const fs::path& folder) {
-  const fs::path path = mended(folder);
+  const fs::path path = as_utf8_path(folder);
   std::error_code failure;
   if (!fs::create_directory(path, failure)) return false;
   fs::permissions(path, fs::perms::owner_all, failure);

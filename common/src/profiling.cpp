@@ -2,9 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <atomic>
 #include <cstdint>
-#include <cstdio>
 
 #include "cltour/errors.hpp"
 
@@ -47,6 +45,15 @@ bool are_dummies(const EventTimes& times, bool finished) {
          (finished && times.ended == 0);
 }
 
+cl::Event tiny_command(const cl::CommandQueue& queue) {
+  const cl::Buffer buffer(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, sizeof(cl_int));
+  const cl_int zero = 0;
+  cl::Event write;
+  queue.enqueueWriteBuffer(buffer, CL_FALSE, 0, sizeof zero, &zero, nullptr, &write);
+  write.wait();
+  return write;
+}
+
 }  // namespace
 
 bool has_dummy_times(const cl::Event& event) {
@@ -80,26 +87,20 @@ double elapsed_ms(const cl::Event& event) {
 }
 
 void require_timestamps(const cl::CommandQueue& queue) {
-  const cl::Buffer buffer(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, sizeof(cl_int));
-  const cl_int zero = 0;
-  cl::Event write;
-  queue.enqueueWriteBuffer(buffer, CL_FALSE, 0, sizeof zero, &zero, nullptr, &write);
-  write.wait();
-  event_times(write);
+  event_times(tiny_command(queue));
 }
 
 double Timer::ms(const cl::Event& first, const cl::Event& last) const {
   last.wait();
   const std::chrono::duration<double, std::milli> took = std::chrono::steady_clock::now() - made_;
-  if (!has_dummy_times(last))
-    return ms_between(event_times(first).started, event_times(last).ended);
+  if (has_dummy_times(last)) return took.count();
+  return ms_between(event_times(first).started, event_times(last).ended);
+}
 
-  static std::atomic<bool> noted = false;
-  if (!noted.exchange(true)) {
-    std::fputs("note: this driver gives only dummy timestamps, so the host's clock is used\n",
-               stderr);
-  }
-  return took.count();
+std::string timer_note(const cl::Device& device) {
+  const cl::CommandQueue queue(cl::Context(device), device, CL_QUEUE_PROFILING_ENABLE);
+  if (!has_dummy_times(tiny_command(queue))) return {};
+  return "this driver gives only dummy timestamps, so the host's clock is used";
 }
 
 }  // namespace cltour

@@ -1,4 +1,3 @@
-// Step 3 of building a program, and the only one that calls OpenCL.
 #include "cltour/program.hpp"
 
 #include <fmt/ranges.h>
@@ -57,26 +56,37 @@ Build compile(const cl::Context& context, const Source& source, bool warns) {
 
 Build try_build(const cl::Context& context, const std::filesystem::path& file,
                 const std::string& options) {
-  return compile(context, prepare_source(mended(file), options), false);
+  return compile(context, prepare_source(as_utf8_path(file), options), false);
 }
 
 Build try_build_with_warnings(const cl::Context& context, const std::filesystem::path& file,
                               const std::string& options) {
   // The pragma would turn -Werror's errors back into warnings.
-  return compile(context, prepare_source(mended(file), options), !contains(options, "-Werror"));
+  return compile(context, prepare_source(as_utf8_path(file), options),
+                 !contains(options, "-Werror"));
 }
 
 cl::Program build_program(const cl::Context& context, const std::filesystem::path& file,
                           const std::string& options) {
   const Build build = try_build(context, file, options);
   if (build.succeeded) return build.program;
-  throw Error(Failure::wrong_result,
-              fmt::format("{} does not compile:\n{}", mended(file).string(), trim(build.log)));
+  throw Error(Failure::wrong_result, fmt::format("{} does not compile:\n{}",
+                                                 as_utf8_path(file).string(), trim(build.log)));
+}
+
+std::string readable_log(const std::string& raw_log, const std::string& source_text) {
+  Source source{.text = source_text, .main = {.name = "<source>"}};
+  for (const std::string_view line : split(source_text, '\n'))
+    source.main.saved_lines.emplace_back(line.substr(0, line.find('\r')));
+  source.main.lines = source.main.saved_lines;
+  Build build{.raw_log = raw_log};
+  map_build_log(source, false, build);
+  return build.log;
 }
 
 std::vector<std::filesystem::path> included_files(const std::filesystem::path& file,
                                                   const std::string& options) {
-  const Source source = prepare_source(mended(file), options);
+  const Source source = prepare_source(as_utf8_path(file), options);
   std::vector<std::filesystem::path> paths;
   paths.reserve(source.headers.size());
   for (const auto& [path, header] : source.headers) paths.push_back(path);

@@ -4,6 +4,7 @@
 
 #include "cltour/devices.hpp"
 #include "cltour/errors.hpp"
+#include "cltour/profiling.hpp"
 #include "cltour/program.hpp"
 #include "lesson.hpp"
 
@@ -11,6 +12,8 @@ int main(int argc, char** argv) try {
   const std::string to_make = argc > 1 ? argv[1] : "";
   const cl::Device device = cltour::select_device();
   std::cout << "Device: " << cltour::device_name(device) << '\n';
+  if (const std::string note = cltour::timer_note(device); !note.empty())
+    std::cerr << "note: " << note << '\n';
 
   std::size_t ran = 0;
   for (const Mistake& mistake : all_mistakes()) {

@@ -3,6 +3,7 @@
 
 #include "cltour/devices.hpp"
 #include "cltour/errors.hpp"
+#include "cltour/profiling.hpp"
 #include "cltour/program.hpp"
 #include "lesson.hpp"
 
@@ -15,6 +16,8 @@ static bool is_past_a_limit(cl_int code) {
 int main() try {
   const cl::Device device = cltour::select_device();
   std::cout << "Device: " << cltour::device_name(device) << '\n';
+  if (const std::string note = cltour::timer_note(device); !note.empty())
+    std::cerr << "note: " << note << '\n';
 
   // Small whole numbers leave nothing to round, so the check can ask for equality.
   const auto m = static_cast<cl_uint>(cltour::suitable_side(device, 301));

@@ -57,6 +57,20 @@ TEST_P(BuildLog, TakesOptionsAndIncludeFolders) {
   build("a.cl", 1, {"a.cl:1:", "h.h"});
 }
 
+TEST_P(BuildLog, LetsAHeaderFindOneThatLiesBesideTheKernel) {
+  write("my kernels/a.cl", "#include \"below/outer.h\"\n");
+  write("my kernels/below/outer.h", "#include \"inner.h\"\n");
+  write("my kernels/inner.h", "kernel void k(int n) {}\n");
+  build("'my kernels/a.cl'", 0, {"kernel void k(int n)"});
+}
+
+TEST_P(BuildLog, SaysWhyAHeaderCannotBeRead) {
+  write("half.h", utf16("#define ONE 1\n", false) + "a");
+  write("a.cl", "#ifdef USE\n#include \"half.h\"\n#endif\nkernel void k(int n) {}\n");
+  build("a.cl --options -DUSE", 1, {"half.h is not a text file, or is damaged"});
+  build("a.cl", 0, {"kernel void k(int n)"});
+}
+
 TEST_P(BuildLog, RefusesEndlessIncludesButNotGuardedOnes) {
   write("self.cl", "#include \"self.cl\"\n#include \"self.cl\"\n");
   build("self.cl", 1, {"self.cl:1:", "includes itself"});
@@ -69,6 +83,9 @@ TEST_P(BuildLog, RefusesEndlessIncludesButNotGuardedOnes) {
         "#ifndef G\n#define G\n#include \"guarded.cl\"\n#if 0\n#include "
         "\"absent.h\"\n#endif\nkernel void k() {}\n#endif\n");
   build("guarded.cl", 0, {"kernel void k()"});
+  write("usage.h", "/* Use it so:\n#include \"usage.cl\"\n*/\n");
+  write("usage.cl", "#include \"usage.h\"\nkernel void k() {}\n");
+  build("usage.cl", 0, {"kernel void k()"});
 }
 
 TEST_P(BuildLog, KeepsALongLogWhole) {
@@ -108,18 +125,20 @@ TEST_P(BuildLog, UsesAConvertedHeaderHoweverItIsReached) {
 TEST_P(BuildLog, PassesOverAnUnknownEncoding) {
   write("gbk.cl", "kernel void k(global int* p) { *p = 1\xA3\xBB }\n");
   build("gbk.cl", 1, {"gbk.cl:1:38: error: this character is not ASCII"});
+  write("latin.cl", "constant int gr\xF6sse = 1;\n");
+  build("latin.cl", 1,
+        {"latin.cl:1:16: error: this character is not ASCII", "save the file as UTF-8"});
   const std::string kernel = "kernel void k(global int* p) { *p = 1; }\n";
-  for (const std::string harmless : {"// caf\xE9\n", "/* \x95\x5C */", "// \x95\x5C and more\n"}) {
+  for (const std::string harmless : {"// caf\xE9\n", "void f(void) { printf(\"caf\xE9\\n\"); }\n",
+                                     "/* \x95\x5C */", "// \x95\x5C and more\n"}) {
     write("a.cl", harmless + kernel);
     EXPECT_FALSE(contains(build("a.cl", 0, {"kernel void k("}), "warning")) << harmless;
   }
-  // A one-byte character first; a string; a string that has a real escape; a name; a Windows path;
+  // A one-byte character first; a string; a string that has a real escape; a Windows path;
   // and in UTF-8, a backslash that is one.
   write("sub/h.h", "");
   for (const std::string text : {"// \xB1\x95\x5C \n", "void f(void) { printf(\"\x95\x5C\"); }\n",
                                  "void f(void) { printf(\"\xBD\xE1\\\"\"); }\n",
-                                 "constant int gr\xF6\xDF"
-                                 "e = 1;\n",
                                  "#include \"sub\\h.h\"\n", "// 路径\\\n still the comment\n"}) {
     write("a.cl", text + kernel);
     build("a.cl", 0, {"kernel void k("});

@@ -10,35 +10,6 @@ bool is_known(cl_int code) {
   return error_name(code) != error_name(1);
 }
 
-// PoCL's log names a temporary file, and quotes no source. Other logs pass through.
-std::string readable_log(std::string_view log, std::string_view source) {
-  const std::vector<std::string_view> source_lines = split(source, '\n');
-  std::string text;
-  for (const std::string_view line : split(trim(log), '\n')) {
-    const std::size_t severity_end = line.find(": /");
-    const std::size_t file_end = line.find(".cl:");
-    std::size_t row = 0, column = 0;
-    const std::size_t message = line.find(": ", file_end);
-    if (severity_end >= file_end || message == std::string_view::npos ||
-        !contains(line.substr(0, file_end), "/tempfile") ||
-        std::sscanf(std::string(line.substr(file_end)).c_str(), ".cl:%zu:%zu", &row, &column) !=
-            2 ||
-        row - 1 >= source_lines.size()) {
-      if (!trim(line).empty()) text.append(line) += '\n';
-      continue;
-    }
-    const std::string_view quoted = source_lines[row - 1];
-    text += fmt::format("<source>:{}:{}: {}{}\n", row, column, line.substr(0, severity_end),
-                        line.substr(message));
-    if (quoted.size() > 200) continue;  // The whole source may be one line.
-    std::string indent(quoted.substr(0, column - 1));
-    std::ranges::replace_if(
-        indent, [](char c) { return c != '\t'; }, ' ');
-    text += fmt::format("{}\n{}^\n", quoted, indent);
-  }
-  return text;
-}
-
 }  // namespace
 
 cl_int parse_error_code(std::string_view text) {
@@ -67,7 +38,7 @@ void explain_failure(Report& report, std::string_view build_log, std::string_vie
   text.why = cause.empty() ? fmt::format("most often, {}.", error_cause(report.code))
                            : "the call did nothing, and only its status says so.";
   if (text.fix.empty()) text.fix = "check the status of every call, and stop at the first error.";
-  report.details = readable_log(build_log, source);
+  report.details = readable_log(std::string(build_log), std::string(source));
 }
 
 }  // namespace cltour::check

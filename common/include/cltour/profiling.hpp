@@ -4,6 +4,7 @@
 #include <CL/opencl.hpp>
 
 #include <chrono>
+#include <string>
 
 namespace cltour {
 
@@ -35,12 +36,14 @@ void require_timestamps(const cl::CommandQueue& queue);
 class Timer {
  public:
   /// Waits for `last`, and gives the milliseconds from the start of `first` to the end of `last`.
-  /// If their timestamps are dummies, it gives the host's time instead, and says so once on
-  /// standard error.
+  /// If their timestamps are dummies, it gives the host's time instead.
   double ms(const cl::Event& first, const cl::Event& last) const;
 
  private:
   std::chrono::steady_clock::time_point made_ = std::chrono::steady_clock::now();
 };
+
+/// What to tell the user if a Timer must use the host's clock on this device, or else nothing.
+std::string timer_note(const cl::Device& device);
 
 }  // namespace cltour

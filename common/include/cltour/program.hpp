@@ -43,6 +43,10 @@ Build try_build_with_warnings(const cl::Context& context, const std::filesystem:
 cl::Program build_program(const cl::Context& context, const std::filesystem::path& file,
                           const std::string& options = {});
 
+/// For a program that was built from a string: the driver's log in the form of Build::log, where
+/// the string is named <source>.
+std::string readable_log(const std::string& raw_log, const std::string& source_text);
+
 /// Every header that building the file with these options may read, at any depth. It calls no
 /// driver, so a header inside an #if counts whichever way that goes.
 std::vector<std::filesystem::path> included_files(const std::filesystem::path& file,

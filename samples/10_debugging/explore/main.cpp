@@ -111,6 +111,10 @@ int main(int argc, char** argv) try {
     return 0;
   }
 
+  if (options.name == "clock-stopped-early") {
+    if (const std::string remark = timer_note(device); !remark.empty()) note(remark);
+  }
+
   // The fixed version always runs: it proves that the mistake is the only thing wrong.
   const auto& [symptom, cause, wrong_code, right_code, leaves_pattern, may_crash] =
       explanations.at(options.name);

@@ -166,6 +166,7 @@ int main(int argc, char** argv) try {
   protect_input("the tuning file", tuning_path(device));
   if (options.tune) declare_output("--tune", tuning_path(device));
   say_device(device);
+  if (const std::string remark = timer_note(device); !remark.empty()) note(remark);
   Problem problem{device, options.operands.load(device, default_shape(device, options))};
   const Operands& operands = problem.operands;
   problem.product =
