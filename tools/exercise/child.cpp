@@ -64,11 +64,11 @@ class ResultFile {
     replace_file(file_, json_text(result_));
   }
   void conclude(const Fault& fault) {
-    tell({{"running", ""},
-          {"what", fault.what},
-          {"details", fault.details},
-          {"cause", fault.cause},
-          {"guess", fault.cause_is_guess}});
+    update({{"running", ""},
+            {"what", fault.what},
+            {"details", fault.details},
+            {"cause", fault.cause},
+            {"guess", fault.cause_is_guess}});
   }
 
  private:
