@@ -50,6 +50,7 @@ std::vector<CheckCase> mistake_cases() {
       {"kernel_name", "failed", warning, "in_fours"},
       {"no_profiling", "failed", warning, "CL_QUEUE_PROFILING_ENABLE"},
       {"short_answer", "failed", warning, "there is room for 2"},
+      {"call_without_a_hook", "failed", warning, "clRetainDevice returned CL_INVALID_DEVICE"},
       {"argument_released", "released", error, "buffer 1 is a kernel's argument after"},
       {"argument_freed", "released", error, "buffer 1 is a kernel's argument", Runs::on_pocl},
       {"used_after_release", "released", error, "buffer 2 is used after its last release"},

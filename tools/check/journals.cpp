@@ -96,17 +96,19 @@ std::string folding_key(const Report& finding) {
   return join({finding.kind, finding.variant, sides[0], sides[1]}, "\n");
 }
 
-// Takes the piles of one process. The text of each is its type of object.
-void add_leaks(const std::vector<Report>& piles, const JournalHeader& header, Journals& journals) {
+// Takes what one process still holds, by line. The text of each report is its type of object.
+void add_leaks(const std::vector<Report>& suspects, const JournalHeader& header,
+               Journals& journals) {
   const bool has_exited = header.stage == Stage::exited;
   std::map<std::string, std::uint64_t> held;
-  for (std::size_t i = 0; i < type_names.size(); ++i) held[type_names[i]] = header.held[i];
-  for (Report pile : piles) {
-    if (pile.count < (has_exited ? smallest_leak : smallest_leak_if_cut_short)) continue;
-    held[pile.text.what] -= pile.count;
-    pile.memory = pile.text.what;
-    pile.is_warning = true;
-    journals.add(pile);
+  for (std::size_t i = 0; i < header.held.size(); ++i)
+    held[intercept::object_type_names[i]] = header.held[i];
+  for (Report leak : suspects) {
+    if (leak.count < (has_exited ? smallest_leak : smallest_leak_if_cut_short)) continue;
+    held[leak.text.what] -= leak.count;
+    leak.memory = leak.text.what;
+    leak.is_warning = true;
+    journals.add(leak);
   }
   for (const auto& [type, count] : held) {
     if (has_exited && count > 0) journals.held[type] += count;
@@ -125,7 +127,7 @@ void read_journal(const std::filesystem::path& file, Journals& journals) {
   if (header.tallies.back().count > 0)
     gaps.insert(fmt::format("reports past the first {} of a process", header.tallies.size() - 1));
 
-  Journals piles;
+  Journals suspects;
   for (const std::string_view line : split(std::string_view(bytes).substr(sizeof header), '\n')) {
     const Json record = Json::parse(line, nullptr, false);
     if (!record.is_object()) continue;  // It is empty, or was cut short by a crash.
@@ -133,12 +135,12 @@ void read_journal(const std::filesystem::path& file, Journals& journals) {
       gaps.insert(field<std::string>(record, "not_modelled"));
       continue;
     }
-    const JournalHeader::Tally tally = header.tallies.at(number_in(record, "ticket"));
+    const JournalHeader::Tally tally = header.tallies.at(number_in(record, "id"));
     if (tally.count == 0 || (field<bool>(record, "only_at_exit") && header.stage == Stage::running))
       continue;
-    (record["kind"] == "leak" ? piles : journals).add(read_report(record, tally));
+    (record["kind"] == "leak" ? suspects : journals).add(read_report(record, tally));
   }
-  add_leaks(piles.findings, header, journals);
+  add_leaks(suspects.findings, header, journals);
 }
 
 }  // namespace

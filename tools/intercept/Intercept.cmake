@@ -14,12 +14,8 @@ target_precompile_headers(cltour_launcher REUSE_FROM cltour_precompiled)
 target_include_directories(cltour_launcher SYSTEM PRIVATE ${DW_INCLUDE_DIR})
 target_link_libraries(cltour_launcher PRIVATE ${DW_LIBRARY})
 
-# Builds bin/cltour-NAME from this folder, and its library from the patterns that follow `hooks`,
-# which lists the OpenCL functions that they define.
-function(cltour_add_intercepting_command name hooks)
-  list(TRANSFORM hooks REPLACE ".+" "table.\\0 = \\0")
-  file(CONFIGURE OUTPUT hooks.def CONTENT "@hooks@;\n")
-
+# Builds bin/cltour-NAME from this folder, and its library from the patterns that follow the name.
+function(cltour_add_intercepting_command name)
   # This is loaded into other programs. It links neither our libraries nor the loader, keeps its C++
   # runtime to itself, and exports only the OpenCL functions and the checker's few from the C
   # library. Its own calls to free() and realloc() must go where the program's go. Other programs
@@ -30,9 +26,10 @@ function(cltour_add_intercepting_command name hooks)
   add_library(${library} MODULE ${sources})
   cltour_target(${library})
   target_include_directories(${library} PRIVATE "${PROJECT_SOURCE_DIR}")
-  target_include_directories(${library} SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS} ${CMAKE_CURRENT_BINARY_DIR})
+  target_include_directories(${library} SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
   target_compile_definitions(${library} PRIVATE TOOL_NAME="cltour-${name}")
-  target_compile_options(${library} PRIVATE -fno-sanitize=all -O2)
+  # Each call looks at a few thread-local flags. With initial-exec, that calls no dynamic linker.
+  target_compile_options(${library} PRIVATE -fno-sanitize=all -O2 -ftls-model=initial-exec)
   # g++ 13 sees an overflow in {fmt} 9's own code, where there is none.
   target_compile_options(${library} PRIVATE
     "$<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds;-Wno-stringop-overflow>")

@@ -25,7 +25,7 @@ double page_fault_ns() {
   return median(ns);
 }
 
-/// One habit over the whole run, and the place where it costs most.
+/// One inefficiency over the whole run, and the place where it costs most.
 struct Found {
   Waste total{};
   const NamedPlace* worst = nullptr;
@@ -35,11 +35,11 @@ struct Found {
   std::string bytes() const { return format_bytes(static_cast<double>(total.bytes)); }
 };
 
-Found find_habit(const Profile& profile, Habit habit) {
+Found find_inefficiency(const Profile& profile, Inefficiency inefficiency) {
   Found found;
   std::int64_t worst_ns = -1;
   for (const NamedPlace& place : profile.places) {
-    const Waste& waste = place.waste(habit);
+    const Waste& waste = place.waste(inefficiency);
     if (waste.count == 0) continue;
     static const double fault_ns = page_fault_ns();
     const std::int64_t ns =
@@ -56,22 +56,22 @@ Found find_habit(const Profile& profile, Habit habit) {
 }
 
 struct Rule {
-  Habit habit;
-  std::int64_t least_count;  ///< Fewer than this is no habit.
+  Inefficiency inefficiency;
+  std::int64_t least_count;  ///< Fewer than this are not worth advice.
   const char *kind, *lesson;
   std::string (*what)(const Found&);
   const char* fix;
 };
 
 constexpr Rule rules[] = {
-    {Habit::rebuilding, 2, "rebuilding", "17_binaries",
+    {Inefficiency::rebuilding, 2, "rebuilding", "17_binaries",
      [](const Found& found) {
        return fmt::format("{} builds repeated an earlier one, and took {:.1f} ms.",
                           found.total.count, found.ms());
      },
      "build once, and keep the program and its kernels. From one process to the next, keep its "
      "binary."},
-    {Habit::remaking, 8, "buffers-in-a-loop", "05_profiling",
+    {Inefficiency::remaking, 8, "buffers-in-a-loop", "05_profiling",
      [](const Found& found) {
        return fmt::format(
            "{} buffers or images ({}) replaced one of about the same size. Making them, first "
@@ -79,14 +79,14 @@ constexpr Rule rules[] = {
            found.total.count, found.bytes(), found.ms());
      },
      "make them once, before the loop, and use them again."},
-    {Habit::reuploading, 2, "unchanged-upload", "05_profiling",
+    {Inefficiency::reuploading, 2, "unchanged-upload", "05_profiling",
      [](const Found& found) {
        return fmt::format(
            "{} uploads ({}) sent the same data as the one before, and took {:.1f} ms.",
            found.total.count, found.bytes(), found.ms());
      },
      "upload it once. If a kernel overwrites it, restore it on the device, with a copy or a fill."},
-    {Habit::waiting, 16, "waiting", "07_queue_sync",
+    {Inefficiency::waiting, 16, "waiting", "07_queue_sync",
      [](const Found& found) {
        return fmt::format(
            "the host waited {} times after a short launch, for {:.1f} ms more than the commands "
@@ -95,7 +95,7 @@ constexpr Rule rules[] = {
      },
      "enqueue many launches, and wait once, when the host needs a result. An in-order queue keeps "
      "them in order by itself."},
-    {Habit::tiny_transfers, 16, "tiny-transfers", "12_overlap",
+    {Inefficiency::tiny_transfers, 16, "tiny-transfers", "12_overlap",
      [](const Found& found) {
        return fmt::format(
            "the host waited {} times for a tiny transfer ({} in all), for {:.1f} ms.",
@@ -103,7 +103,7 @@ constexpr Rule rules[] = {
      },
      "move the whole range in one transfer, or map it once, and work on it on the host. If the "
      "pieces lie far apart, enqueue them all without blocking, and wait once."},
-    {Habit::few_items, 1, "few-work-items", "15_memory",
+    {Inefficiency::few_items, 1, "few-work-items", "15_memory",
      [](const Found& found) {
        return fmt::format(
            "kernel {} ran with global size {} and local size {}, which leaves some of the {} "
@@ -112,7 +112,7 @@ constexpr Rule rules[] = {
            found.worst->compute_units);
      },
      "split the work among more work-items and groups, or put several launches into one."},
-    {Habit::awkward_groups, 1, "local-size", "09_work_groups",
+    {Inefficiency::awkward_groups, 1, "local-size", "09_work_groups",
      [](const Found& found) {
        return fmt::format(
            "kernel {} ran with global size {} and local size {}, so its groups fill few of the "
@@ -157,7 +157,7 @@ std::vector<Advice> advise(const Profile& profile) {
   if (auto transfers = weigh_transfers(profile); transfers && transfers->saves_ms >= worthwhile_ms)
     advice.push_back(*transfers);
   for (const Rule& rule : rules) {
-    const Found found = find_habit(profile, rule.habit);
+    const Found found = find_inefficiency(profile, rule.inefficiency);
     if (found.total.count < rule.least_count) continue;
     // Commands and threads may run side by side, so their times can add up to more than passed.
     const bool is_of_kernels = found.worst->activity == Activity::kernels;

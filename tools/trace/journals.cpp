@@ -109,7 +109,7 @@ class Reader {
     copy_from(body, built);
     if (builds_.insert(built.checksum).second) return;
     profile_.places.at(profile_.processes.back().first_place + built.place)
-        .waste(Habit::rebuilding)
+        .waste(Inefficiency::rebuilding)
         .add(built.ns);
   }
 

@@ -178,6 +178,7 @@ const Cases failures = {
        cl_ulong time = 0;
        clGetEventProfilingInfo(event(), CL_PROFILING_COMMAND_END, sizeof time, &time, nullptr);
      }},
+    {"call_without_a_hook", [](Scene& t) { clRetainDevice(t.right ? t.device() : nullptr); }},
     {"short_answer", [](Scene& t) {
        // Looking for what is absent fails too, in both twins, and is no mistake.
        std::array<char, 1024> text{};

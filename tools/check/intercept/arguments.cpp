@@ -6,6 +6,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "released_objects.hpp"
+
 namespace cltour::check {
 namespace {
 
@@ -15,9 +17,9 @@ using Takes = Argument::Takes;
 // integer, a real number is huge; only whole ones are picked out, since any bits can be an integer.
 template <typename Integer, typename Real>
 std::optional<Mistake> check_bits(const Argument& argument, std::string_view type,
-                                  const void* value) {
+                                  const ArgumentValue& value) {
   Integer integer = 0;
-  std::memcpy(&integer, value, sizeof integer);
+  std::memcpy(&integer, value.bytes.data(), sizeof integer);
   const auto real = std::bit_cast<Real>(integer);
   std::string what;
   if (type == "float" || type == "double") {
@@ -27,7 +29,7 @@ std::optional<Mistake> check_bits(const Argument& argument, std::string_view typ
   } else {
     // A seed or a mask that changes can be anything once, and 1 << 30 happens to be 2.0f.
     const bool is_whole = std::abs(real) >= 1 && std::abs(real) <= 1e5 && real == std::trunc(real);
-    if (argument.is_set || !is_whole || std::abs(real) == 2) return {};
+    if (value.times_set > 1 || !is_whole || std::abs(real) == 2) return {};
     what = fmt::format("the real number {:.1f}, which the kernel reads as {}", real, integer);
   }
   return Mistake{.kind = "argument",
@@ -44,11 +46,11 @@ MemoryUse party(const Site* site, const Argument& argument) {
 
 void check_images(const Kernel& kernel, const Argument& read, const Site* site, Journal& journal) {
   for (const Argument& written : kernel.arguments) {
-    if (written.takes != Takes::image || written.is_const || written.object != read.object)
+    if (written.takes != Takes::image || written.is_const || written.memory != read.memory)
       continue;
     journal.add({.kind = "argument",
                  .what = fmt::format("{} is both read and written in one launch",
-                                     read.object->description()),
+                                     name_of(read.memory->memory)),
                  .why = "reads of an image go through a cache that writes do not update, so the "
                         "result is undefined.",
                  .fix = "write to a second image, and swap the two between launches.",
@@ -83,7 +85,8 @@ std::size_t size_of_type(std::string_view type) {
   return 0;
 }
 
-std::optional<Mistake> check_scalar(const Argument& argument, const void* value, std::size_t size) {
+std::optional<Mistake> check_scalar(const Argument& argument, const ArgumentValue& value) {
+  const std::size_t size = value.bytes.size();
   std::string_view type = argument.type;
   const auto fits = [&](const std::string& one) { return size_of_type(one) == size; };
   if (std::ranges::count_if(argument.types_behind, fits) == 1)
@@ -122,16 +125,18 @@ std::optional<Mistake> check_buffer_or_image(const Argument& argument, const Mem
                  .fix = "check the order of the arguments, which count from 0."};
 }
 
-void check_launch(const Kernel& kernel, const Site* site, Journal& journal) {
+void check_launch(const Kernel& kernel, const KernelState& state, const Site* site,
+                  Journal& journal) {
   for (const Argument& argument : kernel.arguments) {
     if (argument.mistake) {
       argument.mistake->second = party(site, argument);
       journal.add(*argument.mistake);
     }
-    if (!argument.object) continue;
-    if (argument.object->released_at) {
-      Mistake mistake =
-          use_after_release(*argument.object, "is a kernel's argument", party(site, argument));
+    const Object* object = state.arguments[argument.index].object.get();
+    if (!object || (!argument.memory && argument.takes != Takes::sampler)) continue;
+    if (object->released_at) {
+      Mistake mistake = use_after_release(*object, "is a kernel's argument");
+      mistake.second = party(site, argument);
       mistake.why = "clSetKernelArg does not retain an object, so the driver may have freed it.";
       mistake.fix = "release it after the launch has been enqueued, or set the argument again.";
       journal.add(mistake);

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "../model/kernel_source.hpp"
+#include "journal.hpp"
 #include "memory_object.hpp"
-#include "objects.hpp"
+#include "tools/intercept/inside/objects.hpp"
 
 namespace cltour::check {
 
@@ -21,15 +22,12 @@ struct Argument {
   std::vector<std::string> types_behind;  ///< Of a typedef, likewise.
   std::size_t element_size = 0;  ///< Of what it points to, if that is a number or a vector.
 
-  // What the program has set it to.
-  bool is_set = false;
-  std::shared_ptr<Object> object;
+  // What follows from its value, which is in the kernel's KernelState.
   std::shared_ptr<MemoryObject> memory;
   std::optional<Access> access;
   std::shared_ptr<Mistake> mistake;  ///< It is reported if the kernel is launched like this.
 
   void clear() {
-    object.reset();
     memory.reset();
     access.reset();
     mistake.reset();
@@ -48,12 +46,13 @@ struct Kernel {
 /// The size of one of OpenCL C's numbers or vectors, or 0 for any other type.
 std::size_t size_of_type(std::string_view type);
 
-std::optional<Mistake> check_scalar(const Argument& argument, const void* value, std::size_t size);
+std::optional<Mistake> check_scalar(const Argument& argument, const ArgumentValue& value);
 std::optional<Mistake> check_flags(const Argument& argument, const Memory& memory,
                                    cl_mem_flags flags);
 std::optional<Mistake> check_buffer_or_image(const Argument& argument, const Memory& memory);
 
 /// Reports what is wrong with the arguments as they stand at this launch.
-void check_launch(const Kernel& kernel, const Site* site, Journal& journal);
+void check_launch(const Kernel& kernel, const KernelState& state, const Site* site,
+                  Journal& journal);
 
 }  // namespace cltour::check

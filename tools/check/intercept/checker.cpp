@@ -1,34 +1,28 @@
 #include "checker.hpp"
 
-#include "tools/intercept/inside/per_process.hpp"
-
-void cltour::intercept::begin_journal() {
-  check::with_checker([](check::Checker&) {});
+cltour::intercept::Process* cltour::intercept::make_process() {
+  return new check::Checker;
 }
 
 namespace cltour::check {
 
-std::unique_lock<std::mutex> lock_eagerly(std::mutex& mutex) {
-  for (int attempt = 0; attempt < 1000; ++attempt) {
-    if (std::unique_lock lock(mutex, std::try_to_lock); lock) return lock;
+Checker::Checker() {
+  objects.on_held = [this](const Object& object, int change) { leaks.count(object, change); };
+}
+
+MemoryUse Checker::as_party(const Call& call) {
+  const auto site_with = [&](cl_kernel kernel) {
+    const auto known = kernels.find(kernel);
+    return sites.here(call.name, known == kernels.end() ? std::string_view() : known->second.name);
+  };
+  if (const auto* launch = dynamic_cast<const Launch*>(&call)) return {{site_with(launch->kernel)}};
+  if (const auto* set = dynamic_cast<const SetKernelArg*>(&call)) {
+    const Argument* argument = find_argument(set->kernel, set->arg_index);
+    return {{site_with(set->kernel)}, Mode::none, argument ? argument->name : std::string_view()};
   }
-  return std::unique_lock(mutex);
-}
-
-CheckerLock::CheckerLock() {
-  auto& process = PerProcess<Checker>::get();
-  checker_ = &process.state;
-  lock_ = lock_eagerly(process.mutex);
-  holds_checker_lock = true;
-}
-
-cl_int note_wait(const Frontier& awaited, cl_int status) {
-  with_checker([&](Checker& checker) {
-    if (status != CL_SUCCESS) return checker.transfers.give_up_on(&awaited, "a wait that failed");
-    checker.model.wait(awaited, running_callback);
-    checker.transfers.check_finished();
-  });
-  return status;
+  if (const auto* create = dynamic_cast<const CreateKernel*>(&call); create && create->kernel_name)
+    return {{sites.here(call.name, sites.keep(create->kernel_name))}};
+  return {{sites.here(call.name)}};
 }
 
 std::size_t Checker::context_number(cl_context context) {
@@ -44,10 +38,7 @@ Argument* Checker::find_argument(cl_kernel kernel, cl_uint index) {
 void Checker::set_pointer_argument(cl_kernel kernel, cl_uint index, std::uintptr_t pointer) {
   // Some devices take any pointer of the host's. How far the kernel goes from it is unknown.
   if (pointer && !transfers.is_shared({pointer, 1})) transfers.share({pointer, 1});
-  if (Argument* argument = find_argument(kernel, index)) {
-    argument->clear();
-    argument->is_set = true;
-  }
+  if (Argument* argument = find_argument(kernel, index)) argument->clear();
 }
 
 std::vector<EventPtr> Checker::find_events(cl_uint count, const cl_event* list) {

@@ -3,27 +3,26 @@
 
 #include <unistd.h>
 
-#include <mutex>
+#include <map>
 #include <string>
 #include <unordered_map>
-#include <utility>
 
 #include "../model/model.hpp"
 #include "arguments.hpp"
 #include "journal.hpp"
-#include "objects.hpp"
-#include "tools/intercept/inside/opencl.hpp"
-#include "tools/intercept/inside/sites.hpp"
+#include "leaks.hpp"
+#include "tools/intercept/inside/hook_sets.hpp"
 #include "transfers.hpp"
 
 namespace cltour::check {
 
-struct Checker {
+struct Checker : Process {
+  Checker();
+
   pid_t process_id = getpid();
   Journal journal;
-  Sites sites;
   Model model{journal};
-  Objects objects{journal};
+  Leaks leaks{journal};
   Transfers transfers{journal, model};
   std::shared_ptr<Storage> host_memory = std::make_shared<Storage>();
   std::unordered_map<cl_command_queue, Queue*> queues;
@@ -35,7 +34,11 @@ struct Checker {
   std::unordered_map<std::uintptr_t, cl_command_queue> command_buffers;
   /// Each kernel of a program as it is when new, once one has been made from the latest build.
   std::unordered_map<cl_program, std::map<std::string, Kernel>> new_kernels;
+  /// Whether a program's latest build was given options, even empty ones.
+  std::unordered_map<cl_program, bool> has_options;
 
+  /// The call as one side of a report, with the kernel and the argument that it is about.
+  MemoryUse as_party(const Call& call);
   std::size_t context_number(cl_context context);
   std::vector<EventPtr> find_events(cl_uint count, const cl_event* list);
   Argument* find_argument(cl_kernel kernel, cl_uint index);
@@ -57,31 +60,13 @@ typename Map::mapped_type lookup(const Map& map, typename Map::key_type key) {
 inline thread_local Callback* running_callback = nullptr;
 inline thread_local cl_event event_of_callback = nullptr;
 
-inline thread_local bool holds_checker_lock = false;
-
-/// Tries for a while before it sleeps. Our locks are held for less time than waking a thread takes.
-std::unique_lock<std::mutex> lock_eagerly(std::mutex& mutex);
-
-class CheckerLock {
- public:
-  CheckerLock();
-  ~CheckerLock() { holds_checker_lock = false; }
-  Checker& checker() { return *checker_; }
-
- private:
-  Checker* checker_;
-  std::unique_lock<std::mutex> lock_;
-};
-
-/// Runs `action` under the lock. It must not call the runtime, whose threads may be waiting for
-/// that lock in a callback.
-template <typename Action>
-void with_checker(Action action) {
-  if (!inside_runtime) action(CheckerLock().checker());
+auto with_checker(const auto& action) {
+  return with_process<Checker>(action);
 }
 
-/// The caller has waited for these commands, with this result, which is returned.
-cl_int note_wait(const Frontier& awaited, cl_int status);
+constexpr const char* shared_virtual_memory = "shared virtual memory (SVM)";
+constexpr const char* shared_with_opengl = "objects shared with OpenGL";
+constexpr const char* shared_with_egl = "objects shared with EGL";
 
 /// Names something that the model does not cover in the summary.
 inline void not_checked(const std::string& what) {

@@ -5,7 +5,6 @@
 #include <cstdlib>
 
 #include "checker.hpp"
-#include "tools/intercept/inside/per_process.hpp"
 
 using namespace cltour::check;
 
@@ -13,9 +12,8 @@ namespace {
 
 // It takes no lock, as a signal handler may get here. A child of vfork() has its parent's memory.
 void note_stage(Stage stage) {
-  PerProcess<Checker>* process = PerProcess<Checker>::made;
-  if (process && process->state.process_id == getpid())
-    process->state.journal.header().stage = stage;
+  auto* checker = static_cast<Checker*>(process_if_made.load());
+  if (checker && checker->process_id == getpid()) checker->journal.header().stage = stage;
 }
 
 __attribute__((destructor)) void note_exit() {

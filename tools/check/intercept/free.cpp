@@ -59,16 +59,16 @@ __attribute__((constructor)) void forget_addresses_at_fork() {
 }
 
 void note_freed(const char* call, const void* start, std::size_t size) {
-  if (!watched_addresses || holds_checker_lock) return;
-  CheckerLock lock;
-  Checker& checker = lock.checker();
-  checker.transfers.before_free({reinterpret_cast<std::uintptr_t>(start), size},
-                                inside_runtime ? nullptr : checker.sites.here(call));
+  if (!watched_addresses || holds_process_lock) return;
+  with_checker([&](Checker& checker) {
+    checker.transfers.before_free({address_of(start), size},
+                                  inside_runtime ? nullptr : checker.sites.here(call));
+  });
 }
 
 void check_block(const char* call, void* pointer) {
   WatchedAddresses* addresses = watched_addresses;
-  if (!pointer || !addresses || holds_checker_lock) return;
+  if (!pointer || !addresses || holds_process_lock) return;
   const std::size_t size = malloc_usable_size(pointer);
   if (addresses->any_in({reinterpret_cast<std::uintptr_t>(pointer), size}))
     note_freed(call, pointer, size);

@@ -45,8 +45,8 @@ std::string as_line(const json& record) {
 
 }  // namespace
 
-std::pair<std::size_t, bool> Journal::count(std::string_view kind, const MemoryUse& first,
-                                            const MemoryUse& second, std::size_t variant) {
+std::pair<ReportId, bool> Journal::count(std::string_view kind, const MemoryUse& first,
+                                         const MemoryUse& second, std::size_t variant) {
   const Key key{first.command.site,
                 first.argument.data(),
                 second.command.site,
@@ -54,22 +54,21 @@ std::pair<std::size_t, bool> Journal::count(std::string_view kind, const MemoryU
                 variant,
                 kind};
   const std::size_t overflow = header_->tallies.size() - 1;
-  const auto known = tickets_.find(key);
-  const std::size_t ticket =
-      known != tickets_.end() ? known->second : std::min(tickets_.size(), overflow);
-  repeat(ticket);
-  const bool is_new = known == tickets_.end() && ticket != overflow;
-  if (is_new) tickets_[key] = ticket;
-  return {ticket, is_new};
+  const auto known = ids_.find(key);
+  const ReportId id = known != ids_.end() ? known->second : std::min(ids_.size(), overflow);
+  repeat(id);
+  const bool is_new = known == ids_.end() && id != overflow;
+  if (is_new) ids_[key] = id;
+  return {id, is_new};
 }
 
-std::size_t Journal::add(const Finding& finding) {
+ReportId Journal::add(const Finding& finding) {
   constexpr std::array kinds = {"race",    "mapped",        "unflushed",
                                 "foreign", "uninitialized", "unfinished"};
   const auto& [kind, first, second, bytes] = finding;
   const char* kind_name = kinds.at(static_cast<std::size_t>(kind));
-  const auto [ticket, is_new] = count(kind_name, first, second, second.memory.number == 0);
-  if (!is_new) return ticket;
+  const auto [id, is_new] = count(kind_name, first, second, second.memory.number == 0);
+  if (!is_new) return id;
 
   json around = json::array();
   for (const Recent& recent : recent_) {
@@ -77,7 +76,7 @@ std::size_t Journal::add(const Finding& finding) {
     around.push_back(describe(recent.command));
     around.back()["waits"] = recent.waits;
   }
-  write_line(as_line({{"ticket", ticket},
+  write_line(as_line({{"id", id},
                       {"kind", kind_name},
                       {"is_warning", kind == Kind::uninitialized || kind == Kind::unfinished},
                       {"only_at_exit", kind == Kind::unfinished},
@@ -86,14 +85,14 @@ std::size_t Journal::add(const Finding& finding) {
                       {"begin", bytes.begin},
                       {"end", bytes.end},
                       {"around", around}}));
-  return ticket;
+  return id;
 }
 
-std::size_t Journal::add(const Mistake& mistake) {
+ReportId Journal::add(const Mistake& mistake) {
   const std::size_t variant = variant_of(mistake);
-  const auto [ticket, is_new] = count(mistake.kind, mistake.first, mistake.second, variant);
-  if (!is_new) return ticket;
-  write_line(as_line({{"ticket", ticket},
+  const auto [id, is_new] = count(mistake.kind, mistake.first, mistake.second, variant);
+  if (!is_new) return id;
+  write_line(as_line({{"id", id},
                       {"kind", mistake.kind},
                       {"is_warning", mistake.is_warning},
                       {"what", mistake.what},
@@ -106,11 +105,11 @@ std::size_t Journal::add(const Mistake& mistake) {
                       {"code", mistake.code},
                       {"build_log", mistake.build_log},
                       {"source", mistake.source}}));
-  return ticket;
+  return id;
 }
 
-void Journal::set(std::size_t ticket, JournalHeader::Tally tally) {
-  if (ticket + 1 < header_->tallies.size()) header_->tallies[ticket] = tally;
+void Journal::set(ReportId id, JournalHeader::Tally tally) {
+  if (id + 1 < header_->tallies.size()) header_->tallies[id] = tally;
 }
 
 void Journal::not_checked(const std::string& what) {

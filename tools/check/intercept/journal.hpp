@@ -12,6 +12,9 @@
 
 namespace cltour::check {
 
+/// Where the journal counts a report and its repeats.
+using ReportId = std::size_t;
+
 /// A report that is not about order. It is put into words where it is found.
 struct Mistake {
   std::string_view kind;
@@ -26,14 +29,14 @@ struct Mistake {
 
 class Journal : public Findings {
  public:
-  std::size_t add(const Finding& finding) override;
-  std::size_t add(const Mistake& mistake);
-  std::size_t repeat(std::size_t ticket) {
-    ++header_->tallies[ticket].count;
-    return ticket;
+  ReportId add(const Finding& finding) override;
+  ReportId add(const Mistake& mistake);
+  ReportId repeat(ReportId id) {
+    ++header_->tallies[id].count;
+    return id;
   }
-  void withdraw(std::size_t ticket) override { --header_->tallies[ticket].count; }
-  void set(std::size_t ticket, JournalHeader::Tally tally);
+  void withdraw(ReportId id) override { --header_->tallies[id].count; }
+  void set(ReportId id, JournalHeader::Tally tally);
   void not_checked(const std::string& what) override;
 
   using Waits = std::array<Number, 8>;  ///< The start of a wait list, then zeros.
@@ -50,14 +53,14 @@ class Journal : public Findings {
   using Key =
       std::tuple<const Site*, const char*, const Site*, const char*, std::size_t, std::string_view>;
 
-  /// Counts the report. Returns its ticket, and whether it has yet to be written down.
-  std::pair<std::size_t, bool> count(std::string_view kind, const MemoryUse& first,
-                                     const MemoryUse& second, std::size_t variant);
+  /// Counts the report. Returns its ID, and whether it has yet to be written down.
+  std::pair<ReportId, bool> count(std::string_view kind, const MemoryUse& first,
+                                  const MemoryUse& second, std::size_t variant);
   void write_line(const std::string& json) const;
 
   JournalFile file_{journal_folder_variable};
   JournalHeader* header_ = static_cast<JournalHeader*>(file_.extend(sizeof(JournalHeader)));
-  std::map<Key, std::size_t> tickets_;
+  std::map<Key, ReportId> ids_;
   std::set<std::string> gaps_;
   std::deque<Recent> recent_;
 };

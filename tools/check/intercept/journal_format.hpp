@@ -6,14 +6,11 @@
 #include <array>
 #include <cstdint>
 
+#include "tools/intercept/inside/object_type.hpp"
+
 namespace cltour::check {
 
 constexpr const char* journal_folder_variable = "CLTOUR_CHECK_JOURNALS";
-
-/// The kinds of object that a program retains and releases.
-enum class Type { context, queue, memory, sampler, program, kernel, event };
-constexpr std::array type_names = {"context", "queue",  "memory object", "sampler",
-                                   "program", "kernel", "event"};
 
 /// A process that a signal ends stays at the stage that it had reached.
 enum class Stage : std::uint8_t { running, exiting, exited };
@@ -28,8 +25,8 @@ struct JournalHeader {
   std::uint64_t commands;
   std::uint64_t unjudged;
   Stage stage;
-  std::array<std::uint64_t, type_names.size()> held;
-  /// By a report's ticket. The last counts all those for which there was no room.
+  std::array<std::uint64_t, intercept::object_type_names.size()> held;
+  /// By a report's ID. The last counts all those for which there was no room.
   std::array<Tally, 32768> tallies;
 };
 

@@ -5,6 +5,7 @@
 
 #include "causes.hpp"
 #include "checker.hpp"
+#include "tools/intercept/inside/tracking.hpp"
 
 namespace cltour::check {
 namespace {
@@ -17,11 +18,14 @@ Kernel copy_of(cl_kernel handle) {
   return kernel;
 }
 
-Cause unset_arguments(const Kernel& kernel) {
+Cause unset_arguments(cl_kernel handle) {
+  const Kernel kernel = copy_of(handle);
+  if (kernel.arguments.empty()) return {};
+  const KernelState state = state_of(handle);
   std::vector<cl_uint> indices;
   std::vector<std::string> declarations;
   for (const Argument& argument : kernel.arguments) {
-    if (argument.is_set) continue;
+    if (state.arguments[argument.index].times_set > 0) continue;
     indices.push_back(argument.index);
     if (!argument.declaration.empty()) declarations.push_back("`" + argument.declaration + "`");
   }
@@ -90,8 +94,6 @@ Cause too_much_local_memory(cl_kernel kernel, cl_device_id device) {
       "use smaller local arrays."};
 }
 
-}  // namespace
-
 Cause why_build_failed(cl_int status, cl_program program, const char* options) {
   if (status == CL_INVALID_BUILD_OPTIONS || status == CL_INVALID_COMPILER_OPTIONS ||
       status == CL_INVALID_LINKER_OPTIONS) {
@@ -132,9 +134,30 @@ Cause why_no_kernel(cl_int status, cl_program program, const char* name) {
           "a built-in function."};
 }
 
-Cause why_argument_refused(cl_int status, cl_kernel kernel, cl_uint index, size_t size,
-                           const void* value) {
-  const std::vector<Argument> arguments = copy_of(kernel).arguments;
+}  // namespace
+
+Cause why_failed(const Build& call) {
+  return why_build_failed(call.status, call.program, call.options);
+}
+
+Cause why_failed(const LinkProgram& call) {
+  return why_build_failed(call.status, call.result, call.options);
+}
+
+Cause why_failed(const CreateKernel& call) {
+  return why_no_kernel(call.status, call.program, call.kernel_name);
+}
+
+Cause why_failed(const CreateKernelsInProgram& call) {
+  return why_no_kernel(call.status, call.program, nullptr);
+}
+
+Cause why_failed(const SetKernelArg& call) {
+  const cl_int status = call.status;
+  const cl_uint index = call.arg_index;
+  const size_t size = call.arg_size;
+  const void* value = call.arg_value;
+  const std::vector<Argument> arguments = copy_of(call.kernel).arguments;
   if (index >= arguments.size()) {
     if (status != CL_INVALID_ARG_INDEX) return {};
     return {fmt::format("there is no argument {}: the kernel has {}", index, arguments.size()),
@@ -142,6 +165,9 @@ Cause why_argument_refused(cl_int status, cl_kernel kernel, cl_uint index, size_
   }
   const Argument& argument = arguments[index];
   const std::string subject = argument.description();
+  if (argument.takes == Argument::Takes::sampler && status == CL_INVALID_SAMPLER &&
+      !handle_in<cl_sampler>(value, size))
+    return null_handle(ObjectType::sampler);
   if (argument.takes == Argument::Takes::local_memory) {
     return {fmt::format("{} is local memory, and was given {}", subject,
                         value ? "a value" : fmt::format("{} bytes", size)),
@@ -161,8 +187,9 @@ Cause why_argument_refused(cl_int status, cl_kernel kernel, cl_uint index, size_
   return {subject + " does not take this value"};
 }
 
-Cause why_launch_failed(cl_int status, const Launch& launch) {
-  if (status == CL_INVALID_KERNEL_ARGS) return unset_arguments(copy_of(launch.kernel));
+Cause why_failed(const Launch& launch) {
+  const cl_int status = launch.status;
+  if (status == CL_INVALID_KERNEL_ARGS) return unset_arguments(launch.kernel);
   if (!launch.queue || !launch.kernel || status == CL_INVALID_COMMAND_QUEUE ||
       status == CL_INVALID_KERNEL)
     return {};

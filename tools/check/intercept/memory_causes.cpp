@@ -17,12 +17,13 @@ Value device_limit(cl_context context, cl_device_info limit) {
   return most;
 }
 
-Cause wrong_flags(cl_int status, cl_mem_flags flags, const void* host) {
-  if (status == CL_INVALID_HOST_PTR && host) {
+Cause wrong_flags(const CreateMemory& call) {
+  const cl_mem_flags flags = call.flags;
+  if (call.status == CL_INVALID_HOST_PTR && call.host_ptr) {
     return {"there is a host pointer, but no flag that says what to do with it",
             "add CL_MEM_COPY_HOST_PTR to the flags, or pass null."};
   }
-  if (status == CL_INVALID_HOST_PTR) {
+  if (call.status == CL_INVALID_HOST_PTR) {
     return {"the flags ask for a host pointer, and it is null",
             "pass the data, or drop CL_MEM_COPY_HOST_PTR and CL_MEM_USE_HOST_PTR."};
   }
@@ -44,53 +45,67 @@ Cause outside(const Region& region, const Memory& memory) {
           "offsets and sizes are in bytes, and their sum must not exceed the buffer's size."};
 }
 
+Cause why_no_image(const CreateMemory& call, const cl_image_desc* shape) {
+  const cl_image_format* format = call.image_format;
+  if (call.status == CL_INVALID_OPERATION)
+    return absent_feature_if(!device_limit<cl_bool>(call.context, CL_DEVICE_IMAGE_SUPPORT));
+  if (call.status == CL_IMAGE_FORMAT_NOT_SUPPORTED && format) {
+    return {fmt::format("the device has no images of channel order {:#x} and type {:#x}",
+                        format->image_channel_order, format->image_channel_data_type),
+            "use CL_RGBA, or choose a format from clGetSupportedImageFormats."};
+  }
+  if (call.status == CL_INVALID_IMAGE_SIZE && shape && shape->image_type == CL_MEM_OBJECT_IMAGE2D) {
+    return {fmt::format("the image is {}x{}, and the device allows 1x1 to {}x{}",
+                        shape->image_width, shape->image_height,
+                        device_limit<size_t>(call.context, CL_DEVICE_IMAGE2D_MAX_WIDTH),
+                        device_limit<size_t>(call.context, CL_DEVICE_IMAGE2D_MAX_HEIGHT)),
+            "give the size in pixels, and split a larger image."};
+  }
+  return wrong_flags(call);
+}
+
 }  // namespace
 
-Cause why_no_buffer(cl_int status, cl_context context, cl_mem_flags flags, size_t size,
-                    const void* host) {
-  if (status != CL_INVALID_BUFFER_SIZE) return wrong_flags(status, flags, host);
-  if (size == 0) return {"the size is 0", "make no buffer for an empty array."};
-  return {fmt::format("the size is {} bytes, and the device allows {} in one buffer", size,
-                      device_limit<cl_ulong>(context, CL_DEVICE_MAX_MEM_ALLOC_SIZE)),
+Cause why_no_buffer(const CreateMemory& call) {
+  if (call.status != CL_INVALID_BUFFER_SIZE) return wrong_flags(call);
+  if (call.size == 0) return {"the size is 0", "make no buffer for an empty array."};
+  return {fmt::format("the size is {} bytes, and the device allows {} in one buffer", call.size,
+                      device_limit<cl_ulong>(call.context, CL_DEVICE_MAX_MEM_ALLOC_SIZE)),
           "check the arithmetic of the size, or split the data."};
 }
 
-Cause why_no_sub_buffer(cl_int status, cl_mem parent, const void* region) {
-  if (!region || status == CL_INVALID_MEM_OBJECT) return {};
-  const auto [origin, size] = *static_cast<const cl_buffer_region*>(region);
-  if (status == CL_MISALIGNED_SUB_BUFFER_OFFSET) {
-    cl_context context = INFO(clGetMemObjectInfo, cl_context, parent, CL_MEM_CONTEXT);
+Cause why_failed(const CreateSubBuffer& call) {
+  if (!call.buffer_create_info || call.status == CL_INVALID_MEM_OBJECT) return {};
+  const auto [origin, size] = *static_cast<const cl_buffer_region*>(call.buffer_create_info);
+  if (call.status == CL_MISALIGNED_SUB_BUFFER_OFFSET) {
+    cl_context context = INFO(clGetMemObjectInfo, cl_context, call.buffer, CL_MEM_CONTEXT);
     return {fmt::format("origin {} is not a multiple of the device's alignment of {} bytes", origin,
                         device_limit<cl_uint>(context, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8),
             "round the origin down, and give the kernel the rest as an offset."};
   }
-  const size_t whole = INFO(clGetMemObjectInfo, size_t, parent, CL_MEM_SIZE);
+  const size_t whole = INFO(clGetMemObjectInfo, size_t, call.buffer, CL_MEM_SIZE);
   if (size != 0 && origin <= whole && size <= whole - origin) return {};
   return {
       fmt::format("{} bytes at origin {} are no part of a buffer of {} bytes", size, origin, whole),
       "the origin and the size are in bytes, and the size cannot be 0."};
 }
 
-Cause why_no_image(cl_int status, cl_context context, cl_mem_flags flags,
-                   const cl_image_format* format, const cl_image_desc* shape, const void* host) {
-  if (status == CL_INVALID_OPERATION)
-    return absent_feature_if(!device_limit<cl_bool>(context, CL_DEVICE_IMAGE_SUPPORT));
-  if (status == CL_IMAGE_FORMAT_NOT_SUPPORTED && format) {
-    return {fmt::format("the device has no images of channel order {:#x} and type {:#x}",
-                        format->image_channel_order, format->image_channel_data_type),
-            "use CL_RGBA, or choose a format from clGetSupportedImageFormats."};
-  }
-  if (status == CL_INVALID_IMAGE_SIZE && shape && shape->image_type == CL_MEM_OBJECT_IMAGE2D) {
-    return {
-        fmt::format("the image is {}x{}, and the device allows 1x1 to {}x{}", shape->image_width,
-                    shape->image_height, device_limit<size_t>(context, CL_DEVICE_IMAGE2D_MAX_WIDTH),
-                    device_limit<size_t>(context, CL_DEVICE_IMAGE2D_MAX_HEIGHT)),
-        "give the size in pixels, and split a larger image."};
-  }
-  return wrong_flags(status, flags, host);
+Cause why_failed(const CreateImage2D& call) {
+  const cl_image_desc shape{CL_MEM_OBJECT_IMAGE2D, call.image_width, call.image_height};
+  return why_no_image(call, &shape);
 }
 
-Cause why_transfer_failed(cl_int status, const std::vector<Access>& accesses) {
+Cause why_failed(const CreateMemory& image) {
+  return why_no_image(image, image.image_desc);
+}
+
+Cause why_failed(const EnqueueUnmapMemObject& call) {
+  if (call.status != CL_INVALID_VALUE) return {};
+  return {"no open mapping of this memory object has that pointer",
+          "unmap once, with the very pointer that the map returned."};
+}
+
+Cause why_bytes_refused(cl_int status, const std::vector<Access>& accesses) {
   if (status == CL_MEM_COPY_OVERLAP && accesses.size() == 2) {
     if (const auto bytes = overlap(accesses[0].region, accesses[1].region)) {
       const Memory& memory = accesses[0].memory;
@@ -110,7 +125,10 @@ Cause why_transfer_failed(cl_int status, const std::vector<Access>& accesses) {
   return {};
 }
 
-Cause why_pixels_refused(cl_int status, cl_mem image, const size_t* origin, const size_t* size) {
+Cause why_pixels_refused(cl_int status, const Transfer& transfer) {
+  cl_mem image = transfer.image();
+  const size_t* origin = (transfer.from.object == image ? transfer.from : transfer.to).origin;
+  const size_t* size = transfer.region;
   if (status != CL_INVALID_VALUE || !image || !origin || !size) return {};
   const auto region = fmt::format("{}x{}x{}", size[0], size[1], size[2]);
   if (size[0] == 0 || size[1] == 0 || size[2] == 0)

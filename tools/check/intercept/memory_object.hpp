@@ -1,4 +1,4 @@
-// What is known about one buffer, sub-buffer or image.
+// A buffer, a sub-buffer or an image, as the model sees it. Its MemoryState has the rest.
 #pragma once
 
 #include "../model/model.hpp"
@@ -19,12 +19,10 @@ struct MemoryObject {
   cl_mem handle = nullptr;
   std::shared_ptr<Storage> storage;
   Memory memory;
-  cl_mem_flags flags = 0;
-  cl_mem_object_type type = CL_MEM_OBJECT_BUFFER;
   Layout layout;
   bool is_written_by_host = false;  ///< In any way but by a kernel. Only whole() has it.
   std::shared_ptr<MemoryObject> parent;
-  std::multimap<void*, Mapped> mapped;  ///< By the pointer that the map returned.
+  std::multimap<void*, Mapped> mapped;  ///< By the pointer returned, oldest first.
 
   MemoryObject& whole() { return parent ? parent->whole() : *this; }
 

@@ -33,9 +33,9 @@ __attribute__((constructor)) void make_threads_take_turns() {
 std::set<cl_mem> written_by_host(Checker& checker, cl_kernel kernel) {
   std::set<cl_mem> buffers;
   for (cl_uint i = 0; const Argument* argument = checker.find_argument(kernel, i); ++i) {
-    if (!argument->memory || argument->memory->memory.is_image || !argument->object ||
-        argument->object->released_at)
-      continue;
+    if (!argument->memory || argument->memory->memory.is_image) continue;
+    const Object* object = checker.objects.find(kernel)->arguments[i].object.get();
+    if (!object || object->released_at) continue;
     const MemoryObject& whole = argument->memory->whole();
     if (!whole.is_written_by_host) continue;
     buffers.insert(whole.handle);
@@ -49,7 +49,8 @@ std::set<cl_mem> written_by_host(Checker& checker, cl_kernel kernel) {
 
 // Oclgrind corrupts the heap when a static object's destructor calls it, as those of CLHPP's
 // defaults do: it has a thread-local object, and those end just before static ones.
-void prepare_for_oclgrind() {
+// Nearly every program starts with this call, on its main thread.
+void OclgrindFaults::before(const GetPlatformIDs& /*call*/) {
   struct ThreadEnd {
     ~ThreadEnd() { too_late_to_release = true; }
   };
@@ -58,8 +59,8 @@ void prepare_for_oclgrind() {
 }
 
 // The end of a context takes the working memory of whichever thread releases it.
-bool oclgrind_needs_contexts() {
-  return calling_threads > 1;
+void OclgrindFaults::around(ReleaseContext& call, const PassOn& pass_on) {
+  if (!call.object || calling_threads <= 1) pass_on();
 }
 
 void await_user_events(const Frontier& commands) {
@@ -86,35 +87,34 @@ void mark_as_unset(cl_context context, cl_mem buffer) {
   REAL(clReleaseCommandQueue, queue);
 }
 
-MarkedAsSet::MarkedAsSet(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count,
-                         const cl_event* wait_list)
-    : count(wait_count), waits(wait_list) {
-  if (!is_on_oclgrind()) return;
-  std::set<cl_mem> buffers;
-  with_checker([&](Checker& checker) { buffers = written_by_host(checker, kernel); });
+// Oclgrind takes the host's data as unset unless it came by one write of a whole buffer. So before
+// a launch, each buffer that the host has written is copied away and back.
+void OclgrindFaults::around(Launch& call, const PassOn& pass_on) {
+  if (!is_on_oclgrind()) return pass_on();
+  cl_event last_copy = nullptr;
+  const auto copy = [&](cl_mem from, cl_mem to, size_t size) {
+    cl_event event = nullptr;
+    if (REAL(clEnqueueCopyBuffer, call.queue, from, to, 0, 0, size, call.wait_count, call.waits,
+             &event) != CL_SUCCESS)
+      return;
+    if (last_copy) REAL(clReleaseEvent, last_copy);
+    last_copy = event;
+    call.wait_count = 1;
+    call.waits = &last_copy;
+  };
+  const std::set<cl_mem> buffers =
+      with_checker([&](Checker& checker) { return written_by_host(checker, call.kernel); });
   for (cl_mem buffer : buffers) {
     const size_t size = INFO(clGetMemObjectInfo, size_t, buffer, CL_MEM_SIZE);
     cl_context context = INFO(clGetMemObjectInfo, cl_context, buffer, CL_MEM_CONTEXT);
     cl_mem spare = REAL(clCreateBuffer, context, CL_MEM_READ_WRITE, size, nullptr, nullptr);
     if (!spare) continue;
-    copy(queue, buffer, spare, size);
-    copy(queue, spare, buffer, size);
+    copy(buffer, spare, size);
+    copy(spare, buffer, size);
     REAL(clReleaseMemObject, spare);
   }
-}
-
-MarkedAsSet::~MarkedAsSet() {
-  if (last_copy_) REAL(clReleaseEvent, last_copy_);
-}
-
-void MarkedAsSet::copy(cl_command_queue queue, cl_mem from, cl_mem to, std::size_t size) {
-  cl_event event = nullptr;
-  if (REAL(clEnqueueCopyBuffer, queue, from, to, 0, 0, size, count, waits, &event) != CL_SUCCESS)
-    return;
-  if (last_copy_) REAL(clReleaseEvent, last_copy_);
-  last_copy_ = event;
-  count = 1;
-  waits = &last_copy_;
+  pass_on();
+  if (last_copy) REAL(clReleaseEvent, last_copy);
 }
 
 }  // namespace cltour::check

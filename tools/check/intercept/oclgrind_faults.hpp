@@ -8,11 +8,11 @@
 
 namespace cltour::check {
 
-/// Call it on the main thread, before any context is made.
-void prepare_for_oclgrind();
-
-/// Whether to keep a context alive although the program releases it.
-bool oclgrind_needs_contexts();
+struct OclgrindFaults {
+  void before(const GetPlatformIDs& call);
+  void around(ReleaseContext& call, const PassOn& pass_on);
+  void around(Launch& call, const PassOn& pass_on);
+};
 
 /// Oclgrind would wait for a user event while it is this thread's turn, so that no other could set
 /// it. Call this before anything that makes it run these commands.
@@ -23,25 +23,5 @@ inline std::atomic<int> statuses_on_their_way;
 /// Oclgrind keeps its record of which bytes are set when a buffer ends, and applies it to the next.
 /// Call this for a new buffer that has no contents.
 void mark_as_unset(cl_context context, cl_mem buffer);
-
-/// Oclgrind takes the host's data as unset unless it came by one write of a whole buffer. So before
-/// a launch, each buffer that the host has written is copied away and back.
-class MarkedAsSet {
- public:
-  MarkedAsSet(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count,
-              const cl_event* wait_list);
-  MarkedAsSet(const MarkedAsSet&) = delete;
-  MarkedAsSet& operator=(const MarkedAsSet&) = delete;
-  ~MarkedAsSet();
-
-  /// The wait list for the launch.
-  cl_uint count;
-  const cl_event* waits;
-
- private:
-  void copy(cl_command_queue queue, cl_mem from, cl_mem to, std::size_t size);
-
-  cl_event last_copy_ = nullptr;
-};
 
 }  // namespace cltour::check

@@ -1,9 +1,11 @@
 // This library's own `new` and `delete`. Each command takes a dozen small blocks, which a callback
 // often gives back on another thread. malloc() is slow at that, and slows the program's own calls.
+#include <array>
 #include <cstdlib>
 #include <new>
+#include <utility>
 
-#include "checker.hpp"
+#include "tools/intercept/inside/process.hpp"
 
 namespace {
 
@@ -17,8 +19,8 @@ std::array<SpareBlock*, 32> spare_blocks;
 
 SpareBlock** spares_of(std::size_t size) {
   const std::size_t index = size / size_step;
-  return cltour::check::holds_checker_lock && index < spare_blocks.size() ? &spare_blocks[index]
-                                                                          : nullptr;
+  return cltour::intercept::holds_process_lock && index < spare_blocks.size() ? &spare_blocks[index]
+                                                                              : nullptr;
 }
 
 }  // namespace

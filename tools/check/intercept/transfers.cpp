@@ -45,7 +45,7 @@ Transfers::Watched Transfers::take(InFlight::iterator entry) {
 }
 
 Transfers::Watched Transfers::stop_watching(InFlight::iterator entry) {
-  if (const auto ticket = entry->second.never_waited) journal_.withdraw(*ticket);
+  if (const auto id = entry->second.never_waited) journal_.withdraw(*id);
   return take(entry);
 }
 
@@ -173,10 +173,10 @@ Region Transfers::unshare(std::uintptr_t start) {
 }
 
 // Every non-blocking read is reported and later withdrawn, so a site's report is worded only once.
-std::size_t Transfers::report_never_waited(const Site* site) {
-  if (const auto known = read_tickets_.find(site); known != read_tickets_.end())
+ReportId Transfers::report_never_waited(const Site* site) {
+  if (const auto known = read_reports_.find(site); known != read_reports_.end())
     return journal_.repeat(known->second);
-  const std::size_t ticket = journal_.add(
+  const ReportId id = journal_.add(
       {.kind = "host-memory",
        .what = "the program never waited for a non-blocking read",
        .why = "the call returns before the data has arrived, so the array may hold old values.",
@@ -184,8 +184,8 @@ std::size_t Transfers::report_never_waited(const Site* site) {
               "before using the data.",
        .second = {{site}, Mode::write},
        .only_at_exit = true});
-  read_tickets_[site] = ticket;
-  return ticket;
+  read_reports_[site] = id;
+  return id;
 }
 
 void Transfers::compare(const Watched& watched) {

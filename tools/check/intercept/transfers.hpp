@@ -49,7 +49,7 @@ class Transfers {
     std::size_t chain = 0;
     bool is_map = false;  ///< Or an unmap. The runtime may free the memory of these by itself.
     std::optional<std::uint64_t> checksum;
-    std::optional<std::size_t> never_waited;  ///< A ticket, to withdraw when the host does wait.
+    std::optional<ReportId> never_waited;  ///< A report to withdraw when the host does wait.
 
     bool is_transfer() const { return use.memory.number == 0; }
   };
@@ -64,7 +64,7 @@ class Transfers {
   Watched stop_watching(InFlight::iterator entry);
   void end_finished(const std::function<void(const Watched&)>& conclude);
 
-  std::size_t report_never_waited(const Site* site);
+  ReportId report_never_waited(const Site* site);
   void compare(const Watched& watched);
   void report_changed(const Watched& watched);
   void report_freed(const Watched& watched, const Site* site);
@@ -77,7 +77,7 @@ class Transfers {
   std::unordered_map<std::size_t, const Site*> freed_under_;  ///< By the object's number.
   RegionMap<bool, bool> shared_;
   std::unordered_map<std::uintptr_t, Region> shared_by_start_;
-  std::unordered_map<const Site*, std::size_t> read_tickets_;
+  std::unordered_map<const Site*, ReportId> read_reports_;
 };
 
 }  // namespace cltour::check

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "opencl.hpp"
+#include "process.hpp"
 
 using namespace cltour::intercept;
 
@@ -30,9 +31,10 @@ cl_int become_layer(const void* caller, cl_uint entries, const cl_icd_dispatch* 
     first_loader = loader;
     table_entries = std::min<cl_uint>(entries, sizeof table / sizeof(void*));
     std::memcpy(&table, below, table_entries * sizeof(void*));
-#include "hooks.def"  // The build writes it: "table.clFlush = clFlush;" and so on.
+#define FUNCTION(Result, Name, ...) table.cl##Name = cl##Name;
+#include "api.def"
     below_layer = below;
-    begin_journal();
+    this_process();
   } else if (loader == first_loader) {
     return CL_INVALID_OPERATION;  // The layer is named twice.
   }

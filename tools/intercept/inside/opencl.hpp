@@ -5,6 +5,7 @@
 #define CL_USE_DEPRECATED_OPENCL_1_0_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
+#define CL_USE_DEPRECATED_OPENCL_2_2_APIS
 
 // Each function that this library defines under one of these names is exported, so that it takes
 // the place of the loader's when preloaded. The same functions fill the table of the layer.
@@ -41,13 +42,10 @@ struct InsideRuntime {
   }
 };
 
-/// Releases are no longer passed on; see the checker's prepare_for_oclgrind().
+/// Releases are no longer passed on; see the checker's oclgrind_faults.cpp.
 inline thread_local bool too_late_to_release = false;
 
 void* find_in_loader(const char* name);
-
-/// Each tool defines this, to show its launcher that it can see the calls of this process.
-void begin_journal();
 
 template <auto Entry, typename... Args>
 auto call_runtime(const char* name, Args... args) {
@@ -64,6 +62,7 @@ auto call_runtime(const char* name, Args... args) {
 
 }  // namespace cltour::intercept
 
+/// A call of the tool's own, which no hook sees.
 #define REAL(function, ...) \
   cltour::intercept::call_runtime<&cl_icd_dispatch::function>(#function, __VA_ARGS__)
 

@@ -6,7 +6,7 @@
 #include <csignal>
 #include <cstring>
 
-#include "tracer.hpp"
+#include "hooks.hpp"
 
 namespace cltour::trace {
 namespace {
@@ -16,9 +16,8 @@ struct Constant {
   std::int64_t value;
 };
 
-// The build writes them from cl.h: the error codes, the names of queries and such, and the flags.
 constexpr Constant constants[] = {
-    {"CL_SUCCESS", CL_SUCCESS},
+#define NAME(constant) {#constant, constant},
 #include "constants.def"
 };
 
@@ -28,6 +27,14 @@ constexpr std::pair<std::string_view, std::string_view> prefixes_of_flags[] = {
     {"migration_flags", "CL_MIGRATE_"},
     {"cl_device_type", "CL_DEVICE_TYPE_"},
     {"cl_command_queue_properties", "CL_QUEUE_"}};
+
+using Arguments = std::vector<NamedArgument>;
+
+// Null if the function has no such parameter.
+const Word* find(const Arguments& arguments, std::string_view name) {
+  const auto found = std::ranges::find(arguments, name, &NamedArgument::name);
+  return found == arguments.end() ? nullptr : &found->value;
+}
 
 bool has(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
@@ -56,7 +63,7 @@ std::string list(Word pointer, Word count, bool of_handles) {
   constexpr Word most = 4;
   std::string text;
   for (Word i = 0; i < std::min(count, most); ++i) {
-    const Word item = from_word<const size_t*>(pointer)[i];
+    const Word item = reinterpret_cast<const size_t*>(pointer)[i];
     text += (i ? ", " : "") + (of_handles ? address(item) : std::to_string(item));
   }
   return "{" + text + (count > most ? ", ...}" : "}");
@@ -64,19 +71,9 @@ std::string list(Word pointer, Word count, bool of_handles) {
 
 std::string kernel_name(Word kernel) {
   return with_tracer([&](Tracer& tracer) {
-    const auto found = tracer.kernel_names.find(kernel);
-    return found == tracer.kernel_names.end() ? "" : " " + found->second;
+    const KernelState* state = tracer.objects.find(reinterpret_cast<cl_kernel>(kernel));
+    return state ? " " + state->name : "";
   });
-}
-
-// Only a kernel that the runtime has just accepted is safe to ask.
-void learn_kernel_name(const Call& call) {
-  const std::string_view function = call.function.name;
-  const Word kernel = function == "clCreateKernel" ? call.result : call.get("kernel");
-  if (!kernel || function == "clReleaseKernel") return;
-  const std::string name =
-      TEXT(clGetKernelInfo, from_word<cl_kernel>(kernel), CL_KERNEL_FUNCTION_NAME);
-  with_tracer([&](Tracer& tracer) { tracer.kernel_names[kernel] = name; });
 }
 
 std::string properties(const Word* list) {
@@ -90,10 +87,8 @@ std::string properties(const Word* list) {
 }
 
 // `succeeded` says that what the call puts out is there to be read.
-std::string decode(const Call& call, std::size_t index, bool succeeded) {
-  const std::string_view type = call.function.parameters[index].type;
-  const std::string_view name = call.function.parameters[index].name;
-  const Word value = call.arguments[index];
+std::string decode(const Arguments& arguments, std::size_t index, bool succeeded) {
+  const auto& [type, name, value] = arguments[index];
   for (const auto& [of_type, prefix] : prefixes_of_flags) {
     if (has(type, of_type) && !has(type, "*")) return flags(value, prefix);
   }
@@ -102,43 +97,47 @@ std::string decode(const Call& call, std::size_t index, bool succeeded) {
     return constant(static_cast<std::int64_t>(value));
   if (name == "kernel") return address(value) + kernel_name(value);
   if (!has(type, "*")) {
-    if (has(type, "cl_int")) return std::to_string(from_word<cl_int>(value));
+    if (has(type, "cl_int")) return std::to_string(static_cast<cl_int>(value));
     return has(type, "size_t") || has(type, "cl_uint") || name.ends_with("_type")
                ? std::to_string(value)
                : address(value);
   }
   if (value == 0) return "NULL";
-  if (type.ends_with("const char * "))
-    return fmt::format("{:?}", std::string_view(from_word<const char*>(value)).substr(0, 200));
+  if (type == "const char*")
+    return fmt::format("{:?}",
+                       std::string_view(reinterpret_cast<const char*>(value)).substr(0, 200));
   if (name == "properties" && has(type, "const") && !has(type, "partition"))
-    return properties(from_word<const Word*>(value));
-  if (has(name, "_work_")) return list(value, std::min<Word>(call.get("work_dim"), 3), false);
+    return properties(reinterpret_cast<const Word*>(value));
+  if (has(name, "_work_"))
+    return list(value, std::min<Word>(*find(arguments, "work_dim"), 3), false);
   if (name == "region" || name.ends_with("origin")) return list(value, 3, false);
   if (name.ends_with("_list") && has(type, "const cl_"))
-    return list(value, call.arguments[index - 1], true);
+    return list(value, arguments[index - 1].value, true);
   if (name == "event" && succeeded) return list(value, 1, true);
   if (name == "image_format") {
-    const auto* format = from_word<const cl_image_format*>(value);
+    const auto* format = reinterpret_cast<const cl_image_format*>(value);
     return fmt::format("{{{}, {}}}", constant(format->image_channel_order),
                        constant(format->image_channel_data_type));
   }
   // An argument's type is not known, so these are its bits.
-  if (name == "arg_value" && call.find("arg_size") && call.get("arg_size") <= sizeof(Word)) {
+  const Word* size = find(arguments, "arg_size");
+  if (name == "arg_value" && size && *size <= sizeof(Word)) {
     Word bits = 0;
-    std::memcpy(&bits, from_word<const void*>(value), call.get("arg_size"));
+    std::memcpy(&bits, reinterpret_cast<const void*>(value), *size);
     return fmt::format("{{{:#x}}}", bits);
   }
   return address(value);
 }
 
 std::string describe(const Call& call, bool succeeded) {
+  const Arguments arguments = call.arguments();
   std::string text;
-  for (std::size_t i = 0; i < call.function.parameters.size(); ++i) {
-    const std::string_view name = call.function.parameters[i].name;
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    const std::string_view name = arguments[i].name;
     if (name != "errcode_ret")
-      text += fmt::format("{}{}={}", i ? ", " : "", name, decode(call, i, succeeded));
+      text += fmt::format("{}{}={}", i ? ", " : "", name, decode(arguments, i, succeeded));
   }
-  return fmt::format("[{}] {}({})", gettid(), call.function.name, text);
+  return fmt::format("[{}] {}({})", gettid(), call.name, text);
 }
 
 // Where the launcher finds the call that this thread was in, should it never return.
@@ -163,28 +162,30 @@ void write_line(const std::string& line) {
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
+bool is_logging() {
+  static const bool logs = number_in(log_calls_variable) != 0;
+  return logs;
+}
+
+void set_open_call(std::string_view description) {
+  auto& text = open_call().text;
+  text[description.copy(text.data(), text.size() - 1)] = 0;
+}
+
 }  // namespace
 
-void handle_and_log(Call& call) {
-  const Call asked = call;  // The handler may change the arguments.
-  cl_int own_status = CL_SUCCESS;
-  const bool has_status = call.find("errcode_ret") != nullptr;
-  if (has_status && !call.get("errcode_ret")) call.set("errcode_ret", &own_status);
+void CallLog::before(const Call& call) {
+  if (!is_logging()) return;
+  outer_call_ = open_call().text.data();
+  set_open_call(describe(call, false));
+}
 
-  auto& text = open_call().text;
-  const auto outer = text;  // A callback's calls are inside another.
-  text[describe(asked, false).copy(text.data(), text.size() - 1)] = 0;
-  call.function.handler(call);
-  text = outer;
-
-  const std::string_view name = call.function.name;
-  const cl_int status = has_status ? *call.get<cl_int*>("errcode_ret") : call.status();
-  if (status == CL_SUCCESS) learn_kernel_name(call);
-  std::string result = constant(status);
-  if (has_status) result = address(call.result) + ", " + result;
-  if (name == "clSVMAlloc" || has(name, "FunctionAddress")) result = address(call.result);
-  const std::string line = fmt::format("{} = {}\n", describe(asked, status == CL_SUCCESS), result);
-  write_line(line);
+void CallLog::write(const Call& call, std::optional<const void*> result) const {
+  if (!is_logging()) return;
+  set_open_call(outer_call_);
+  std::string outcome = result ? address(address_of(*result)) : constant(call.status);
+  if (find(call.arguments(), "errcode_ret")) outcome += ", " + constant(call.status);
+  write_line(fmt::format("{} = {}\n", describe(call, call.status == CL_SUCCESS), outcome));
 }
 
 }  // namespace cltour::trace

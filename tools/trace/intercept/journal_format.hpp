@@ -72,7 +72,7 @@ struct Shape {
 };
 
 /// What can be seen to be avoidable, call by call.
-enum class Habit {
+enum class Inefficiency {
   rebuilding,
   remaking,
   reuploading,
@@ -108,8 +108,8 @@ struct Place {
   std::int64_t dummies, failed;  ///< Commands that had no true timestamps, or ended in an error.
   std::array<Waste, 7> wastes;
 
-  Waste& waste(Habit habit) { return wastes[static_cast<int>(habit)]; }
-  const Waste& waste(Habit habit) const { return wastes[static_cast<int>(habit)]; }
+  Waste& waste(Inefficiency kind) { return wastes[static_cast<int>(kind)]; }
+  const Waste& waste(Inefficiency kind) const { return wastes[static_cast<int>(kind)]; }
 };
 
 /// One kernel on one device. Its JSON has `name` and `device`.

@@ -1,4 +1,6 @@
 // How well the sizes of a launch suit its device.
+#include <cmath>
+
 #include "tracer.hpp"
 
 namespace cltour::trace {
@@ -25,10 +27,10 @@ void judge_shape(const Command& launch, std::int64_t ns) {
   constexpr double shortest_ns = 50'000, long_item_ns = 1000, fair_use = 0.75;
   const auto time = static_cast<double>(ns);
   if (time < shortest_ns) return;
-  const auto count = [&](Habit habit, double use) {
+  const auto count = [&](Inefficiency kind, double use) {
     if (use > fair_use) return;
-    launch.place->waste(habit).add(std::llround(time * (1 - use)));
-    launch.place->waste(habit).shape = launch.shape;
+    launch.place->waste(kind).add(std::llround(time * (1 - use)));
+    launch.place->waste(kind).shape = launch.shape;
   };
   const Device& device = *launch.queue->device;
   const Word all_items = items_in(launch.shape.global), given = items_in(launch.shape.local);
@@ -37,13 +39,13 @@ void judge_shape(const Command& launch, std::int64_t ns) {
   const auto local = static_cast<double>(
       given ? given : forced_group(all_items, multiple, launch.kernel.largest_group));
   const double groups = items / (given ? local : device.is_cpu ? 1 : lanes);
-  count(Habit::few_items, groups / device.compute_units);
+  count(Inefficiency::few_items, groups / device.compute_units);
 
   // On a CPU, only tiny groups of short items lose. An item with long loops has vectors of its own.
   if (local == 0 || groups < device.compute_units) return;
   if (device.is_cpu && (local >= lanes || time * device.compute_units / items > long_item_ns))
     return;
-  count(Habit::awkward_groups, local / (std::ceil(local / lanes) * lanes));
+  count(Inefficiency::awkward_groups, local / (std::ceil(local / lanes) * lanes));
 }
 
 }  // namespace cltour::trace

@@ -75,7 +75,7 @@ void count_times(Tracer& tracer, const Command& command, std::int64_t now) {
                    start + ns);
   tracer.keep({place.number, queue.number, command.call_interval, start, start + ns});
   if (command.kernel.record) count_launch(tracer, command, ns);
-  if (command.is_repeat) place.waste(Habit::reuploading).add(ns, command.bytes);
+  if (command.is_repeat) place.waste(Inefficiency::reuploading).add(ns, command.bytes);
 }
 
 bool let_go_if_finished(Command& command) {
@@ -116,16 +116,15 @@ Backlogs take_backlogs(Tracer& tracer, Sweep sweep, cl_command_queue queue) {
 
 }  // namespace
 
-void collect_if_due(const Call& enqueue) {
+void collect_if_due(cl_command_queue queue, std::int64_t now) {
   constexpr std::int64_t due_after_ns = 200'000;
-  if (enqueue.end > PerProcess<Tracer>::get().state.last_sweep + due_after_ns)
-    collect_finished(Sweep::quick, enqueue.get<cl_command_queue>("command_queue"));
+  if (now > unlocked_tracer().last_sweep + due_after_ns) collect_finished(Sweep::quick, queue);
 }
 
 // A program may ask after each of thousands of commands that are held up. So a sweep that was long
 // and fruitless excuses the next few.
 void collect_before_counting(cl_command_queue queue) {
-  std::atomic<std::int64_t>& asked_in_vain = PerProcess<Tracer>::get().state.asked_in_vain;
+  std::atomic<std::int64_t>& asked_in_vain = unlocked_tracer().asked_in_vain;
   constexpr std::int64_t share_of_one_query = 64;
   const bool is_excused = asked_in_vain > share_of_one_query;
   asked_in_vain = is_excused ? asked_in_vain - share_of_one_query : 0;
@@ -135,7 +134,7 @@ void collect_before_counting(cl_command_queue queue) {
 void collect_finished(Sweep sweep, cl_command_queue queue) {
   // PoCL keeps an event locked while it calls back to say that its command is running.
   if (callback_status > CL_COMPLETE) return;
-  Tracer& process = PerProcess<Tracer>::get().state;
+  Tracer& process = unlocked_tracer();
   const InsideRuntime unwatched;
   // One at a time, so that a thread that has waited cannot miss what another has taken out.
   // A callback does not wait for its turn: that thread may be waiting for the runtime.

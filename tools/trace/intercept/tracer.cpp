@@ -4,8 +4,8 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
-void cltour::intercept::begin_journal() {
-  trace::with_tracer([](trace::Tracer&) {});
+cltour::intercept::Process* cltour::intercept::make_process() {
+  return new trace::Tracer;
 }
 
 namespace cltour::trace {
@@ -75,15 +75,15 @@ std::int64_t Tracer::keep(const Interval& interval) {
   return intervals_++;
 }
 
-TimedCall time_call(Call& call, Activity activity) {
-  TimedCall timed{};
+TimedCall time_call(const Call& call, const PassOn& pass_on, Activity activity) {
+  TimedCall timed;
   const auto begin = [&](Tracer& tracer) {
     timed.place = &tracer.place(timed.site, activity);
     ++timed.place->open_calls;
-    timed.place->open_since = call.start = now_ns();
+    timed.place->open_since = timed.start = now_ns();
   };
   with_tracer([&](Tracer& tracer) {
-    timed.site = tracer.sites.here(call.function.name);
+    timed.site = tracer.sites.here(call.name);
     if (tracer.frames.contains(timed.site)) begin(tracer);
   });
   if (!timed.place) {
@@ -94,14 +94,15 @@ TimedCall time_call(Call& call, Activity activity) {
       begin(tracer);
     });
   }
-  call.pass_on();
-  call.end = now_ns();
+  pass_on();
+  timed.end = now_ns();
   with_tracer([&](Tracer& tracer) {
     --timed.place->open_calls;
     ++timed.place->calls;
-    timed.place->host_ns += call.end - call.start;
-    tracer.busy->add(activity, call.start, call.end);
-    timed.interval = tracer.keep({timed.place->number, thread_number(), -1, call.start, call.end});
+    timed.place->host_ns += timed.ns();
+    tracer.busy->add(activity, timed.start, timed.end);
+    timed.interval =
+        tracer.keep({timed.place->number, thread_number(), -1, timed.start, timed.end});
   });
   return timed;
 }

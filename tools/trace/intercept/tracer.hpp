@@ -8,13 +8,14 @@
 #include <unordered_map>
 #include <utility>
 
-#include "call.hpp"
 #include "journal_format.hpp"
+#include "tools/intercept/inside/hook_sets.hpp"
 #include "tools/intercept/inside/journal_file.hpp"
-#include "tools/intercept/inside/per_process.hpp"
-#include "tools/intercept/inside/region.hpp"
+#include "tools/intercept/inside/transfer.hpp"
 
 namespace cltour::trace {
+
+using namespace intercept;
 
 /// What the launcher has put into an environment variable.
 std::int64_t number_in(const char* variable);
@@ -71,8 +72,8 @@ struct Backlog {
 
 using Backlogs = std::map<cl_command_queue, Backlog>;
 
-struct MemoryObject {
-  std::size_t references = 1;
+/// What shows that a memory object is made again, or filled again.
+struct MemoryHistory {
   int size_class = 0;          ///< The number of bits in its size.
   Place* remade_at = nullptr;  ///< Set if one of about its size had been released before.
   std::int64_t pages = 0, faults_before = 0;  ///< These are set for a large one that was remade.
@@ -84,7 +85,7 @@ struct Upload {
   bool is_unchanged = false;
 };
 
-class Tracer {
+class Tracer : public Process {
  public:
   Tracer();
 
@@ -99,7 +100,6 @@ class Tracer {
   /// Keeps it if a timeline is wanted and has room. Returns its number.
   std::int64_t keep(const Interval& interval);
 
-  Sites sites;
   std::unordered_map<const Site*, std::string> frames;  ///< As JSON.
   Busy* busy = nullptr;
   std::map<cl_device_id, Device> devices;
@@ -113,19 +113,17 @@ class Tracer {
   std::atomic<std::int64_t> asked_in_vain = 0;  ///< By thorough sweeps, and not yet made up for.
   std::unordered_map<cl_kernel, KernelFacts> kernel_facts;
   std::set<std::pair<const Kernel*, std::array<std::uint64_t, 3>>> local_sizes_used;
-  std::unordered_multimap<Word, std::int64_t>
-      mapped_bytes;  ///< By the pointer that the map returned.
+  /// By the pointer that the map returned.
+  std::unordered_multimap<const void*, std::int64_t> mapped_bytes;
   struct {
     std::int64_t launches = 0, timed_launches = 0, transfers = 0, bytes = 0, device_ns = 0;
   } since_wait;
 
   // These are for spotting what is done again.
-  std::unordered_map<Word, MemoryObject> memory;
+  std::unordered_map<cl_mem, MemoryHistory> memory;
   std::array<std::size_t, 65> released_by_size{};
   std::unordered_map<std::uint64_t, Upload> uploads;
-  std::unordered_map<Word, std::uint64_t> program_checksums;
-
-  std::unordered_map<Word, std::string> kernel_names;  ///< Only for --calls.
+  std::unordered_map<cl_program, std::uint64_t> program_checksums;
 
  private:
   void* add(RecordHead::Type type, std::size_t size, std::string_view about);
@@ -137,35 +135,30 @@ class Tracer {
   std::int64_t intervals_ = 0, most_intervals_ = 0;
 };
 
-/// Runs `action` under the lock. It must not call the runtime, whose threads may be waiting for
-/// that lock in a callback.
-auto with_tracer(auto action) {
-  auto& process = PerProcess<Tracer>::get();
-  const InsideRuntime unwatched;  // A signal's handler may call exit(), and so OpenCL, right here.
-  const std::scoped_lock lock(process.mutex);
-  return action(process.state);
+auto with_tracer(const auto& action) {
+  return with_process<Tracer>(action);
+}
+
+/// For the members that guard themselves.
+inline Tracer& unlocked_tracer() {
+  return static_cast<Tracer&>(this_process());
 }
 
 struct TimedCall {
-  const Site* site;
-  Place* place;
-  std::int64_t interval;
+  const Site* site = nullptr;
+  Place* place = nullptr;
+  std::int64_t start = 0, end = 0;
+  std::int64_t interval = 0;
+
+  std::int64_t ns() const { return end - start; }
 };
 /// Passes the call on, and counts its time.
-TimedCall time_call(Call& call, Activity activity);
+TimedCall time_call(const Call& call, const PassOn& pass_on, Activity activity);
 
-// queues.cpp
-void create_queue(Call& call);
-void query_queue(Call& call);
-void query_profiling(Call& call);
+// profiling.cpp
 Queue& queue_of(cl_command_queue handle);
 /// Null for a user event.
 cl_command_queue queue_behind(cl_event event);
-
-// commands.cpp
-void launch(Call& call);
-void transfer(Call& call, std::string_view kind);
-void wait_for_device(Call& call);
 
 // timestamps.cpp
 enum class Sweep { quick, thorough };
@@ -174,7 +167,7 @@ enum class Sweep { quick, thorough };
 /// thorough one looks at all, or at `queue` alone if that is given.
 void collect_finished(Sweep sweep, cl_command_queue queue = nullptr);
 /// A quick sweep, unless that was done a moment ago.
-void collect_if_due(const Call& enqueue);
+void collect_if_due(cl_command_queue queue, std::int64_t now);
 /// Before a reference count is read, since each event that we hold keeps other objects alive.
 void collect_before_counting(cl_command_queue queue = nullptr);
 /// In an event's callback, the status that it is called for. The runtime may hold locks there.
@@ -185,12 +178,8 @@ inline thread_local std::optional<cl_int> callback_status;
 void judge_shape(const Command& launch, std::int64_t ns);
 
 // repeats.cpp
-void create_program(Call& call);
-void build(Call& call);
-void create_memory(Call& call);
-void retain_memory(Call& call);
-void release_memory(Call& call);
 /// Follows what each memory object holds. Returns whether the transfer only uploads it again.
-bool is_repeated_upload(const Call& call, const std::optional<Region>& uploaded);
+/// `source` is the bytes at its `from`.
+bool is_repeated_upload(const Transfer& transfer, Region source);
 
 }  // namespace cltour::trace

@@ -1,5 +1,8 @@
 // Giving every queue profiling, and hiding that from a program that did not ask for it.
-#include "tracer.hpp"
+#include <pthread.h>
+
+#include "hooks.hpp"
+#include "tools/intercept/inside/tracking.hpp"
 
 namespace cltour::trace {
 namespace {
@@ -23,10 +26,10 @@ cl_queue_properties& bits_in(Properties& list) {
 
 // The queues whose profiling is our doing, each with the list that the driver would have kept
 // without us. Unlike the tracer, a forked child keeps these.
-class Disguises {
+class HiddenProfiling {
  public:
-  static Disguises& get() {
-    static Disguises& all = *new Disguises;
+  static HiddenProfiling& get() {
+    static HiddenProfiling& all = *new HiddenProfiling;
     return all;
   }
   void set(cl_command_queue queue, std::optional<Properties> asked) {
@@ -42,7 +45,7 @@ class Disguises {
   }
 
  private:
-  Disguises() {
+  HiddenProfiling() {
     const auto unlock = [] { get().mutex_.unlock(); };
     pthread_atfork([] { get().mutex_.lock(); }, unlock, unlock);
   }
@@ -56,22 +59,19 @@ bool always_profiles(cl_device_id device) {
   return device && TEXT(clGetDeviceInfo, device, CL_DEVICE_NAME).starts_with("Oclgrind");
 }
 
-// Drivers differ in which lists they keep, so this makes the queue as it was asked for, and looks.
-Properties list_kept_for(Call& call) {
-  call.pass_on();
-  auto* queue = from_word<cl_command_queue>(call.result);
-  if (!queue) return {};
-  Properties list =
-      list_from<cl_queue_properties>(ASK(clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES_ARRAY));
-  REAL(clReleaseCommandQueue, queue);
-  return list;
+Properties list_kept_by(cl_command_queue queue) {
+  return list_from<cl_queue_properties>(
+      ASK(clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES_ARRAY));
+}
+
+bool needs_profiling_added(cl_command_queue_properties bits) {
+  return !(bits & (CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE));
 }
 
 Queue& adopt(cl_command_queue handle) {
-  Queue queue;
-  auto* id = INFO(clGetCommandQueueInfo, cl_device_id, handle, CL_QUEUE_DEVICE);
-  queue.in_order = !(INFO(clGetCommandQueueInfo, cl_bitfield, handle, CL_QUEUE_PROPERTIES) &
-                     CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  const QueueState state = state_of(handle);
+  cl_device_id id = state.device;
+  Queue queue{.in_order = state.in_order};
   Device device{
       TEXT(clGetDeviceInfo, id, CL_DEVICE_NAME),
       std::max(INFO(clGetDeviceInfo, cl_uint, id, CL_DEVICE_MAX_COMPUTE_UNITS), 1U),
@@ -85,6 +85,22 @@ Queue& adopt(cl_command_queue handle) {
     queue.number = ++tracer.queues_made;
     return &(tracer.queues[handle] = queue);
   });
+}
+
+// Makes the queue with the properties `ours`, if the program's own lack profiling.
+void create_queue(auto& call, const PassOn& pass_on, auto ours, std::optional<Properties> hidden) {
+  const auto asked = call.properties;
+  if (hidden) call.properties = ours;
+  time_call(call, pass_on, Activity::set_up);
+
+  // A failure may be our doing.
+  if (hidden && (!call.result || always_profiles(call.device))) {
+    if (call.result) REAL(clReleaseCommandQueue, call.result);
+    hidden.reset();
+    call.properties = asked;
+    pass_on();
+  }
+  if (call.result) HiddenProfiling::get().set(call.result, std::move(hidden));
 }
 
 }  // namespace
@@ -102,59 +118,47 @@ cl_command_queue queue_behind(cl_event event) {
   return event ? INFO(clGetEventInfo, cl_command_queue, event, CL_EVENT_COMMAND_QUEUE) : nullptr;
 }
 
-void create_queue(Call& call) {
-  const Word asked = call.get("properties");
-  const bool takes_list = call.function.name.ends_with("WithProperties");
-  Properties list = takes_list ? copy_of(from_word<const cl_queue_properties*>(asked))
-                               : Properties{CL_QUEUE_PROPERTIES, asked, 0};
-  cl_queue_properties& bits = bits_in(list);
-  bool adds = !(bits & (CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE));
-  const Properties asked_list = adds && takes_list ? list_kept_for(call) : Properties{};
-  bits |= CL_QUEUE_PROFILING_ENABLE;
-  if (adds) call.set("properties", takes_list ? to_word(list.data()) : bits);
-  time_call(call, Activity::set_up);
-
-  // A failure may be our doing.
-  if (adds && (!call.result || always_profiles(call.get<cl_device_id>("device")))) {
-    if (call.result) REAL(clReleaseCommandQueue, from_word<cl_command_queue>(call.result));
-    adds = false;
-    call.set("properties", asked);
-    call.pass_on();
-  }
-  auto* queue = from_word<cl_command_queue>(call.result);
-  if (!queue) return;
-  Disguises::get().set(queue, adds ? std::optional(asked_list) : std::nullopt);
-  adopt(queue);
+void Timing::around(CreateCommandQueue& call, const PassOn& pass_on) {
+  std::optional<Properties> hidden;
+  if (needs_profiling_added(call.properties)) hidden.emplace();
+  create_queue(call, pass_on, call.properties | CL_QUEUE_PROFILING_ENABLE, hidden);
 }
 
-void query_queue(Call& call) {
-  const Word what = call.get("param_name");
-  auto* queue = call.get<cl_command_queue>("command_queue");
-  auto* value = call.get<cl_queue_properties*>("param_value");
-  const std::optional<Properties> asked = Disguises::get().find(queue);
-  if (what == CL_QUEUE_REFERENCE_COUNT) collect_before_counting(queue);
+void Timing::around(CreateCommandQueueWithProperties& call, const PassOn& pass_on) {
+  Properties list = copy_of(call.properties);
+  cl_queue_properties& bits = bits_in(list);
+  std::optional<Properties> hidden;
+  if (needs_profiling_added(bits)) {
+    // Drivers differ in which lists they keep, so this makes the queue as asked for, and looks.
+    pass_on();
+    hidden = call.result ? list_kept_by(call.result) : Properties{};
+    if (call.result) REAL(clReleaseCommandQueue, call.result);
+  }
+  bits |= CL_QUEUE_PROFILING_ENABLE;
+  create_queue(call, pass_on, list.data(), hidden);
+}
+
+void Timing::after(const Create<cl_command_queue>& call) {
+  if (call.result) adopt(call.result);
+}
+
+void Timing::around(GetCommandQueueInfo& call, const PassOn& pass_on) {
+  const std::optional<Properties> asked = HiddenProfiling::get().find(call.command_queue);
+  if (call.what == CL_QUEUE_REFERENCE_COUNT) collect_before_counting(call.command_queue);
 
   // A driver that keeps the list has ours, which may be longer than the program has room for.
-  if (asked && what == CL_QUEUE_PROPERTIES_ARRAY &&
-      !list_from<cl_queue_properties>(ASK(clGetCommandQueueInfo, queue, CL_QUEUE_PROPERTIES_ARRAY))
-           .empty()) {
-    const std::size_t size = asked->size() * sizeof *value;
-    call.result = value && call.get("param_value_size") < size ? CL_INVALID_VALUE : CL_SUCCESS;
-    if (call.status() != CL_SUCCESS) return;
-    if (value) std::ranges::copy(*asked, value);
-    if (auto* size_out = call.get<size_t*>("param_value_size_ret")) *size_out = size;
-    return;
-  }
-  call.pass_on();
-  if (asked && what == CL_QUEUE_PROPERTIES && value && call.status() == CL_SUCCESS)
-    *value &= ~cl_queue_properties{CL_QUEUE_PROFILING_ENABLE};
+  if (asked && call.what == CL_QUEUE_PROPERTIES_ARRAY && !list_kept_by(call.command_queue).empty())
+    return call.answer_with(asked->data(), asked->size() * sizeof(cl_queue_properties));
+  pass_on();
+  if (asked && call.what == CL_QUEUE_PROPERTIES && call.has_answer())
+    call.answer<cl_bitfield>() &= ~cl_bitfield{CL_QUEUE_PROFILING_ENABLE};
 }
 
-void query_profiling(Call& call) {
-  if (Disguises::get().find(queue_behind(call.get<cl_event>("event")))) {
-    call.result = CL_PROFILING_INFO_NOT_AVAILABLE;
+void Timing::around(GetEventProfilingInfo& call, const PassOn& pass_on) {
+  if (HiddenProfiling::get().find(queue_behind(call.event))) {
+    call.status = CL_PROFILING_INFO_NOT_AVAILABLE;
   } else {
-    call.pass_on();
+    pass_on();
   }
 }
 

@@ -2,14 +2,14 @@
 // here first, so that nothing is given up until the function is called.
 #include <bit>
 
-#include "enqueue.hpp"
+#include "commands.hpp"
+#include "hooks.hpp"
+#include "tools/intercept/inside/tracking.hpp"
 
-using namespace cltour::check;
-
+namespace cltour::check {
 namespace {
 
-// Every argument and result in OpenCL is an integer or a pointer, so one signature can pass on all.
-using Word = std::uintptr_t;
+// One signature can pass on the arguments of any function.
 using Words = std::array<Word, 16>;
 
 struct Extension {
@@ -49,16 +49,31 @@ void give_up_on_arguments(Checker& checker, const Words& words) {
 }
 
 // Its wait list and event are known, so it passes order on like any command.
+struct EnqueueCommandBuffer final : Enqueue {
+  std::function<Word()> call;
+
+  std::vector<NamedArgument> arguments() const override { return {}; }
+  void for_each_handle(const HandleVisitor& visit) const override {
+    visit(queue, false);
+    for (cl_uint i = 0; waits && i < wait_count; ++i) visit(waits[i], true);
+  }
+  void pass_to_runtime() override { status = static_cast<cl_int>(call()); }
+};
+
 Word enqueue_command_buffer(const Extension& extension, const Words& words) {
-  cl_command_queue queue = nullptr;
+  EnqueueCommandBuffer command;
+  command.name = extension.name;
+  command.call = [&] { return extension.call(words); };
   if (static_cast<cl_uint>(words[0]) > 0 && words[1])
-    queue = *std::bit_cast<cl_command_queue*>(words[1]);
+    command.queue = *std::bit_cast<cl_command_queue*>(words[1]);
   with_checker([&](Checker& checker) {
-    if (!queue) queue = lookup(checker.command_buffers, words[2]);
+    if (!command.queue) command.queue = lookup(checker.command_buffers, words[2]);
   });
-  return enqueue({extension.name, queue, static_cast<cl_uint>(words[3]),
-                  std::bit_cast<const cl_event*>(words[4]), std::bit_cast<cl_event*>(words[5])},
-                 nothing, [&] { return static_cast<cl_int>(extension.call(words)); });
+  command.wait_count = static_cast<cl_uint>(words[3]);
+  command.waits = std::bit_cast<const cl_event*>(words[4]);
+  command.event = std::bit_cast<cl_event*>(words[5]);
+  HookSets<ReleasedObjects, Commands>::run(command);
+  return command.status;
 }
 
 // Any other command may block, and may make an event at the address of a released one.
@@ -69,19 +84,26 @@ void before_unknown_command(Checker& checker, const Extension& extension, cl_com
   checker.objects.forget_released_events();
 }
 
-// Goes by the function's name.
-void note_result(const Extension& extension, const Words& words, Word result) {
-  Call call(extension.name);
-  if (extension.has("clCreateCommandQueue"))
-    adopt_queue(call, std::bit_cast<cl_command_queue>(result), nullptr,
-                std::bit_cast<cl_context>(words[0]));
-  if (extension.has("clCreateProgram")) call.made(std::bit_cast<cl_program>(result), nullptr);
-  if (extension.has("clCreateSampler")) call.made(std::bit_cast<cl_sampler>(result), nullptr);
-  if (extension.has("clCreateEvent")) call.made(std::bit_cast<cl_event>(result), nullptr);
+// These two go by the function's name.
+void track_result(const Extension& extension, Word result) {
+  if (extension.has("clCreateCommandQueue")) {
+    track(std::bit_cast<cl_command_queue>(result), extension.name);
+    adopt_queue(std::bit_cast<cl_command_queue>(result));
+  }
+  if (extension.has("clCreateProgram")) track(std::bit_cast<cl_program>(result), extension.name);
+  if (extension.has("clCreateSampler")) track(std::bit_cast<cl_sampler>(result), extension.name);
+  if (extension.has("clCreateEvent")) track(std::bit_cast<cl_event>(result), extension.name);
   if (extension.has("clCreateBuffer") || extension.has("clCreateImage") ||
-      extension.has("clCreateFrom") || extension.has("clImport"))
-    call.made(std::bit_cast<cl_mem>(result), nullptr);
+      extension.has("clCreateFrom") || extension.has("clImport")) {
+    // The name is a weak clue here, so the runtime is not asked about what may be no handle.
+    with_checker([&](Checker& checker) {
+      checker.objects.add(std::bit_cast<cl_mem>(result), checker.sites.here(extension.name),
+                          std::make_shared<MemoryState>());
+    });
+  }
+}
 
+void note_effects(const Extension& extension, const Words& words, Word result) {
   with_checker([&](Checker& checker) {
     if (extension.has("clCreateCommandBuffer") && result)
       checker.command_buffers[result] = *std::bit_cast<cl_command_queue*>(words[1]);
@@ -89,13 +111,17 @@ void note_result(const Extension& extension, const Words& words, Word result) {
     if (extension.has("Alloc") && result)
       checker.transfers.share({result, words[takes_device ? 3 : 2]});
     if (extension.has("Free")) checker.transfers.unshare(words[1]);
-    if (extension.has("clSetKernelArg") && static_cast<cl_int>(result) == CL_SUCCESS)
-      checker.set_pointer_argument(std::bit_cast<cl_kernel>(words[0]),
-                                   static_cast<cl_uint>(words[1]), words[2]);
+    if (extension.has("clSetKernelArg") && static_cast<cl_int>(result) == CL_SUCCESS) {
+      auto* kernel = std::bit_cast<cl_kernel>(words[0]);
+      const auto index = static_cast<cl_uint>(words[1]);
+      checker.objects.set_argument(kernel, index, sizeof(Word), &words[2]);
+      checker.set_pointer_argument(kernel, index, words[2]);
+    }
   });
 }
 
 Word call_extension(const Extension& extension, const Words& words) {
+  if (!is_the_programs_turn()) return extension.call(words);
   not_checked("calls to the extension function " + std::string(extension.name));
   if (extension.name == "clEnqueueCommandBufferKHR")
     return enqueue_command_buffer(extension, words);
@@ -105,7 +131,8 @@ Word call_extension(const Extension& extension, const Words& words) {
       before_unknown_command(checker, extension, std::bit_cast<cl_command_queue>(words[0]));
   });
   const Word result = extension.call(words);
-  note_result(extension, words, result);
+  if (result) track_result(extension, result);
+  note_effects(extension, words, result);
   return result;
 }
 
@@ -141,10 +168,9 @@ void* wrap_extension(const char* name, void* function) {
 
 }  // namespace
 
-void* clGetExtensionFunctionAddress(const char* name) {
-  return wrap_extension(name, REAL(clGetExtensionFunctionAddress, name));
+void Extensions::around(FindExtension& call, const PassOn& pass_on) {
+  pass_on();
+  call.result = wrap_extension(call.func_name, call.result);
 }
 
-void* clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char* name) {
-  return wrap_extension(name, REAL(clGetExtensionFunctionAddressForPlatform, platform, name));
-}
+}  // namespace cltour::check
