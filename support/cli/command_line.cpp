@@ -121,6 +121,10 @@ void CommandLine::custom(const std::string& names, const std::string& placeholde
   app_->add_option_function<std::string>(names, read_or_explain, help)->type_name(placeholder);
 }
 
+void CommandLine::hide(const std::string& name) {
+  app_->get_option(name)->group("");
+}
+
 void CommandLine::parse(int argc, const char* const* argv) {
   try {
     app_->parse(argc, argv);

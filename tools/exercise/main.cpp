@@ -39,8 +39,16 @@ const Exercise& exercise_named(const std::string& name, const Workspace& workspa
   throw bad_input("there is no exercise named '{}'. Choose one of: {}", name, join(names, ", "));
 }
 
+// `version` is "start" or "solutions".
+std::filesystem::path shipped_file(const Exercise& exercise, const char* version,
+                                   const Options& options) {
+  const std::string name = fmt::format("{}/{}", version, exercise.file_name());
+  return exercise.subject == Subject::host ? host_programs() / name
+                                           : options.kernel("exercises/" + name);
+}
+
 std::string solution_of(const Exercise& exercise, const Options& options) {
-  return options.kernel("exercises/solutions/" + exercise.file_name());
+  return shipped_file(exercise, "solutions", options);
 }
 
 int list(Report& report, const Workspace& workspace) {
@@ -66,7 +74,10 @@ int list(Report& report, const Workspace& workspace) {
 
 int init(Report& report, const Options& options) {
   if (options.name.empty()) throw bad_input("name a folder: cltour-exercise init DIR");
-  const std::size_t copied = Workspace::init(options.name, options.kernel("exercises/start"));
+  std::vector<std::filesystem::path> starting_files;
+  for (const Exercise& exercise : all_exercises())
+    starting_files.push_back(shipped_file(exercise, "start", options));
+  const std::size_t copied = Workspace::init(options.name, starting_files);
   report.say("Copied {} starting files to {}, and kept {} that were there.", copied, options.name,
              all_exercises().size() - copied);
   report.say("Go there, run cltour-exercise watch, and edit {}.cl.", all_exercises().front().name);
@@ -97,8 +108,8 @@ int check(Report& report, const Exercise& exercise, const std::filesystem::path&
   const std::string source = read_bytes(file, 16);
   const Submission submission = submission_of(exercise, file, options);
   const bool is_host = exercise.subject == Subject::host;
-  const Grade result = is_host ? grade_host(exercise, submission, options.kernel("exercises/start"))
-                               : grade_kernel(exercise, submission);
+  const Grade result =
+      is_host ? grade_host(exercise, submission) : grade_kernel(exercise, submission);
   const Fault& fault = result.fault;
   const bool right = fault.what.empty();
   if (right) workspace.mark_solved(exercise, source);
@@ -111,12 +122,12 @@ int check(Report& report, const Exercise& exercise, const std::filesystem::path&
   if (!result.not_checked.empty())
     report.say_text("\n" + wrap(result.not_checked, "Not checked: "));
   if (right) report.say("Compare yours with {}", solution_of(exercise, options));
-  const std::string praise =
+  const std::string success =
       exercise.name +
       (result.ran_every_size ? fmt::format(" is right for all {} sizes", exercise.sizes.size())
                              : " is right for the sizes that could be run") +
       (result.not_checked.empty() ? "" : ", but not everything was checked");
-  const Verdict verdict{right, right ? praise : fault.what, result.not_checked.empty()};
+  const Verdict verdict{right, right ? success : fault.what, result.not_checked.empty()};
   report.add({{"exercise", exercise.name},
               {"device", result.device},
               {"details", fault.details},
@@ -180,11 +191,11 @@ int run_grader(int argc, char** argv, Report& report) {
                     "For check: your answer (default NAME.cl or NAME.cpp)");
   command_line.text("--dir", "DIR", options.folder,
                     "The folder that init made (default: this one)");
-  command_line.flag("--interleave", options.interleaves, "Used by the grader, under Oclgrind");
   command_line.count("--time-limit", options.time_limit_s,
                      "Seconds for a launch (default 10), or for a host program (default 30)", 3600);
-  command_line.output("--result", options.result_file,
-                      "Used by the grader: check in this process, and report here");
+  command_line.output("--result", options.result_file, "Grade in this process, and report here");
+  command_line.flag("--interleave", options.interleaves, "Take turns at each atomic");
+  for (const char* for_children : {"--result", "--interleave"}) command_line.hide(for_children);
   command_line.parse(argc, argv);
 
   const Workspace workspace(options.folder);
@@ -208,6 +219,5 @@ int run_grader(int argc, char** argv, Report& report) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc > 2 && argv[1] == std::string_view(tied_flag)) run_tied(argv + 2);
   return run_with_report(argc, argv, run_grader);
 }

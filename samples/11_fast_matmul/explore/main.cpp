@@ -165,6 +165,7 @@ int explore(int argc, char** argv, Report& report) {
   protect_input("the tuning file", tuning_path(device));
   if (options.tune) declare_output("--tune", tuning_path(device));
   report.show_device(device);
+  if (const std::string remark = timer_note(device); !remark.empty()) note(remark);
   Problem problem{device, options.operands.load(device, default_shape(device, options))};
   const Operands& operands = problem.operands;
   problem.product =
