@@ -1,4 +1,5 @@
 // The parent's side of grading a kernel. Whatever the kernel does, it does in a child process.
+#include <fstream>
 #include <future>
 
 #include "grader.hpp"
@@ -12,6 +13,7 @@ namespace {
 struct Child {
   ProcessResult process;
   Json result = Json::object();
+  std::string printed;
   std::vector<OclgrindError> errors;
 
   std::string text(const char* key) const { return result.value(key, ""); }
@@ -21,22 +23,34 @@ struct Child {
   }
 };
 
+// A kernel may print without end, and only a few lines are shown.
+std::string start_of(const std::filesystem::path& file) {
+  std::string text(1 << 16, ' ');
+  text.resize(std::ifstream(file).read(text.data(), std::ssize(text)).gcount());
+  return text;
+}
+
 // An Error from the child is not the kernel's fault: it has no driver, an unreadable file, or a
 // device without images.
 Child run_child(const Exercise& exercise, const Submission& submission,
                 const std::vector<std::string>& wrapper = {}) {
   const TemporaryFolder folder;
   const std::filesystem::path result_file = folder.path() / "result.json";
+  const std::filesystem::path printf_file = folder.path() / "printf.txt";
   const std::string file = submission.file;
-  std::vector<std::string> arguments = {
-      "check", exercise.name, file.starts_with('-') ? "./" + file : file,
-      "--result=" + result_file.string(), fmt::format("--time-limit={}", submission.time_limit_s)};
+  std::vector<std::string> arguments = {"check",
+                                        exercise.name,
+                                        file.starts_with('-') ? "./" + file : file,
+                                        "--result=" + result_file.string(),
+                                        "--printf=" + printf_file.string(),
+                                        fmt::format("--time-limit={}", submission.time_limit_s)};
   if (submission.interleaves) arguments.emplace_back("--interleave");
   // The child times the kernel itself.
   Child child{run_self({.device = submission.device}, arguments,
                        {.time_limit_s = overhead_limit_s + submission.time_limit_s}, wrapper)};
   if (std::filesystem::exists(result_file))
     child.result = Json::parse(read_bytes(result_file, 256));
+  child.printed = start_of(printf_file);
   return child;
 }
 
@@ -128,7 +142,7 @@ Grade grade_kernel(const Exercise& exercise, const Submission& submission) {
   if (is_installed("oclgrind"))
     simulation = std::async(std::launch::async, run_on_oclgrind, exercise, submission);
   const Child child = run_child(exercise, submission);
-  Grade result{fault_on_device(child), child.text("device"), first_lines(child.process.out)};
+  Grade result{fault_on_device(child), child.text("device"), first_lines(child.printed)};
 
   const std::string unseen = "reads out of bounds, races and divergent barriers, because ";
   const std::string too_large = child.text("too_large");

@@ -1,5 +1,7 @@
 // Exercises in writing kernels and repairing host programs, and their grader. See
 // docs/exercises.md.
+#include <cstdio>
+
 #include "grader.hpp"
 #include "workspace.hpp"
 
@@ -13,7 +15,7 @@ struct Options : CommonOptions {
   std::string name;
   std::string file;
   std::string folder = ".";
-  std::string result_file;
+  std::string result_file, printf_file;
   std::size_t time_limit_s = 0;
   bool interleaves = false;
 };
@@ -194,8 +196,10 @@ int run_grader(int argc, char** argv, Report& report) {
   command_line.count("--time-limit", options.time_limit_s,
                      "Seconds for a launch (default 10), or for a host program (default 30)", 3600);
   command_line.output("--result", options.result_file, "Grade in this process, and report here");
+  command_line.output("--printf", options.printf_file, "Keep what the kernel prints here");
   command_line.flag("--interleave", options.interleaves, "Take turns at each atomic");
-  for (const char* for_children : {"--result", "--interleave"}) command_line.hide(for_children);
+  for (const char* for_children : {"--result", "--printf", "--interleave"})
+    command_line.hide(for_children);
   command_line.parse(argc, argv);
 
   const Workspace workspace(options.folder);
@@ -212,6 +216,9 @@ int run_grader(int argc, char** argv, Report& report) {
   }
   protect_input("the answer", workspace.file_of(exercise));
   protect_kernel(options.file);
+  // Under --json, it would be mixed with the driver's remarks on standard error.
+  if (!options.printf_file.empty() && !std::freopen(options.printf_file.c_str(), "w", stdout))
+    throw Error(Failure::system, "cannot write " + options.printf_file);
   grade_here(exercise, submission_of(exercise, options.file, options), options.result_file);
   return 0;
 }
