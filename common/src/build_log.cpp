@@ -143,7 +143,7 @@ void map_build_log(const Source& source, bool has_prelude, Build& build) {
     }
   }
   warn_of_conversion(source.main, build);
-  for (const auto& [path, header] : source.headers) warn_of_conversion(header.file, build);
+  for (const auto& [path, header] : source.headers) warn_of_conversion(header, build);
 }
 
 }  // namespace cltour

@@ -1,7 +1,6 @@
-#include "build_options.hpp"
-
 #include "cltour/errors.hpp"
 #include "paths.hpp"
+#include "source.hpp"
 
 namespace cltour {
 namespace {

@@ -1,7 +1,6 @@
-#include "headers.hpp"
-
 #include "cltour/errors.hpp"
 #include "paths.hpp"
+#include "source.hpp"
 
 namespace cltour {
 namespace {
@@ -39,21 +38,20 @@ SourceFile load_header(const fs::path& path, std::string_view directive) {
 
 }  // namespace
 
-Headers find_headers(const SourceFile& main, const std::vector<std::string>& options,
-                     const Folders& folders) {
+Headers find_headers(const SourceFile& main, const BuildOptions& options) {
   SourceFile macros{.name = main.name};
-  for (const std::string& option : options) macros.lines.push_back("#define " + option);
+  for (const std::string& option : options.others) macros.lines.push_back("#define " + option);
 
   Headers headers;
   std::vector<const SourceFile*> files = {&main, &macros};
   for (std::size_t i = 0; i < files.size(); ++i) {
     for (const std::string& line : files[i]->lines) {
       const std::string_view directive = directive_in(line);
-      for (const fs::path& path : files_named(directive, *files[i], folders)) {
-        Header& header = headers[fs::canonical(path)];
+      for (const fs::path& path : files_named(directive, *files[i], options.include_folders)) {
+        SourceFile& header = headers[fs::canonical(path)];
         if (header.paths.empty()) {
-          header.file = load_header(path, directive);
-          files.push_back(&header.file);
+          header = load_header(path, directive);
+          files.push_back(&header);
         }
         header.paths.insert(path);
       }

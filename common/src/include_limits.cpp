@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "cltour/errors.hpp"
-#include "headers.hpp"
 #include "paths.hpp"
+#include "source.hpp"
 #include "strings.hpp"
 
 namespace cltour {
@@ -29,7 +29,7 @@ struct Expansion {
     std::error_code absent;
     const auto found = headers.find(
         std::filesystem::canonical(file.folder() / path_from(file_name_in(directive)), absent));
-    return found == headers.end() ? nullptr : &found->second.file;
+    return found == headers.end() ? nullptr : &found->second;
   }
 
   // With the includes that the driver is sure to obey. What follows a guard is the driver's affair.
@@ -68,7 +68,7 @@ struct Expansion {
 void limit_includes(SourceFile& main, Headers& headers) {
   Expansion expansion{headers};
   expansion.size_of(main);
-  for (auto& [path, header] : headers) expansion.size_of(header.file);
+  for (auto& [path, header] : headers) expansion.size_of(header);
 }
 
 }  // namespace cltour

@@ -49,7 +49,7 @@ OddCharacter find_odd_character(std::string_view line) {
     quoted = quoted != (line[i] == '"');
     if (!utf8 && !quoted && is_beyond_ascii(line[i]))
       return {i, "this character is not ASCII: retype it, or save the file as UTF-8"};
-    while (i + bytes < line.size() && is_continuation_byte(line[i + bytes])) ++bytes;
+    while (utf8 && i + bytes < line.size() && is_continuation_byte(line[i + bytes])) ++bytes;
     const std::uint32_t c =
         quoted || bytes == 1 ? 0 : code_points(line.substr(i, bytes)).c_str()[0];
     const std::optional<char> ascii = ascii_for(c);

@@ -6,7 +6,6 @@
 #include <fstream>
 #include <random>
 
-#include "build_options.hpp"
 #include "cltour/errors.hpp"
 #include "cltour/files.hpp"
 #include "paths.hpp"
@@ -35,7 +34,7 @@ const fs::path& scratch_of(Source& source) {
 
 bool uses_copies(const Source& source) {
   return std::ranges::any_of(source.headers, [](const auto& one) {
-    return !one.second.file.remedy.empty() || one.second.file.has_added_error;
+    return !one.second.remedy.empty() || one.second.has_added_error;
   });
 }
 
@@ -54,7 +53,7 @@ void copy_headers(Source& source) {
       const fs::path copy = for_driver(path, source);
       fs::create_directories(copy.parent_path());
       std::ofstream stream(copy, std::ios::binary);
-      if (!(stream << header.file.text() << std::flush))
+      if (!(stream << header.text() << std::flush))
         throw Error(Failure::system, fmt::format("cannot write {}: set TMPDIR", copy.string()));
     }
   }
@@ -93,7 +92,7 @@ std::string text_for_driver(const Folders& folders, Source& source) {
   }
   // NVIDIA's cache goes by the text alone, and would miss a change in a header.
   for (const auto& [path, header] : source.headers)
-    text += fmt::format("// {}\n", std::hash<std::string>()(header.file.text()));
+    text += fmt::format("// {}\n", std::hash<std::string>()(header.text()));
   return text;
 }
 
@@ -109,9 +108,8 @@ bool needs_own_folder(const Source& source) {
              !(looks_beside && is_file(file.folder() / name));
     });
   };
-  return needs_it(source.main) || std::ranges::any_of(source.headers, [&](const auto& one) {
-           return needs_it(one.second.file);
-         });
+  return needs_it(source.main) ||
+         std::ranges::any_of(source.headers, [&](const auto& one) { return needs_it(one.second); });
 }
 
 // PoCL splits an option at a space, however it is quoted, so it gets a link with a plain name.
@@ -135,14 +133,15 @@ const SourceFile* Source::header_named(std::string_view name) const {
   fs::path path = fs::canonical(path_from(name), absent);
   if (scratch && path.native().starts_with(scratch->native()))
     path = fs::canonical(path.native().substr(scratch->native().size()), absent);
-  return headers.contains(path) ? &headers.at(path).file : nullptr;
+  return headers.contains(path) ? &headers.at(path) : nullptr;
 }
 
 Source prepare_source(const fs::path& file, const std::string& options) {
   Source source{.main = load_source_file(file)};
-  auto [folders, other_options] = parse_build_options(options);
+  BuildOptions parsed = parse_build_options(options);
+  Folders& folders = parsed.include_folders;
   folders.push_back(file.has_parent_path() ? file.parent_path() : ".");
-  source.headers = find_headers(source.main, other_options, folders);
+  source.headers = find_headers(source.main, parsed);
   limit_includes(source.main, source.headers);
   if (uses_copies(source)) copy_headers(source);
   drop_line_directives(source.main);
@@ -150,7 +149,7 @@ Source prepare_source(const fs::path& file, const std::string& options) {
 
   // A link has a new name each time, which defeats the driver's cache. So avoid a needless one.
   if (!needs_own_folder(source)) folders.pop_back();
-  for (const std::string& option : other_options) source.options += option + ' ';
+  for (const std::string& option : parsed.others) source.options += option + ' ';
   for (std::size_t i = 0; i < folders.size(); ++i) {
     if (uses_copies(source)) fs::create_directories(folders[i] = for_driver(folders[i], source));
     source.options += "-I " + as_one_word(folders[i], std::to_string(i), source) + ' ';

@@ -1,5 +1,3 @@
-#include "source_file.hpp"
-
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include "cltour/files.hpp"
 #include "odd_characters.hpp"
 #include "paths.hpp"
+#include "source.hpp"
 #include "strings.hpp"
 
 namespace cltour {

@@ -129,8 +129,7 @@ TEST_P(BuildLog, PassesOverAnUnknownEncoding) {
   build("latin.cl", 1,
         {"latin.cl:1:16: error: this character is not ASCII", "save the file as UTF-8"});
   const std::string kernel = "kernel void k(global int* p) { *p = 1; }\n";
-  for (const std::string harmless : {"// caf\xE9\n", "void f(void) { printf(\"caf\xE9\\n\"); }\n",
-                                     "/* \x95\x5C */", "// \x95\x5C and more\n"}) {
+  for (const std::string harmless : {"// caf\xE9\n", "/* \x95\x5C */", "// \x95\x5C and more\n"}) {
     write("a.cl", harmless + kernel);
     EXPECT_FALSE(contains(build("a.cl", 0, {"kernel void k("}), "warning")) << harmless;
   }
@@ -143,6 +142,15 @@ TEST_P(BuildLog, PassesOverAnUnknownEncoding) {
     write("a.cl", text + kernel);
     build("a.cl", 0, {"kernel void k("});
   }
+}
+
+TEST_P(BuildLog, KeepsTheBytesOfAStringInAnUnknownEncoding) {
+  // Two characters of Shift-JIS; one of GBK, and a line end; one of Latin-1, and a line end.
+  write("a.cl",
+        "typedef int shift_jis[sizeof(\"\x95\x5C\x8E\xA6\") == 5 ? 1 : -1];\n"
+        "typedef int gbk[sizeof(\"\xBD\xE1\\n\") == 4 ? 1 : -1];\n"
+        "typedef int latin[sizeof(\"\xE9\\n\") == 3 ? 1 : -1];\n");
+  build("a.cl", 0, {"a.cl:1:1: warning: this file was converted"});
 }
 
 TEST_P(BuildLog, PreprocessesAsTheDriverDoes) {
