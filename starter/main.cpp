@@ -5,13 +5,17 @@
 #include <CL/opencl.hpp>
 
 #include <cmath>
+#include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <iterator>
+#include <random>
 #include <regex>
 #include <stdexcept>
 #include <string>
 #include <vector>
+
+namespace fs = std::filesystem;
 
 std::string error_name(cl_int code) {
   // clang-format off
@@ -71,13 +75,23 @@ cl::Device pick_device(const std::string& wanted) {
 cl::Program build(const cl::Context& context, const cl::Device& device) {
   std::ifstream file(KERNEL_FILE);
   if (!file) throw std::runtime_error("cannot read " KERNEL_FILE);
-  cl::Program program(context, std::string(std::istreambuf_iterator<char>(file), {}));
+  std::string source(std::istreambuf_iterator<char>(file), {});
+  // A driver's cache may go by this text alone, and miss an edit to a header. So make the text new.
+  if (source.find("include") != std::string::npos)
+    source += "\n// " + std::to_string(std::random_device()());
+  cl::Program program(context, source);
+
+  // -I says where the headers are. It cannot name a folder with a space on PoCL, so we go there.
+  const fs::path previous_folder = fs::current_path();
+  std::error_code shows_in_log;
+  fs::current_path(fs::path(KERNEL_FILE).parent_path(), shows_in_log);
+  const cl_int status = clBuildProgram(program(), 0, nullptr, "-I .", nullptr, nullptr);
+  fs::current_path(previous_folder);
 
   // The log holds warnings too, so print it whether or not the build succeeds.
-  const cl_int status = clBuildProgram(program(), 0, nullptr, "", nullptr, nullptr);
   const std::string log = program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device);
   // The driver saw only text, so it makes up a name for the file. Put the real one in its place.
-  const std::regex made_up(R"((?:(?:/.*|input)\.cl|<kernel>|<source>)(:\d+:))");
+  const std::regex made_up(R"((?:(?:/[^:\n]*/tempfile[^/:]*|input)\.cl|<kernel>|<source>)(:\d+:))");
   if (log.find_first_not_of(" \n") != std::string::npos)
     std::cerr << "Build log:\n" << std::regex_replace(log, made_up, KERNEL_FILE "$1") << '\n';
   if (status != CL_SUCCESS) throw std::runtime_error("the kernel does not compile");

@@ -1,8 +1,10 @@
 // Adds two vectors on the device, and checks every element. CMake defines KERNEL_DIR.
 #include <cmath>
+#include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <iterator>
+#include <random>
 
 #include "lesson.hpp"
 
@@ -16,7 +18,14 @@ int main() try {
     std::cerr << "error: cannot read " << path << '\n';
     return 2;
   }
-  const std::string source(std::istreambuf_iterator<char>(file), {});
+  std::string source(std::istreambuf_iterator<char>(file), {});
+  if (source.find("include") != std::string::npos) {  // For when you give the kernel a header.
+    // The driver gets only text, so it looks for the header in the current folder.
+    std::error_code shows_in_log;
+    std::filesystem::current_path(KERNEL_DIR, shows_in_log);
+    // Its cache may go by that text alone, and miss an edit to the header. So make the text new.
+    source += "\n// " + std::to_string(std::random_device()());
+  }
 
   std::vector<float> a(1000), b(1000);
   for (std::size_t i = 0; i < a.size(); ++i) {

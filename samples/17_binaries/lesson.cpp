@@ -40,13 +40,8 @@ cl::Program from_binary(const Recipe& recipe, const std::string& binary) {
 namespace {
 
 // All that the binary depends on. Each part has its length before it, so none runs into the next.
+// A header is no part of it, so source that includes one must hold its checksum: see main.cpp.
 std::string key_of(const Recipe& recipe) {
-  std::string squeezed = recipe.source;
-  std::erase_if(squeezed, [](char c) { return c == ' ' || c == '\t'; });
-  if (squeezed.find("#include") != std::string::npos) {
-    throw cltour::Error(cltour::Failure::bad_input,
-                        "the key would miss a change to an #include: put its text in the source");
-  }
   const cl::Device& device = recipe.device;
   const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
   std::string key;

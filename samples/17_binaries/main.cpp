@@ -26,6 +26,21 @@ static fs::path cache_folder() {
   throw cltour::Error(cltour::Failure::system, "there is no folder for the cache: set HOME");
 }
 
+// The key sees only the source, so that gets a checksum of each header which it includes.
+static Recipe recipe_for(const cl::Context& context, const cl::Device& device, const char* file) {
+  Recipe recipe{context, device, cltour::decode_text(cltour::read_bytes(file, 16), file),
+                "-D ROUNDS=5"};
+  const std::vector<fs::path> headers = cltour::included_files(file);
+  if (headers.empty()) return recipe;
+  for (const fs::path& header : headers)
+    recipe.source += "\n// " + checksum_line(cltour::read_bytes(header, 16));
+  // On PoCL, -I cannot name a folder with a space, so we go there.
+  std::error_code shows_in_log;
+  fs::current_path(fs::path(file).parent_path(), shows_in_log);
+  recipe.options += " -I .";
+  return recipe;
+}
+
 int main() try {
   const cl::Device device = cltour::select_device();
   const cl::Context context(device);
@@ -33,13 +48,12 @@ int main() try {
 
   std::vector<cl_uint> values(1024);
   std::iota(values.begin(), values.end(), 1);
-  const std::string source =
-      cltour::decode_text(cltour::read_bytes(KERNEL_DIR "/stir.cl", 16), "stir.cl");
 
   const fs::path file = cache_folder() / "stir.bin";
+  const Recipe recipe = recipe_for(context, device, KERNEL_DIR "/stir.cl");
   bool right = true;
   for (int start = 0; start < 2; ++start) {
-    const Cached cached = from_cache({context, device, source, "-D ROUNDS=5"}, file);
+    const Cached cached = from_cache(recipe, file);
     std::cout << file.string() << " was " << cached.found
               << (cached.kept ? "\n" : ", and was not saved\n");
     right = right && run_stir(context, cached.program, values) == stir_on_host(values, 5);

@@ -3,7 +3,24 @@
 
 namespace {
 
-using Starter = Sandbox;
+class NewProject : public Sandbox {
+ protected:
+  /// Lets a kernel of the built project include a header, which includes another. Then edits that.
+  void expect_headers_work(const std::string& project, const std::string& folder,
+                           const std::string& kernel, const std::string& program) const {
+    const std::string beside = project + '/' + folder, before = read(beside + kernel);
+    write(beside + kernel, "#include \"x.h\"\n" + before);
+    write(beside + "x.h", "#include \"below/y.h\"\n");
+    write(beside + "below/y.h", "#define FINE 1\n");
+    write(project + "/build/x.h", "#error this is the current folder's\n");
+    expect("cd '" + project + "/build' && ctest --output-on-failure", 0, {"Passed"});
+    write(beside + "below/y.h", "#error the edit was seen\n");
+    expect("'" + project + "/build/" + program + "'", 1, {"y.h:1:", "the edit was seen"});
+    write(beside + kernel, before);
+  }
+};
+
+using Starter = NewProject;
 
 TEST_F(Starter, BuildsRunsAndExplainsItsFailures) {
   expect("\"$SOURCE/tour\" new '我的 project'", 0);
@@ -12,6 +29,7 @@ TEST_F(Starter, BuildsRunsAndExplainsItsFailures) {
       "&& "
       "cd build && ctest",
       0, {"-O2 -g", "Device: ", "Kernel time: ", "Verified", "100% tests passed"});
+  expect_headers_work("我的 project", "", "kernel.cl", "starter");
   expect("cd '我的 project' && sed -i 's/+ y/- y/' kernel.cl && build/starter", 1, {"WRONG"});
   write("我的 project/kernel.cl", "kernel void other() {}");
   expect("'我的 project/build/starter'", 3, {"CL_INVALID_KERNEL_NAME (-46)"});
@@ -65,7 +83,11 @@ const std::map<std::string, std::string> kernel_faults = {
     {"atomics", "s/i < end/i < end - 1/"},
     {"load_balance", "s/uint i = 0/uint i = 1/"}};
 
-class TakenAway : public Sandbox, public testing::WithParamInterface<std::string> {
+// The lessons that build a kernel by themselves, and one of those that use build_program.
+const std::map<std::string, std::string> kernels_for_headers = {
+    {"hello", "vector_add.cl"}, {"binaries", "stir.cl"}, {"ndrange", "ndrange.cl"}};
+
+class TakenAway : public NewProject, public testing::WithParamInterface<std::string> {
  protected:
   void link_the_built_library() const {
     expect(R"(cd '我的 lesson/cltour' && diff -r . "$SOURCE/common" && truncate -s 0 src/*.cpp)",
@@ -102,6 +124,8 @@ TEST_P(TakenAway, BuildsAndPassesWithTheCheckoutGone) {
              0, {"100% tests passed", "Passed", defaults ? "-O2 -g" : ""});
   EXPECT_FALSE(contains(log, SOURCE_DIR "/common"));
 
+  if (kernels_for_headers.contains(GetParam()))
+    expect_headers_work("我的 lesson", "kernels/", kernels_for_headers.at(GetParam()), "lesson");
   if (GetParam() == "devices")
     return void(expect(with_drivers({}) + "'我的 lesson/build/lesson'", 3));
   expect("cd '我的 lesson' && find kernels -name '*.cl' -exec sed -i '" +

@@ -174,6 +174,12 @@ int make_mistake(const Options& options, Recipe recipe) {
   return conclude(recipe.device, verdict, {{"mistake", options.mistake}});
 }
 
+void refuse_includes(std::string source) {
+  std::erase_if(source, [](char c) { return c == ' ' || c == '\t'; });
+  if (contains(source, "#include"))
+    throw bad_input("the key would miss a change to an #include: put its text in the source");
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -184,6 +190,7 @@ int main(int argc, char** argv) try {
   const fs::path file = options.kernel("stir.cl");
   const Recipe recipe{cl::Context(device), device, decode_text(read_bytes(file, 16), file),
                       fmt::format("-D ROUNDS={}", options.rounds)};
+  refuse_includes(recipe.source);
   if (!options.mistake.empty()) return make_mistake(options, recipe);
   return options.way.empty() ? compare_starts(options, recipe) : start_once(options, recipe);
 } catch (...) {
