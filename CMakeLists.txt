@@ -24,6 +24,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)  # If CMAKE_UNITY_BUILD is on: one file for each target.
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)  # A library need not wait for those that it links.
 if(MSVC)  # Its precompiled headers are tied to one target's object and debug files.
   set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
 endif()
@@ -40,6 +41,9 @@ add_custom_target(layers
   VERBATIM)
 add_subdirectory(common)
 cltour_target(cltour_common)
+if(NOT MSVC)  # It spends its time in the driver, and lesson 1 waits for it to be compiled.
+  target_compile_options(cltour_common PRIVATE $<$<CONFIG:Release>:-O1>)
+endif()
 add_subdirectory(gemm)
 cltour_target(cltour_gemm)
 
@@ -58,10 +62,28 @@ file(CREATE_LINK "${PROJECT_SOURCE_DIR}/kernels" "${PROJECT_BINARY_DIR}/share/cl
 
 add_subdirectory(support)
 add_subdirectory(samples)
-add_subdirectory(tools)
+
+# The lessons need neither of these, so ./tour installs them later, and then configures again.
+find_path(DW_INCLUDE_DIR elfutils/libdwfl.h)
+find_library(DW_LIBRARY dw)
+if(CLTOUR_TESTS)
+  find_package(GTest QUIET)
+endif()
+set(CLTOUR_LEFT_OUT "" CACHE INTERNAL "What lacks a package, and is not built")
+if(NOT DW_INCLUDE_DIR OR NOT DW_LIBRARY)
+  set(CLTOUR_LEFT_OUT "libdw is missing, so the tools and the tests are left out" CACHE INTERNAL "")
+else()
+  add_subdirectory(tools)
+  if(CLTOUR_TESTS AND NOT GTest_FOUND)
+    set(CLTOUR_LEFT_OUT "GoogleTest is missing, so the tests are left out" CACHE INTERNAL "")
+  endif()
+endif()
 include(cmake/Install.cmake)
 
-if(CLTOUR_TESTS)
+if(CLTOUR_LEFT_OUT)
+  message(WARNING "${CLTOUR_LEFT_OUT}. Install it, and run CMake again.")
+  add_test(NAME "${CLTOUR_LEFT_OUT}" COMMAND ${CMAKE_COMMAND} -E false)  # So that ctest cannot pass.
+elseif(CLTOUR_TESTS)
   add_subdirectory(tests)
 endif()
 if(CLTOUR_FUZZ)

@@ -22,8 +22,8 @@ have_driver() {
   [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null
 }
 
-# Prints a line for each thing that is missing: its Debian package, then what it is.
-missing_things() {
+# Each of these prints a line for each thing that is missing: its Debian package, then what it is.
+missing_for_lessons() {
   have "${CXX:-c++}" || echo "g++ a C++20 compiler"
   have_recent_cmake || echo "cmake CMake 3.25 or later"
   have make || echo "make make"
@@ -37,13 +37,21 @@ missing_things() {
   have_header png.h || echo "libpng-dev libpng"
   have_header utf8proc.h || echo "libutf8proc-dev utf8proc"
   have_header uv.h || echo "libuv1-dev libuv"
-  have_header elfutils/libdwfl.h || echo "libdw-dev libdw, from elfutils"
-  have_header gtest/gtest.h || echo "libgtest-dev GoogleTest"
   have_driver || echo "pocl-opencl-icd an OpenCL driver (PoCL runs on any CPU)"
 }
 
+missing_for_tools() {
+  missing_for_lessons
+  have_header elfutils/libdwfl.h || echo "libdw-dev libdw, from elfutils"
+}
+
+missing_for_tests() {
+  missing_for_tools
+  have_header gtest/gtest.h || echo "libgtest-dev GoogleTest"
+}
+
 apt_install() {
-  local as_root=() answer
+  local as_root=() answer log
   if [[ $(id -u) != 0 ]]; then
     printf 'To install them:\n  sudo apt-get update && sudo apt-get install -y %s\n' "$*"
     printf 'Run that now? [y/N] '
@@ -51,9 +59,11 @@ apt_install() {
     [[ $answer == [yY]* ]] || return 1
     as_root=(sudo)
   fi
-  # One unreachable source need not stop the installation.
-  "${as_root[@]}" apt-get update -qq || true
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@" </dev/null
+  echo "Installing $*"
+  log=$(
+    "${as_root[@]}" apt-get update -qq 2>&1  # One unreachable source need not stop the installation.
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@" </dev/null 2>&1
+  ) || { echo "$log" && return 1; }
 }
 
 # Takes a folder, then the packages of conda-forge to put there.
@@ -65,16 +75,11 @@ install_from_conda() {
   touch "$1/installed"
 }
 
+# Takes `lessons`, `tools` or `tests`, each of which needs more than the one before.
 install_what_is_missing() {
-  local missing packages=()
-  missing=$(missing_things)
-  if [[ -z $missing ]]; then
-    # Oclgrind is optional, so nobody is asked for it alone.
-    if ! have oclgrind && have apt-get && [[ $(id -u) == 0 && ! -d ${build:?} ]]; then
-      apt_install oclgrind || echo "note: Oclgrind could not be installed; going on without it"
-    fi
-    return
-  fi
+  local purpose=${1:-tests} missing packages=()
+  missing=$("missing_for_$purpose")
+  if [[ -z $missing ]]; then return; fi
 
   echo "The tour needs these, and did not find them:"
   cut -d' ' -f2- <<<"$missing" | sed 's/^/  /'
@@ -83,15 +88,22 @@ install_what_is_missing() {
     exit 3
   fi
   mapfile -t packages < <(cut -d' ' -f1 <<<"$missing")
-  have oclgrind || packages+=(oclgrind)
+  [[ $purpose == lessons ]] || have oclgrind || packages+=(oclgrind)
   if ! apt_install "${packages[@]}"; then
     echo "error: they were not installed. Install them, then run ./tour again."
     exit 3
   fi
-  missing=$(missing_things)
+  missing=$("missing_for_$purpose")
   if [[ -n $missing ]]; then
     echo "error: this system's packages do not provide: $(cut -d' ' -f2- <<<"$missing" | paste -sd,)"
     exit 3
+  fi
+}
+
+# Oclgrind is optional, so nobody is asked for it alone.
+install_oclgrind_if_root() {
+  if ! have oclgrind && have apt-get && [[ $(id -u) == 0 ]]; then
+    apt_install oclgrind || echo "note: Oclgrind could not be installed; going on without it"
   fi
 }
 

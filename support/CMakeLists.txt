@@ -3,9 +3,12 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
+file(GLOB matrix_sources CONFIGURE_DEPENDS matrix/*.cpp cli/operand_options.cpp verify/product_check.cpp)
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(REMOVE_ITEM sources ${matrix_sources})
 add_library(cltour_support STATIC ${sources})
 cltour_target(cltour_support)
+target_compile_options(cltour_support PRIVATE $<$<CONFIG:Release>:-Og>)  # Lesson 1 waits for it.
 target_include_directories(cltour_support PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(cltour_support
   PUBLIC cltour::common fmt::fmt nlohmann_json::nlohmann_json Threads::Threads
@@ -25,3 +28,10 @@ file(CONFIGURE OUTPUT empty.cpp CONTENT "")
 add_library(cltour_precompiled OBJECT "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
 cltour_command_target(cltour_precompiled)
 target_precompile_headers(cltour_precompiled PRIVATE support.hpp)
+
+# Reading matrices and checking products need full optimization, which is slow to compile. So they
+# are apart, and only the commands that use them wait.
+add_library(cltour_matrix STATIC ${matrix_sources})
+cltour_target(cltour_matrix)
+target_include_directories(cltour_matrix SYSTEM PRIVATE ${utf8proc_INCLUDE_DIR})
+target_link_libraries(cltour_matrix PUBLIC cltour_support)

@@ -4,3 +4,4 @@ include(intercept/Intercept.cmake)
 add_subdirectory(check)
 add_dependencies(cltour-exercise cltour-check)  # It grades host programs with that command.
 add_subdirectory(trace)
+target_link_libraries(cltour-bench PRIVATE cltour_matrix)

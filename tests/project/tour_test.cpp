@@ -1,3 +1,5 @@
+#include <regex>
+
 #include "sandbox.hpp"
 
 namespace {
@@ -20,6 +22,118 @@ TEST_F(Tour, NamesItsProgramsAndWhatIsMissing) {
   expect("chmod +x bare/id bare/apt-get; unset CXX; echo n | PATH=$PWD/bare \"$SOURCE/tour\"", 3,
          {"sudo apt-get install -y g++ cmake", "Run that now?"});
   EXPECT_FALSE(fs::exists(path("installed")));
+}
+
+// A machine whose CMake, compiler and apt-get only pretend, and note in `steps` what they are
+// asked. It has every package but those in `absent`.
+class PretendedTour : public Sandbox {
+ protected:
+  PretendedTour() {
+    write("absent", "");
+    write("fake/id", "#!/bin/sh\necho 0\n");
+    write("fake/oclgrind", "#!/bin/sh\n");
+    write("fake/c++", "#!/bin/sh\n! grep -qFf absent\n");
+    write("fake/apt-get", R"(#!/bin/sh
+      echo chatter
+      [ $1 = update ] && exit
+      [ -e offline ] && echo no network && exit 100
+      shift 3; echo "install $*" >> steps; : > absent)");
+    write("fake/cmake", R"sh(#!/bin/bash
+      case $1 in
+        --version) echo cmake version 3.25.1 ;;
+        -S) echo configure >> steps; echo "-- chatter"; mkdir -p out/bin; touch out/Makefile
+            echo "CLTOUR_LEFT_OUT:INTERNAL=$(head -n 1 absent)" > out/CMakeCache.txt ;;
+        *) target=${*: -1}
+           [[ $target == layers || -e out/$target ]] && exit
+           echo "build $target" >> steps
+           for i in {10..60}; do printf '[ %s%%] Building chatter\nchatter\n' $i; done
+           [[ -e break-$target ]] && echo "a.cpp:1:1: error: oops" >&2 && exit 2
+           touch out/$target
+           for name in $(grep "^${target#part-}" "$SOURCE/samples/reading-order.txt") ${target#cltour-}; do
+             ln -sf "$PWD/fake/sample" out/bin/cltour-$name
+           done ;;
+      esac)sh");
+    write("fake/sample", R"sh(#!/bin/sh
+      name=${0##*/cltour-}; echo "run $name" >> steps; echo "$name speaks"
+      exit $(cat status-$name 2>/dev/null))sh");
+    sh("chmod +x fake/*");
+  }
+
+  const std::string tour_ =
+      "CXX= OCL_ICD_VENDORS=any PATH=$PWD/fake:$PATH CLTOUR_BUILD_DIR=$PWD/out \"$SOURCE/tour\"";
+};
+
+TEST_F(PretendedTour, RunsEverySampleInTheReadmesOrderAndSaysLittleElse) {
+  const std::string output = expect(tour_ + " 2>&1", 0);
+  EXPECT_TRUE(output.starts_with(
+      "Configuring...\nBuilding devices...\n\n=== cltour-devices ===\ndevices speaks\n"))
+      << output;
+  EXPECT_FALSE(contains(output, "chatter")) << output;
+  EXPECT_TRUE(read("steps").ends_with("run cluster\nbuild programs\n"));
+  EXPECT_LT(read("steps").find("run devices"), read("steps").find("build part-hello"));
+
+  const std::string readme = read_source("README.md");
+  const std::regex row(R"(\n\| \[\d+\. [^\]]*\]\(samples/\d+_(\w+)/)");
+  Texts listed;
+  for (std::sregex_iterator one(readme.begin(), readme.end(), row), end; one != end; ++one)
+    listed.push_back((*one)[1]);
+  EXPECT_TRUE(std::ranges::is_permutation(listed, sample_names()));
+  EXPECT_EQ(sh("sed -n 's/^run //p' steps | grep -vx hello-c | uniq | tr - _ | xargs").out,
+            join(listed, " ") + '\n');
+}
+
+TEST_F(PretendedTour, InstallsWhatOnlyToolsAndTestsNeedAfterTheLessons) {
+  write("absent", "png.h\nlibdwfl.h\ngtest.h\n");
+  write("fake/apt-get",
+        read("fake/apt-get") +
+            "; [ $1 = libpng-dev ] && printf 'libdwfl.h\\ngtest.h\\n' > absent; true");
+  EXPECT_FALSE(contains(expect(tour_, 0), "chatter"));
+  EXPECT_TRUE(read("steps").starts_with("install libpng-dev\nconfigure\n")) << read("steps");
+  EXPECT_TRUE(read("steps").ends_with(
+      "run cluster\ninstall libdw-dev libgtest-dev\nconfigure\nbuild programs\n"))
+      << read("steps");
+}
+
+TEST_F(PretendedTour, InstallsOnlyWhatOneProgramNeeds) {
+  write("absent", "libdwfl.h\ngtest.h\n");
+  EXPECT_EQ(sh(tour_ + " hello").out, "hello speaks\n");
+  EXPECT_EQ(expect(tour_ + " hello", 0),
+            "hello speaks\n");  // It is built, so there is no progress.
+  expect(tour_ + " check", 0, {"Building cltour-check...\n"});
+  EXPECT_EQ(read("steps"),
+            "configure\nbuild cltour-hello\nrun hello\nrun hello\n"
+            "install libdw-dev\nconfigure\nbuild cltour-check\nrun check\n");
+}
+
+TEST_F(PretendedTour, ShowsTheCompilersOutputOnFailure) {
+  for (const auto& [target, arguments] :
+       {std::pair{"part-hello", ""}, {"cltour-svm", " svm"}, {"all", " test"}}) {
+    write(std::string("break-") + target, "");
+    const ProcessResult result = sh(tour_ + arguments);
+    EXPECT_EQ(result.exit_code, 3);
+    EXPECT_TRUE(contains(result.err, "a.cpp:1:1: error: oops")) << result.err;
+    EXPECT_FALSE(contains(result.err, "%]") || contains(result.out, "hello speaks"));
+  }
+}
+
+TEST_F(PretendedTour, SumsUpWhatFailedOrWasSkipped) {
+  write("status-svm", "77");
+  write("status-matmul", "1");
+  expect(tour_, 1, {"FAILED   matmul ", "skipped  svm ", "ok       cluster       cluster speaks"});
+  write("absent", "libdwfl.h\n");
+  write("offline", "");
+  expect(tour_, 3, {"no network", "ok       cluster ", "FAILED   tools "});
+}
+
+TEST_F(Tour, ConfiguresWithoutWhatOnlyToolsAndTestsNeed) {
+  const std::string configure = "cmake -S \"$SOURCE\" -B out ";
+  const std::string targets = " && cmake --build out --target help";
+  EXPECT_FALSE(contains(
+      expect(configure + "-DDW_LIBRARY=OFF" + targets, 0, {"libdw is missing", "part-devices"}),
+      "cltour-check"));
+  expect(configure + "-UDW_LIBRARY -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON" + targets, 0,
+         {"GoogleTest is missing", "cltour-check"});
+  expect("ctest --test-dir out", 8, {"GoogleTest is missing"});
 }
 
 TEST_F(Tour, RefusesALessonThatIsNotThere) {

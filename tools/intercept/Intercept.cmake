@@ -4,8 +4,6 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
-find_path(DW_INCLUDE_DIR elfutils/libdwfl.h REQUIRED)
-find_library(DW_LIBRARY dw REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/launcher/*.cpp")
 add_library(cltour_launcher STATIC ${sources})
