@@ -29,14 +29,12 @@ missing_for_lessons() {
   have make || echo "make make"
   have_header CL/opencl.hpp || echo "opencl-clhpp-headers the OpenCL C++ headers (OpenCL-CLHPP)"
   have_loader || echo "ocl-icd-opencl-dev the OpenCL loader (ocl-icd) and its headers"
-  have_header csv.h || echo "libcsv-dev libcsv"
   have_header CLI/CLI.hpp || echo "libcli11-dev CLI11"
   have_header fmt/format.h || echo "libfmt-dev {fmt}"
   have_header nlohmann/json.hpp || echo "nlohmann-json3-dev nlohmann/json"
   have_header jpeglib.h || echo "libjpeg-dev libjpeg-turbo"
   have_header png.h || echo "libpng-dev libpng"
   have_header utf8proc.h || echo "libutf8proc-dev utf8proc"
-  have_header uv.h || echo "libuv1-dev libuv"
   have_driver || echo "pocl-opencl-icd an OpenCL driver (PoCL runs on any CPU)"
 }
 
