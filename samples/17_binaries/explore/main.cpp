@@ -164,6 +164,12 @@ int make_mistake(Report& report, const Options& options, Recipe recipe) {
   return report.show_verdict(verdict);
 }
 
+void refuse_includes(std::string source) {
+  std::erase_if(source, [](char c) { return c == ' ' || c == '\t'; });
+  if (contains(source, "#include"))
+    throw bad_input("the key would miss a change to an #include: put its text in the source");
+}
+
 int explore(int argc, char** argv, Report& report) {
   const Options options = parse_options(argc, argv);
   const cl::Device device = select_device(options.device);
@@ -171,6 +177,7 @@ int explore(int argc, char** argv, Report& report) {
   const fs::path file = options.kernel("stir.cl");
   const Recipe recipe{cl::Context(device), device, decode_text(read_bytes(file, 16), file),
                       fmt::format("-D ROUNDS={}", options.rounds)};
+  refuse_includes(recipe.source);
   if (!options.mistake.empty()) return make_mistake(report, options, recipe);
   return options.from.empty() ? compare_starts(report, options, recipe)
                               : start_once(report, options, recipe);
