@@ -42,7 +42,8 @@ class PretendedTour : public Sandbox {
       case $1 in
         --version) echo cmake version 3.25.1 ;;
         -S) echo configure >> steps; echo "-- chatter"; mkdir -p out/bin; touch out/Makefile
-            echo "CLTOUR_LEFT_OUT:INTERNAL=$(head -n 1 absent)" > out/CMakeCache.txt ;;
+            sed 's/libdwfl.h/the tools/; s/gtest.h/the tests/; s/^/CLTOUR_LEFT_OUT:/' absent \
+              > out/CMakeCache.txt ;;
         *) target=${*: -1}
            [[ $target == layers || -e out/$target ]] && exit
            echo "build $target" >> steps
@@ -68,6 +69,7 @@ TEST_F(PretendedTour, RunsEverySampleInTheReadmesOrderAndSaysLittleElse) {
   EXPECT_TRUE(output.starts_with(
       "Configuring...\nBuilding devices...\n\n=== cltour-devices ===\ndevices speaks\n"))
       << output;
+  EXPECT_TRUE(contains(output, "\nBuilding hello to queue-sync...\n"));
   EXPECT_FALSE(contains(output, "chatter")) << output;
   EXPECT_TRUE(read("steps").ends_with("run cluster\nbuild programs\n"));
   EXPECT_LT(read("steps").find("run devices"), read("steps").find("build part-hello"));
@@ -105,6 +107,14 @@ TEST_F(PretendedTour, InstallsOnlyWhatOneProgramNeeds) {
             "install libdw-dev\nconfigure\nbuild cltour-check\nrun check\n");
 }
 
+TEST_F(PretendedTour, KeepsItsProgressOnOneLineOfATerminal) {
+  if (!is_installed("script")) GTEST_SKIP() << "script is not installed";
+  write("run.sh", tour_ + " hello");
+  const std::string screen = expect("script -qec 'bash run.sh' /dev/null", 0, {"hello... 60%"});
+  EXPECT_TRUE(screen.ends_with("\r\033[Khello speaks\r\n")) << screen;
+  EXPECT_EQ(std::ranges::count(screen, '\n'), 1) << screen;
+}
+
 TEST_F(PretendedTour, ShowsTheCompilersOutputOnFailure) {
   for (const auto& [target, arguments] :
        {std::pair{"part-hello", ""}, {"cltour-svm", " svm"}, {"all", " test"}}) {
@@ -133,6 +143,7 @@ TEST_F(Tour, ConfiguresWithoutWhatOnlyToolsAndTestsNeed) {
       "cltour-check"));
   expect(configure + "-UDW_LIBRARY -DCMAKE_DISABLE_FIND_PACKAGE_GTest=ON" + targets, 0,
          {"GoogleTest is missing", "cltour-check"});
+  expect("grep '^CLTOUR_LEFT_OUT:.*the tests' out/CMakeCache.txt", 0);  // ./tour looks for that.
   expect("ctest --test-dir out", 8, {"GoogleTest is missing"});
 }
 
