@@ -51,7 +51,7 @@ TEST_F(Output, LeavesNoTemporaryFileWhenInterrupted) {
                "TMPDIR=$PWD/tmp; export OCL_ICD_VENDORS OCL_ICD_FILENAMES CLTOUR_DEVICE TMPDIR; "
                "mkdir -p tmp; set -m\n"
                "cltour-exercise check vector_add \"$PWD/endless.cl\" &\n"
-               "until ls tmp/*/device.json; do sleep 0.05; done; kill -" +
+               "until ls tmp/*/result.json; do sleep 0.05; done; kill -" +
                signal + " $!; wait $!; test $? -gt 128",
            0);
     EXPECT_EQ(sh("ls -A tmp; sleep 0.3; grep -l \"$PWD/[e]ndless.cl\" /proc/[0-9]*/cmdline").out,
