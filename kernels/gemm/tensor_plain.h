@@ -1,14 +1,13 @@
 // For tensor_cores.cl: a tile in plain floats, where A or B has a number that does not split. A's
 // panel still holds floats, and B is read from the matrix itself. An item computes four pairs of
-// rows, as the panel pairs them, by FOURS times four columns, which lie ITEMS_X apart.
+// rows, as the panel pairs them, by FOURS runs of four columns.
 #define FOURS (TILE_M * TILE_N / ITEMS / 32)
 #define ITEMS_X (TILE_N / 4 / FOURS)
 #define ITEMS_Y (TILE_M / 8)
-#define COPIES (16 * TILE_N / 4 / ITEMS)  // An item's float4s of B's tile.
 
 typedef struct {
   float4 a[TILE_A];
-  float4 b[16][TILE_N / 4];
+  float4 b[16][TILE_N / 4 + 1];  // Padded, so that a column lies in many banks.
 } PlainTiles;
 
 INLINE void add_plain_terms(float4 sums[8][FOURS], local const PlainTiles* tiles, uint x, uint y) {
@@ -28,14 +27,21 @@ INLINE void add_plain_terms(float4 sums[8][FOURS], local const PlainTiles* tiles
   }
 }
 
-// A warp copies eight columns of four terms, which suits B whichever way it lies.
-INLINE uint2 place_of_copy(uint at) {
-  const uint item = get_local_id(0);
-  return (uint2)(at * ITEMS / 128 * 8 + item % 8, at * ITEMS / 8 % 16 + item / 8 % 16);
+// Neighbouring items copy neighbouring elements, whichever way B lies.
+INLINE void fetch_plain_b(local PlainTiles* tiles, global const float* b, Block of_b, bool along_k,
+                          uint round) {
+#pragma unroll
+  for (uint copy = 0; copy < 16 * TILE_N / ITEMS; ++copy) {
+    const uint at = copy * ITEMS + get_local_id(0);
+    const uint i = along_k ? at % 16 : at / TILE_N, col = along_k ? at / 16 : at % TILE_N;
+    const uint row = round * 16 + i;
+    copy_soon((local float*)tiles->b[i] + col, b + index_of(of_b, row, col),
+              row < of_b.rows && col < of_b.cols);
+  }
 }
 
-INLINE void multiply_plainly(global const float4* a, global const float* b, Block of_b, uint rounds,
-                             local PlainTiles tiles[2], global float* c, Output out) {
+INLINE void plain_tile(global const float4* a, global const float* b, Block of_b, bool along_k,
+                       uint rounds, local PlainTiles tiles[2], global float* c, Output out) {
   const uint item = get_local_id(0), x = item % ITEMS_X, y = item / ITEMS_X;
   float4 sums[8][FOURS] = {{0}};
   // Each turn fetches one round's tiles, and meanwhile multiplies those of the round before.
@@ -44,20 +50,8 @@ INLINE void multiply_plainly(global const float4* a, global const float* b, Bloc
 #pragma unroll
     for (uint at = 0; at < TILE_A && round < rounds; at += ITEMS)
       copy_16_bytes_soon(coming->a + at + item, a + round * TILE_A + at + item);
-    float4 fours[COPIES];
-#pragma unroll
-    for (uint at = 0; at < COPIES; ++at) {
-      const uint2 place = place_of_copy(at);
-      const uint i = round * 16 + place.y,
-                 col = place.x / ITEMS_X * 4 * ITEMS_X + place.x % ITEMS_X;
-      fours[at] =
-          (float4)(element(b, of_b, i, col), element(b, of_b, i, col + ITEMS_X),
-                   element(b, of_b, i, col + 2 * ITEMS_X), element(b, of_b, i, col + 3 * ITEMS_X));
-    }
+    fetch_plain_b(coming, b, of_b, along_k, round);
     if (round > 0) add_plain_terms(sums, tiles + (round - 1) % 2, x, y);
-#pragma unroll
-    for (uint at = 0; at < COPIES; ++at)
-      coming->b[place_of_copy(at).y][place_of_copy(at).x] = fours[at];
     await_all_copies();
     barrier(CLK_LOCAL_MEM_FENCE);
   }
@@ -66,10 +60,22 @@ INLINE void multiply_plainly(global const float4* a, global const float* b, Bloc
     const uint row = (r / 2 * ITEMS_Y + y) / 8 * 16 + r % 2 * 8 + y % 8;
 #pragma unroll
     for (uint s = 0; s < FOURS; ++s) {
-      put(c, out, row, (4 * s + 0) * ITEMS_X + x, sums[r][s].x);
-      put(c, out, row, (4 * s + 1) * ITEMS_X + x, sums[r][s].y);
-      put(c, out, row, (4 * s + 2) * ITEMS_X + x, sums[r][s].z);
-      put(c, out, row, (4 * s + 3) * ITEMS_X + x, sums[r][s].w);
+      const uint col = (s * ITEMS_X + x) * 4;
+      put(c, out, row, col, sums[r][s].x);
+      put(c, out, row, col + 1, sums[r][s].y);
+      put(c, out, row, col + 2, sums[r][s].z);
+      put(c, out, row, col + 3, sums[r][s].w);
     }
+  }
+}
+
+// With a call for each way that B can lie, the compiler knows which of its steps is 1.
+INLINE void multiply_plainly(global const float4* a, global const float* b, Block of_b, uint rounds,
+                             local PlainTiles tiles[2], global float* c, Output out) {
+  if (of_b.step == 1) {
+    plain_tile(a, b, of_b, false, rounds, tiles, c, out);
+  } else {
+    of_b.stride = 1;
+    plain_tile(a, b, of_b, true, rounds, tiles, c, out);
   }
 }
