@@ -6,7 +6,7 @@ set(standard "<[a-z_]+>|<CL/[a-z_.]+>|[<\"]cltour/[a-z_]+\\.hpp[>\"]")
 set(beside "\"[a-z_]+\\.(hpp|def)\"")
 set(packaged "<((CL|CLI|elfutils|fmt|gtest|net|nlohmann|sys)/)?[A-Za-z0-9_]+\\.h(pp)?>")
 set(support "${standard}|${packaged}|\"support/[a-z_/]+\\.hpp\"")
-set(commands "${support}|${beside}|\"gemm/[a-z_]+\\.hpp\"")
+set(commands "${support}|${beside}")
 
 file(GLOB_RECURSE sources RELATIVE "${ROOT}" "${ROOT}/common/*pp" "${ROOT}/gemm/*pp"
   "${ROOT}/support/*pp" "${ROOT}/samples/*pp" "${ROOT}/tools/*pp" "${ROOT}/tests/*pp")
@@ -23,11 +23,11 @@ function(allow path allowed)
 endfunction()
 
 allow(common/ "${standard}|${beside}|<fmt/[a-z]+\\.h>")
-allow(gemm/ "${standard}|${beside}|<fmt/[a-z]+\\.h>|\"gemm/[a-z_]+\\.hpp\"")
+allow(gemm/ "${standard}|${beside}|<fmt/[a-z]+\\.h>")
 allow(support/ "${support}")
 allow("samples/[^/]+/[^/]+$" "${standard}|\"lesson\\.hpp\"")
 allow(samples/ "${commands}")
 allow(tools/ "${commands}|\"(intercept|\\.\\./model|tools/intercept/[a-z]+)/[a-z_]+\\.hpp\"")
 allow("tools/([a-z]+/intercept|check/model|intercept/inside)/"
   "<[a-z_]+>|${packaged}|${beside}|\"(\\.\\./model|tools/intercept/inside)/[a-z_]+\\.hpp\"")
-allow(tests/ "${commands}|\"tools/")
+allow(tests/ "${commands}|\"(tools|samples|gemm/internal)/")

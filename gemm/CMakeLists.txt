@@ -15,5 +15,5 @@ add_library(cltour::gemm ALIAS cltour_gemm)
 set_target_properties(cltour_gemm PROPERTIES EXPORT_NAME gemm POSITION_INDEPENDENT_CODE ON)
 target_include_directories(cltour_gemm
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-  PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+  PRIVATE internal "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(cltour_gemm PUBLIC cltour::common PRIVATE fmt::fmt)

@@ -56,7 +56,7 @@ set_target_properties(cltour-tests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 # The tests spend their time in the programs that they run, so optimizing them only slows the build.
 target_compile_options(cltour-tests PRIVATE -O0)
-target_link_libraries(cltour-tests PRIVATE cltour_gemm cltour_support order_model GTest::gtest_main)
+target_link_libraries(cltour-tests PRIVATE cltour_tuning cltour_support order_model 11_fast_matmul GTest::gtest_main)
 target_link_libraries(cltour-tests PRIVATE JPEG::JPEG PNG::PNG)  # To make files for lesson 14.
 target_compile_definitions(cltour-tests PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}"

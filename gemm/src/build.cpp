@@ -7,7 +7,7 @@
 
 #include "cltour/errors.hpp"
 #include "cltour/program.hpp"
-#include "gemm/steps.hpp"
+#include "launcher.hpp"
 
 namespace cltour::gemm {
 namespace {
@@ -66,7 +66,8 @@ cl::Program build_kernels(const cl::Context& context, const cl::Device& device,
                           const Parameters& parameters) {
   std::string file = name + ".cl";
   std::ranges::replace(file, '-', '_');
-  const std::string options = format_parameters(parameters, "-D ");
+  std::string options;
+  for (const auto& [macro, value] : parameters) options += fmt::format(" -D {}={}", macro, value);
   const cl::Program program = kernel_folder.empty()
                                   ? built({context, whole_source(file)}, device, file, options)
                                   : build_program(context, kernel_folder / file, options);

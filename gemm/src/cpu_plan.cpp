@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "gemm/plan.hpp"
+#include "plan.hpp"
 
 namespace cltour::gemm {
 namespace {
@@ -100,8 +100,29 @@ Plan thin_cpu_plan(const Problem& problem, const Target& target, std::size_t cor
   const std::size_t parts = std::min(cores / items, parts_of(k, problem.a_along_k ? 4096 : 128));
   return {.kernel = "cpu-thin",
           .parameters = {{"WIDTH", target.vector_width}, {"MOST_COLS", thin_columns}},
-          .layout = {.grid = {{n, parts_of(m, items)}, {1, 1}}},
+          .grid = {{n, parts_of(m, items)}, {1, 1}},
           .part_length = parts_of(k, parts)};
+}
+
+// No macro depends on the layout, and only the tile on the shape, since each set of them is a
+// build.
+Plan direct_cpu_plan(const Problem& problem, const Target& target, std::size_t cores) {
+  const std::size_t width = target.vector_width;
+  const bool is_tunable = problem.n >= 128;  // A narrower B gets a tile that fits it.
+  Parameters sizes =
+      is_tunable && target.tuning.contains("cpu-direct")
+          ? target.tuning.at("cpu-direct")
+          : direct_sizes(target, register_tile(problem.n, width), blockings(width).front());
+  constexpr std::size_t copy_m = 288, copy_k = 128;  // Every TILE_M divides the first.
+  sizes["COPY_M"] = copy_m;
+  sizes["COPY_K"] = copy_k;
+  sizes["SCRATCH"] = sizes.at("BLOCK_K") * sizes.at("BLOCK_N") + (copy_m + 16) * copy_k;
+  const Shape piece = cheapest_piece(problem, {sizes.at("TILE_M"), sizes.at("TILE_N")}, cores);
+  return {.kernel = "cpu-direct",
+          .parameters = sizes,
+          .grid = {{piece.n, piece.m}, {1, 1}},
+          .part_length = piece.k,
+          .is_tunable = is_tunable};
 }
 
 }  // namespace
@@ -118,32 +139,19 @@ std::vector<Parameters> cpu_direct_candidates(const Target& target) {
   return all;
 }
 
-// No macro depends on the layout, and only the tile on the shape, since each set of them is a
-// build.
-Plan cpu_plan(const Problem& problem, const Target& target) {
+std::optional<Plan> cpu_plan(const Problem& problem, const Target& target, const Accept& accept) {
   const auto [m, k, n] = Shape(problem);
   // Waking a core takes as long as this many multiply-adds.
   const std::size_t cores = std::clamp<std::size_t>(m * n * k / 65'536, 1, target.units);
-  if (is_thin(problem, target)) return thin_cpu_plan(problem, target, cores);
-  if (is_thin(transposed(problem), target)) {
-    Plan plan = thin_cpu_plan(transposed(problem), target, cores);
-    plan.transposed = true;
-    return plan;
+  for (const bool turned : {false, true}) {
+    const Problem as_launched = turned ? transposed(problem) : problem;
+    if (!is_thin(as_launched, target)) continue;
+    Plan plan = thin_cpu_plan(as_launched, target, cores);
+    plan.transposed = turned;
+    if (accept(plan)) return plan;
   }
-
-  const std::size_t width = target.vector_width;
-  Parameters sizes = n >= least_tuned_n && target.tuning.contains("cpu-direct")
-                         ? target.tuning.at("cpu-direct")
-                         : direct_sizes(target, register_tile(n, width), blockings(width).front());
-  constexpr std::size_t copy_m = 288, copy_k = 128;  // Every TILE_M divides the first.
-  sizes["COPY_M"] = copy_m;
-  sizes["COPY_K"] = copy_k;
-  sizes["SCRATCH"] = sizes.at("BLOCK_K") * sizes.at("BLOCK_N") + (copy_m + 16) * copy_k;
-  const Shape piece = cheapest_piece(problem, {sizes.at("TILE_M"), sizes.at("TILE_N")}, cores);
-  return {.kernel = "cpu-direct",
-          .parameters = sizes,
-          .layout = {.grid = {{piece.n, piece.m}, {1, 1}}},
-          .part_length = piece.k};
+  if (Plan plan = direct_cpu_plan(problem, target, cores); accept(plan)) return plan;
+  return std::nullopt;
 }
 
 }  // namespace cltour::gemm

@@ -3,7 +3,7 @@
 #include <bit>
 #include <limits>
 
-#include "gemm/plan.hpp"
+#include "plan.hpp"
 
 namespace cltour::gemm {
 namespace {
@@ -79,57 +79,52 @@ Estimate best_split(const Shape& shape, const Tile& tile, std::size_t units) {
   return best;
 }
 
-std::size_t stages_of(const Tile& tile, const Target& target) {
-  return target.async_copies ? tile.stages : 2;
+std::size_t stages_of(const Tile& tile, bool async_copies) {
+  return async_copies ? tile.stages : 2;
 }
 
-bool fits(const Tile& tile, const Target& target) {
+bool fits(const Tile& tile, const Target& target, bool async_copies) {
   constexpr std::size_t pad = 4;
   const std::size_t floats =
-      std::max(stages_of(tile, target) * tile.k * (tile.m + tile.n + 2 * pad),
+      std::max(stages_of(tile, async_copies) * tile.k * (tile.m + tile.n + 2 * pad),
                tile.slices * tile.m * (tile.n + pad));
   // An item keeps its sums twice. Only NVIDIA's GPUs are known to have registers for 128.
-  const bool has_registers = target.async_copies || tile.item_m * tile.item_n <= 32;
-  return has_registers && tile.items() <= target.group_items &&
-         floats * sizeof(float) <= target.local_bytes;
+  const bool has_registers = async_copies || tile.item_m * tile.item_n <= 32;
+  return has_registers && floats * sizeof(float) <= target.local_bytes;
 }
 
-Estimate best_direct_tile(const Shape& shape, const Target& target) {
-  Estimate best;
+// The fastest comes first.
+std::vector<Estimate> direct_estimates(const Shape& shape, const Target& target,
+                                       bool async_copies) {
+  std::vector<Estimate> estimates;
   for (const Tile& tile : direct_tiles) {
-    if (!fits(tile, target)) continue;
-    const Estimate estimate = best_split(shape, tile, target.units);
-    if (estimate.time < best.time) best = estimate;
+    if (fits(tile, target, async_copies))
+      estimates.push_back(best_split(shape, tile, target.units));
   }
-  return best;
+  std::ranges::stable_sort(estimates, {}, &Estimate::time);
+  return estimates;
 }
 
-Plan direct_plan(const Problem& problem, const Target& target, const Estimate& estimate) {
+Plan direct_plan(const Problem& problem, const Estimate& estimate, bool async_copies) {
   const Tile& tile = *estimate.tile;
   return {.kernel = "direct",
-          .parameters = {{"ASYNC_COPIES", target.async_copies},
+          .parameters = {{"ASYNC_COPIES", async_copies},
                          {"TILE_M", tile.m},
                          {"TILE_N", tile.n},
                          {"TILE_K", tile.k},
                          {"ITEM_M", tile.item_m},
                          {"ITEM_N", tile.item_n},
                          {"SLICES", tile.slices},
-                         {"STAGES", stages_of(tile, target)},
+                         {"STAGES", stages_of(tile, async_copies)},
                          {"A_ALONG_K", problem.a_along_k},
                          {"B_ALONG_K", problem.b_along_k}},
-          .layout = {.grid = {{tile.n, tile.m}, {tile.items(), 1}}},
+          .grid = {{tile.n, tile.m}, {tile.items(), 1}},
           .part_length = estimate.part_length};
 }
 
-// Nothing unless it takes less time than the rival.
-std::optional<Plan> tensor_plan(const Shape& shape, const Target& target, double rival_time) {
-  const Tile& tile = target.wgmma ? wgmma_tile : mma_tile;
-  const Estimate estimate = best_split(shape, tile, target.units);
-  if (shape.k < 128 || estimate.time + packing_time(shape, tile, target.units) >= rival_time)
-    return std::nullopt;
-  std::optional<Plan> plan = target.wgmma ? wgmma_plan() : plan_of("tensor-cores", target);
-  if (plan) plan->part_length = estimate.part_length;
-  return plan;
+Parameters tuned_sizes(const Target& target, const std::string& kernel,
+                       const std::vector<Parameters>& candidates) {
+  return target.tuning.contains(kernel) ? target.tuning.at(kernel) : candidates.front();
 }
 
 // A team of items shares the terms of a few rows. If those lie along k, a larger team keeps more
@@ -154,36 +149,52 @@ Plan thin_plan(const Problem& problem, const Target& target) {
                          {"ITEM_M", item_m},
                          {"LOADS", along || large ? 16 : 32},
                          {"A_ALONG_K", along}},
-          .layout = {.grid = {{cols, rows}, {items, 1}}},
+          .grid = {{cols, rows}, {items, 1}},
           .part_length = padded(parts_of(k, parts), team)};
+}
+
+// NVIDIA's own instructions: tensor cores where packing pays, and else asynchronous copies.
+std::optional<Plan> nvidia_plan(const Problem& problem, const Target& target,
+                                const Accept& accept) {
+  const std::vector<Estimate> estimates = direct_estimates(problem, target, true);
+  if (estimates.empty()) return std::nullopt;
+  const Estimate& direct = estimates.front();
+  for (const bool wgmma : {true, false}) {
+    if (problem.k < 128 || (wgmma && !target.wgmma)) continue;
+    const Tile& tile = wgmma ? wgmma_tile : mma_tile;
+    const Estimate estimate = best_split(problem, tile, target.units);
+    if (estimate.time + packing_time(problem, tile, target.units) >= direct.time) break;
+    Plan plan = wgmma ? wgmma_plan()
+                      : tensor_plan(tuned_sizes(target, "tensor-cores", tensor_candidates(target)));
+    plan.part_length = estimate.part_length;
+    if (accept(plan)) return plan;
+  }
+  if (Plan plan = direct_plan(problem, direct, true); accept(plan)) return plan;
+  return std::nullopt;
 }
 
 }  // namespace
 
-Plan wgmma_plan() {
-  return plan_of({&step_named("tensor-cores"),
-                  {{"WGMMA", 1},
-                   {"TILE_M", wgmma_tile.m},
-                   {"TILE_N", wgmma_tile.n},
-                   {"WARP_M", 16},
-                   {"WARP_N", wgmma_tile.n}}});
-}
-
-std::optional<Plan> gpu_plan(const Problem& problem, const Target& target) {
+std::optional<Plan> gpu_plan(const Problem& problem, const Target& target, const Accept& accept) {
   const auto [m, k, n] = Shape(problem);
-  const Estimate direct = best_direct_tile(problem, target);
-  std::optional<Plan> plan;
   if (std::min(m, n) <= 4 && k >= 256) {
-    plan = thin_plan(n <= m ? problem : transposed(problem), target);
-    plan->transposed = n > m;
-  } else if (target.tensor_cores) {
-    plan = tensor_plan(problem, target, direct.time);
-  } else if (std::min(m, n) >= 768 && k >= 256 && m * n >= 30'000 * target.units) {
-    plan = plan_of("double-buffered", target);  // Each unit gets two large tiles, or more.
+    Plan plan = thin_plan(n <= m ? problem : transposed(problem), target);
+    plan.transposed = n > m;
+    if (accept(plan)) return plan;
   }
-  if (plan && largest_group(plan->layout) <= target.group_items) return plan;
-  if (!direct.tile) return std::nullopt;
-  return direct_plan(problem, target, direct);
+  if (target.tensor_cores) {
+    if (auto plan = nvidia_plan(problem, target, accept)) return plan;
+  }
+  // Each unit would get two large tiles, or more.
+  if (std::min(m, n) >= 768 && k >= 256 && m * n >= 30'000 * target.units) {
+    Plan plan = double_buffered_plan(
+        tuned_sizes(target, "double-buffered", double_buffered_candidates(target)));
+    if (accept(plan)) return plan;
+  }
+  for (const Estimate& estimate : direct_estimates(problem, target, false)) {
+    if (Plan plan = direct_plan(problem, estimate, false); accept(plan)) return plan;
+  }
+  return std::nullopt;
 }
 
 }  // namespace cltour::gemm

@@ -1,4 +1,4 @@
-#include "gemm/known_product.hpp"
+#include "known_product.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -35,8 +35,8 @@ MatrixView known_lines(const cl::Context& context, std::size_t lines, bool along
 }  // namespace
 
 KnownProduct::KnownProduct(const cl::Context& context, const Plan& plan, const Problem& problem) {
-  auto [n, m] = plan.layout.grid.elements;
-  if (plan.layout.rows_first) std::swap(m, n);
+  auto [n, m] = plan.grid.elements;
+  if (plan.rows_first) std::swap(m, n);
   m = std::min<std::size_t>(m, 256) + 1;
   n = std::min<std::size_t>(n, 128);
 

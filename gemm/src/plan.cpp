@@ -1,15 +1,42 @@
 // What the rules for CPUs and for GPUs share.
-#include "gemm/plan.hpp"
+#include "plan.hpp"
 
 #include <algorithm>
 
 #include "cltour/devices.hpp"
 
 namespace cltour::gemm {
+namespace {
 
-Target target_for(const cl::Device& device, const Tuning& tuning) {
-  check_tuning(tuning, device);
-  const unsigned capability = compute_capability(device);
+// NVIDIA's number for a generation of GPUs, times ten: 90 for an H100. For other devices it is 0.
+unsigned compute_capability(const cl::Device& device) {
+  const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
+  if (extensions.find("cl_nv_device_attribute_query") == std::string::npos) return 0;
+  return 10 * device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() +
+         device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>();
+}
+
+std::size_t largest_group(const Plan& plan) {
+  if (!plan.packing) return plan.grid.items();
+  return std::max({plan.grid.items(), plan.packing->a.items(), plan.packing->b.items()});
+}
+
+// The largest buffer that the plan needs, but for packed copies, which are cut to fit.
+std::size_t scratch_floats(const Plan& plan, const Problem& problem) {
+  const auto [tile_n, tile_m] = plan.grid.elements;
+  const std::size_t parts = parts_of(problem.k, plan.part_length);
+  const std::size_t sums = parts == 1 ? 0 : parts * problem.m * problem.n;
+  if (plan.kernel != "cpu-direct") return sums;
+  const std::size_t items = parts_of(problem.m, tile_m) * parts_of(problem.n, tile_n) * parts;
+  return std::max(sums, items * plan.parameters.at("SCRATCH"));
+}
+
+}  // namespace
+
+Target target_for(const cl::Device& device, const Gemm::Tuning& tuning,
+                  Gemm::Instructions instructions) {
+  const unsigned capability =
+      instructions == Gemm::Instructions::portable ? 0 : compute_capability(device);
   // llvmpipe is a CPU that runs items side by side in its vectors, as a GPU does. In Mesa 22.3 it
   // also cuts an item's loops short, so it must not get the long items of a CPU's plans.
   const bool has_vectors = device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>() > 1;
@@ -17,9 +44,8 @@ Target target_for(const cl::Device& device, const Tuning& tuning) {
       .device = device,
       .tuning = tuning,
       .is_cpu = (device_kind(device) == "CPU" && has_vectors) || is_simulator(device),
-      .wgmma = capability == 90,
       .tensor_cores = capability >= 80,
-      .async_copies = capability >= 80,
+      .wgmma = capability == 90 && instructions == Gemm::Instructions::all,
       .units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
       .group_items = std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
                               device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0)),
@@ -30,24 +56,14 @@ Target target_for(const cl::Device& device, const Tuning& tuning) {
       .packing_allowance = (capability >= 80 ? 64U : 16U) << 20};
 }
 
-std::optional<Plan> plan_of(std::string_view step_name, const Target& target) {
-  const Step& step = step_named(step_name);
-  std::vector<Parameters> candidates = fitting_parameters(step, target.device);
-  if (target.tuning.contains(step.name))
-    candidates.insert(candidates.begin(), target.tuning.at(step.name));
-  for (const Parameters& parameters : candidates) {
-    Plan plan = plan_of({&step, parameters});
-    if (largest_group(plan.layout) <= target.group_items) return plan;
-  }
+std::optional<Plan> choose_plan(const Problem& problem, const Target& target, const Accept& works) {
+  const Accept accept = [&](const Plan& plan) {
+    return largest_group(plan) <= target.group_items &&
+           scratch_floats(plan, problem) <= target.largest_buffer && works(plan);
+  };
+  if (auto plan = (target.is_cpu ? cpu_plan : gpu_plan)(problem, target, accept)) return plan;
+  if (Plan plan = last_resort_plan(); works(plan)) return plan;
   return std::nullopt;
-}
-
-Plan small_items_plan(const Target& target) {
-  Plan plan = plan_of("packed", target).value();
-  Packing& packing = plan.layout.packing.value();
-  packing.most_k = 1024;
-  packing.most_lines = 4096;
-  return plan;
 }
 
 Shape block_for(const Packing& packing, const Shape& shape, const Target& target) {
@@ -57,9 +73,10 @@ Shape block_for(const Packing& packing, const Shape& shape, const Target& target
   const std::size_t allowed =
       std::min({std::max(matrices / 4 * 3, target.packing_allowance), in_one_buffer, unlimited});
 
-  Shape block = first_slab(packing, shape);
-  block.m = std::min(block.m, packing.most_lines);
-  block.n = std::min(block.n, packing.most_lines);
+  // The slabs of k have equal depth.
+  Shape block{std::min(shape.m, packing.most_lines),
+              parts_of(shape.k, parts_of(shape.k, packing.most_k)),
+              std::min(shape.n, packing.most_lines)};
   while ((padded(block.m, packing.tile_m) + padded(block.n, packing.tile_n)) *
              padded(block.k, packing.tile_k) >
          allowed) {

@@ -1,4 +1,4 @@
-#include "gemm/product.hpp"
+#include "product.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,6 @@
 #include <bit>
 
 #include "cltour/errors.hpp"
-#include "gemm/steps.hpp"
 
 namespace cltour::gemm {
 namespace {
@@ -96,11 +95,11 @@ Product checked_product(const MatrixView& a, const MatrixView& b, const MatrixVi
   refuse_if(of_c.rows != of_a.rows || of_c.cols != of_b.cols,
             "A B is {} by {}, but C{} is {} by {}", of_a.rows, of_b.cols, after(c), of_c.rows,
             of_c.cols);
-  if (std::min({of_a.rows, of_a.cols, of_b.cols}) > 0 && alpha != 0) {  // Else only C is used.
+  const Product product{a.buffer, b.buffer, c.buffer, of_a, of_b, {of_c, alpha, beta}};
+  if (product.reads_a_and_b()) {
     refuse_overlap('A', a, c);
     refuse_overlap('B', b, c);
   }
-  const Product product{a.buffer, b.buffer, c.buffer, of_a, of_b, {of_c, alpha, beta}};
   return c.transposed ? transposed(product) : product;
 }
 

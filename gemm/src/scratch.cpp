@@ -1,4 +1,4 @@
-#include "gemm/scratch.hpp"
+#include "scratch.hpp"
 
 #include <algorithm>
 

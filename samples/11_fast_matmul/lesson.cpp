@@ -213,3 +213,9 @@ std::vector<float> download(const Product& product) {
   product.queue.enqueueReadBuffer(product.c, CL_TRUE, 0, c.size() * sizeof(float), c.data());
   return c;
 }
+
+// What a launch gives if its groups need more items, registers or local memory than there are.
+bool is_past_a_limit(cl_int code) {
+  return code == CL_INVALID_WORK_GROUP_SIZE || code == CL_INVALID_WORK_ITEM_SIZE ||
+         code == CL_OUT_OF_RESOURCES;
+}

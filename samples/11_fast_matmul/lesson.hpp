@@ -32,3 +32,4 @@ Job build_step(const Product& product, const std::filesystem::path& kernel_folde
                const std::string& step, const TileSizes& sizes);
 double multiply(Job& job);
 std::vector<float> download(const Product& product);
+bool is_past_a_limit(cl_int code);

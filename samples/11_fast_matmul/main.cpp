@@ -6,12 +6,6 @@
 #include "cltour/program.hpp"
 #include "lesson.hpp"
 
-// What a launch gives if its groups need more items, registers or local memory than there are.
-static bool is_past_a_limit(cl_int code) {
-  return code == CL_INVALID_WORK_GROUP_SIZE || code == CL_INVALID_WORK_ITEM_SIZE ||
-         code == CL_OUT_OF_RESOURCES;
-}
-
 int main() try {
   const cl::Device device = cltour::select_device();
   std::cout << "Device: " << cltour::device_name(device) << '\n';

@@ -5,9 +5,8 @@
 #include <fstream>
 #include <sstream>
 
-#include "gemm/steps.hpp"
 #include "support/matrix/matrix_file.hpp"
-#include "support/matrix/tuning_file.hpp"
+#include "support/tuning/tuning_file.hpp"
 #include "tools/check/check.hpp"
 
 using namespace cltour;
@@ -55,7 +54,7 @@ void fuzz_log(const std::string& input) {
 
 void fuzz_tuning(const std::string& input) {
   static const cl::Device device = select_device();
-  gemm::check_tuning(parse_tuning(input, device), device);
+  parse_tuning(input, device, Gemm::candidates);
 }
 
 void fuzz_suppressions(const std::string& input) {

@@ -41,7 +41,7 @@ TEST_F(Tour, RefusesAnIncludeThatCrossesALayer) {
            {"gemm/src/a.cpp", "\"support/cli/command_line.hpp\""},
            {"gemm/src/a.cpp", "<nlohmann/json.hpp>"},
            {"support/os/a.cpp", "\"common/src/strings.hpp\""},
-           {"support/os/a.cpp", "\"gemm/steps.hpp\""},
+           {"tools/bench/a.cpp", "\"gemm/internal/plan.hpp\""},
            {"samples/03_ndrange/lesson.cpp", "\"support/support.hpp\""},
            {"samples/03_ndrange/main.cpp", "<fmt/format.h>"},
            {"samples/03_ndrange/explore/a.cpp", "\"../../02_hello/lesson.hpp\""},

@@ -1,6 +1,7 @@
 // A kernel that the driver dislikes gives way to a plainer one, and the product is still right.
-#include "gemm/plan.hpp"
+#include "gemm/internal/plan.hpp"
 #include "sandbox.hpp"
+#include "support/tuning/tuning_file.hpp"
 
 namespace {
 
@@ -11,7 +12,7 @@ class Fallback : public Sandbox, public testing::WithParamInterface<std::string>
     const auto report = json(awkward(GetParam() + "='" + text + "'") + best + shape);
     EXPECT_EQ(report["correct"], true);
     return fmt::format("{} {}", report["results"][0]["kernel"].get<std::string>(),
-                       gemm::format_parameters(report["results"][0]["parameters"]));
+                       format_parameters(report["results"][0]["parameters"]));
   }
 
   const std::string best = "cltour-fast-matmul --kernel best --repeat 1 ";
@@ -30,6 +31,12 @@ TEST_P(Fallback, EndsAtAKernelThatAnyDeviceRuns) {
   }
 }
 
+TEST_P(Fallback, GoesFromAThinKernelToTheNextBest) {
+  const std::string next =
+      kernel_despite(target.is_cpu ? "MOST_COLS" : "LOADS", "-m 300 -k 400 -n 1");
+  EXPECT_TRUE(next.starts_with(target.is_cpu ? "cpu-direct" : "direct")) << next;
+}
+
 TEST_P(Fallback, FailsWithAMessageIfNoKernelIsLeft) {
   const ProcessResult result = sh(awkward(GetParam() + "=-D") + best + "-m 70 -k 90 -n 50");
   EXPECT_TRUE(result.exit_code == 1 || result.exit_code == 3) << result.exit_code;
@@ -45,7 +52,7 @@ TEST_P(Fallback, GivesUpOneFeatureOfNvidiasAtATime) {
   EXPECT_TRUE(contains(kernel_despite("nothing", large), "WGMMA"));
   const std::string next = kernel_despite("WGMMA", large);
   EXPECT_TRUE(next.starts_with("tensor-cores") && !contains(next, "WGMMA")) << next;
-  EXPECT_TRUE(kernel_despite("WARP_M", large).starts_with("double-buffered"));
+  EXPECT_TRUE(kernel_despite("WARP_M", large).starts_with("direct"));
   EXPECT_TRUE(contains(kernel_despite("ASYNC_COPIES=1", "-m 70 -k 90 -n 50"), "ASYNC_COPIES=0"));
   EXPECT_EQ(json(awkward("BINARIES=1") + best + large)["results"][0]["parameters"].count("WGMMA"),
             0U);

@@ -1,6 +1,5 @@
 #include <regex>
 
-#include "gemm/steps.hpp"
 #include "sandbox.hpp"
 
 namespace {
@@ -9,7 +8,7 @@ using FastMatmul = Sandbox;
 
 TEST_F(FastMatmul, ReportsEveryStepOrWhyNot) {
   const auto report = json("cltour-fast-matmul -m 33 -k 17 -n 65 --repeat 1");
-  EXPECT_EQ(report["results"].size() + report["skipped"].size(), gemm::steps().size());
+  EXPECT_EQ(report["results"].size() + report["skipped"].size(), 10U);
   for (const auto& result : report["results"]) {
     EXPECT_EQ(result["correct"], true);
     EXPECT_LT(result["max_error"], 2e-6);
@@ -129,8 +128,7 @@ TEST_F(FastMatmul, KeepsToEachKernelsOwnLimit) {
   const auto report = json(awkward("KERNEL_LIMIT=64") + command);
   EXPECT_EQ(report["results"][2]["parameters"]["TILE"], 8);
   expect(awkward("KERNEL_LIMIT=1") + command + " --kernel best", 0, {"Verified"});
-  expect(awkward("KERNEL_LIMIT=1") + command + " --kernel tiled", 77,
-         {"CL_KERNEL_WORK_GROUP_SIZE is 1"});
+  expect(awkward("KERNEL_LIMIT=1") + command + " --kernel tiled", 77, {"needs larger work-groups"});
   expect(on_pocl() + "POCL_MAX_WORK_GROUP_SIZE=32 " + command, 0, {"Not run: vectors", "Verified"});
 }
 

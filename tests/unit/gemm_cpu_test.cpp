@@ -2,7 +2,7 @@
 #include <random>
 #include <set>
 
-#include "gemm/multiplier.hpp"
+#include "gemm/internal/multiplier.hpp"
 #include "sandbox.hpp"
 
 namespace {
@@ -15,8 +15,13 @@ class GemmOnACpu : public testing::Test {
       GTEST_SKIP() << "the device flushes denormals to zero";
   }
 
+  static gemm::Plan plan_for(const gemm::Problem& problem, const gemm::Target& on) {
+    return gemm::choose_plan(problem, on, [](const gemm::Plan&) { return true; }).value();
+  }
+
   // Multiplies numbers of every size by a B that picks one of them for each element of C.
-  void expect_exact(gemm::Multiplier& multiplier, const gemm::Shape& shape, bool transposed) {
+  void expect_exact(const std::function<void(const gemm::Product&)>& multiply,
+                    const gemm::Shape& shape, bool transposed) {
     const auto [m, k, n] = shape;
     std::vector<float> a(m * k), b(k * n), c = poisoned(m * n), expected(m * n);
     for (float& value : a)
@@ -30,8 +35,7 @@ class GemmOnACpu : public testing::Test {
     MatrixView view_of_a{buffer_from(context, a), m, k};
     if (transposed) std::swap(view_of_a.rows, view_of_a.cols), view_of_a.transposed = true;
     const cl::Buffer on_c = buffer_from(context, c);
-    multiplier.enqueue(
-        queue, gemm::checked_product(view_of_a, {buffer_from(context, b), k, n}, {on_c, m, n}));
+    multiply(gemm::checked_product(view_of_a, {buffer_from(context, b), k, n}, {on_c, m, n}));
     queue.enqueueReadBuffer(on_c, CL_TRUE, 0, bytes_of(c), c.data());
     EXPECT_TRUE(c == expected) << m << "x" << k << "x" << n << (transposed ? ", transposed" : "");
   }
@@ -48,6 +52,7 @@ TEST_F(GemmOnACpu, PicksElementsExactlyHoweverTheWorkIsCut) {
   for (const std::size_t units : {1, 6}) {
     target.units = units;
     gemm::Multiplier multiplier(context, target);
+    const auto multiply = [&](const gemm::Product& p) { multiplier.enqueue(queue, p); };
     for (const gemm::Shape shape : {gemm::Shape{1, 50, 1},
                                     {6, 8300, 1},
                                     {37, 8300, 3},
@@ -56,17 +61,18 @@ TEST_F(GemmOnACpu, PicksElementsExactlyHoweverTheWorkIsCut) {
                                     {7, 803, 2500},
                                     {301, 1030, 210},
                                     {50, 140, 900}}) {
-      for (const bool transposed : {false, true}) expect_exact(multiplier, shape, transposed);
+      for (const bool transposed : {false, true}) expect_exact(multiply, shape, transposed);
     }
   }
 }
 
 TEST_F(GemmOnACpu, LeavesItemsIdleRatherThanGiveThemTooFewRows) {
-  gemm::Plan plan = gemm::cpu_plan({{40, 50, 3}, false}, target);
-  plan.layout.grid.elements[1] = 5;
-  gemm::Multiplier multiplier(context, target);
-  multiplier.follow(plan);
-  expect_exact(multiplier, {40, 50, 3}, true);
+  gemm::Launcher launcher(context, target);
+  gemm::BuiltPlan plan = launcher.build(plan_for({{40, 50, 3}, false}, target));
+  plan.grid.elements[1] = 5;
+  gemm::ScratchPool pool;
+  expect_exact([&](const gemm::Product& p) { launcher.enqueue(queue, plan, p, pool); }, {40, 50, 3},
+               true);
 }
 
 TEST_F(GemmOnACpu, NeedsFewProgramsForAllShapesAndLayouts) {
@@ -75,21 +81,21 @@ TEST_F(GemmOnACpu, NeedsFewProgramsForAllShapesAndLayouts) {
   const auto side = [&] { return std::size_t{1} + random() % (std::size_t{1} << random() % 14); };
   for (int round = 0; round < 2000; ++round) {
     const gemm::Plan plan =
-        gemm::cpu_plan({{side(), side(), side()}, round % 2 == 0, round % 4 < 2}, target);
+        plan_for({{side(), side(), side()}, round % 2 == 0, round % 4 < 2}, target);
     programs.emplace(plan.kernel, plan.parameters);
   }
   EXPECT_EQ(programs.size(), 3U);
 }
 
 TEST_F(GemmOnACpu, ReadsATransposedThinAAsItLies) {
-  EXPECT_EQ(gemm::cpu_plan({{2048, 2048, 16}, false}, target).kernel, "cpu-thin");
-  EXPECT_EQ(gemm::cpu_plan({{2048, 2048, 16}, true}, target).kernel, "cpu-direct");
+  EXPECT_EQ(plan_for({{2048, 2048, 16}, false}, target).kernel, "cpu-thin");
+  EXPECT_EQ(plan_for({{2048, 2048, 16}, true}, target).kernel, "cpu-direct");
 }
 
 TEST_F(GemmOnACpu, FollowsItsTuningWhereBIsWide) {
   const std::vector<gemm::Parameters> candidates = gemm::cpu_direct_candidates(target);
   const auto block_k = [](const gemm::Target& on, std::size_t n) {
-    return gemm::cpu_plan({{500, 500, n}}, on).parameters.at("BLOCK_K");
+    return plan_for({{500, 500, n}}, on).parameters.at("BLOCK_K");
   };
   const gemm::Target tuned = gemm::target_for(device, {{"cpu-direct", candidates.at(6)}});
   EXPECT_NE(block_k(target, 1024), 256U);

@@ -4,44 +4,45 @@
 #include <numeric>
 #include <random>
 
-#include "gemm/multiplier.hpp"
+#include "gemm/internal/launcher.hpp"
 #include "sandbox.hpp"
 
 namespace {
 
 class GemmExactness : public Sandbox {
  protected:
-  /// With no plan, the rule chooses for the target.
-  struct Way {
-    gemm::Target target;
+  struct Case {
     gemm::Shape shape;
-    std::optional<gemm::Plan> plan;
+    gemm::Plan plan;
   };
 
-  std::vector<Way> ways() const {
-    const gemm::Target target = gemm::target_for(device);
-    gemm::Target portable_gpu = target;
-    portable_gpu.is_cpu = portable_gpu.wgmma = false;
-    portable_gpu.tensor_cores = portable_gpu.async_copies = false;
+  std::vector<Case> cases() const {
+    const auto by_the_rule = [](const gemm::Shape& shape, const gemm::Target& on) {
+      return Case{shape, gemm::choose_plan({shape}, on, [](auto&) { return true; }).value()};
+    };
+    gemm::Target portable_gpu = gemm::target_for(device, {}, Gemm::Instructions::portable);
+    portable_gpu.is_cpu = false;
     const gemm::Shape square{130, 270, 140};
-    std::vector<Way> all = {{target, square, gemm::small_items_plan(target)},
-                            {target, square, gemm::plan_of("double-buffered", target)}};
+    std::vector<Case> all = {
+        {square, gemm::last_resort_plan()},
+        {square, gemm::double_buffered_plan(gemm::double_buffered_candidates(target).at(0))}};
     for (const gemm::Shape shape : {square, {300, 1500, 1}, {1, 1500, 300}, {20, 9000, 20}}) {
-      all.push_back({target, shape});
-      all.push_back({portable_gpu, shape});
+      all.push_back(by_the_rule(shape, target));
+      all.push_back(by_the_rule(shape, portable_gpu));
     }
+    for (const gemm::Parameters& sizes : gemm::tensor_candidates(target))
+      all.push_back({square, gemm::tensor_plan(sizes)});
     if (target.tensor_cores) {
-      all.push_back({target, square, gemm::plan_of("tensor-cores", target)});
-      all.push_back({target, {1024, 1024, 1024}});
-      all.push_back({target, {300, 5000, 400}});
+      all.push_back(by_the_rule({1024, 1024, 1024}, target));
+      all.push_back(by_the_rule({300, 5000, 400}, target));
     }
-    if (target.wgmma) all.push_back({target, square, gemm::wgmma_plan()});
+    if (target.wgmma) all.push_back({square, gemm::wgmma_plan()});
     return all;
   }
 
   /// Each sum has one term that is not zero, since B has one number in each column, or else A has
   /// one in each row. Returns the largest error, in units of the last place.
-  double worst_error(gemm::Multiplier& multiplier, const gemm::Shape& shape, bool b_is_sparse,
+  double worst_error(gemm::BuiltPlan& plan, const gemm::Shape& shape, bool b_is_sparse,
                      const std::function<float()>& dense, const std::function<float()>& sparse) {
     const auto [m, k, n] = shape;
     std::vector<float> a(m * k), b(k * n), c = poisoned(m * n);
@@ -52,8 +53,10 @@ class GemmExactness : public Sandbox {
       (b_is_sparse ? b[term[line] * n + line] : a[line * k + term[line]]) = sparse();
     }
     const cl::Buffer on_c = buffer_from(context, c);
-    multiplier.enqueue(queue, gemm::checked_product({buffer_from(context, a), m, k},
-                                                    {buffer_from(context, b), k, n}, {on_c, m, n}));
+    launcher.enqueue(queue, plan,
+                     gemm::checked_product({buffer_from(context, a), m, k},
+                                           {buffer_from(context, b), k, n}, {on_c, m, n}),
+                     pool);
     queue.enqueueReadBuffer(on_c, CL_TRUE, 0, bytes_of(c), c.data());
     double worst = 0;
     for (std::size_t at = 0; at < m * n; ++at) {
@@ -77,6 +80,9 @@ class GemmExactness : public Sandbox {
   const cl::Device device = select_device();
   const cl::Context context{device};
   const cl::CommandQueue queue{context, device};
+  const gemm::Target target = gemm::target_for(device);
+  gemm::Launcher launcher{context, target};
+  gemm::ScratchPool pool;
 };
 
 TEST_F(GemmExactness, HoldsForEveryKernelThatTheLibraryCanChoose) {
@@ -85,14 +91,14 @@ TEST_F(GemmExactness, HoldsForEveryKernelThatTheLibraryCanChoose) {
   const auto of_any_size = [this] {
     return around(std::ldexp(1.0F, static_cast<int>(random() % 252) - 125))();
   };
-  for (const Way& way : ways()) {
-    gemm::Multiplier multiplier(context, way.target);
-    if (way.plan) multiplier.follow(*way.plan);
+  for (const Case& one_case : cases()) {
+    gemm::BuiltPlan plan = launcher.build(one_case.plan);
     for (const bool b_is_sparse : {true, false}) {
-      SCOPED_TRACE(fmt::format("{} at {}", way.plan ? way.plan->kernel : "the rule's choice",
-                               format_size({way.shape.m, way.shape.k, way.shape.n})));
+      SCOPED_TRACE(
+          fmt::format("{} at {}", plan.kernel,
+                      format_size({one_case.shape.m, one_case.shape.k, one_case.shape.n})));
       const auto error = [&](const auto& dense, const auto& sparse) {
-        return worst_error(multiplier, way.shape, b_is_sparse, dense, sparse);
+        return worst_error(plan, one_case.shape, b_is_sparse, dense, sparse);
       };
       EXPECT_EQ(error(around(1), one), 0);
       EXPECT_EQ(error(whole, one), 0);

@@ -6,8 +6,9 @@
 #include <thread>
 
 #include "cltour/gemm.hpp"
-#include "gemm/multiplier.hpp"
+#include "gemm/internal/multiplier.hpp"
 #include "sandbox.hpp"
+#include "support/tuning/tuning_file.hpp"
 #include "support/verify/product_check.hpp"
 
 namespace {
@@ -122,6 +123,16 @@ class GemmLibrary : public Sandbox {
     expect_result(call);
   }
 
+  void expect_right(Call call, gemm::Launcher& launcher, const gemm::Plan& plan) const {
+    upload(call);
+    gemm::BuiltPlan built = launcher.build(plan);
+    gemm::ScratchPool pool;
+    launcher.enqueue(
+        queue, built,
+        gemm::checked_product(call.a.view, call.b.view, call.c.view, call.alpha, call.beta), pool);
+    expect_result(call);
+  }
+
   std::string refusal(const MatrixView& a, const MatrixView& b, const MatrixView& c) const {
     try {
       multiply(queue, a, b, c);
@@ -147,35 +158,37 @@ TEST_F(GemmLibrary, IsRightForRandomViews) {
 
 // The rule takes these only for products that are too large to check here.
 TEST_F(GemmLibrary, HasPackedKernelsThatTakeAnyView) {
-  const gemm::Target target = gemm::target_for(device);
-  std::vector<gemm::Plan> plans;
-  for (const std::string name : {"blocked", "double-buffered", "tensor-cores"}) {
-    if (gemm::reason_against(gemm::step_named(name), device).empty())
-      plans.push_back(*gemm::plan_of(name, target));
-  }
+  gemm::Target target = gemm::target_for(device);
+  gemm::Launcher launcher(context, target);
+  target.packing_allowance = 4 << 10;  // Small enough to cut each of the three sides into blocks.
+  gemm::Launcher in_blocks(context, target);
+  std::vector<gemm::Plan> plans = {
+      gemm::last_resort_plan(),
+      gemm::double_buffered_plan(gemm::double_buffered_candidates(target).at(0))};
+  if (target.tensor_cores)
+    plans.push_back(gemm::tensor_plan(gemm::tensor_candidates(target).at(0)));
   if (target.wgmma) plans.push_back(gemm::wgmma_plan());
   for (std::size_t i = 0, whole = plans.size(); i < whole; ++i) {
     if (plans[i].kernel == "tensor-cores")
       plans.emplace_back(gemm::Plan(plans[i])).part_length = 32;
   }
   for (const gemm::Plan& plan : plans) {
-    SCOPED_TRACE(fmt::format("{} {}", plan.kernel, gemm::format_parameters(plan.parameters)));
-    gemm::Multiplier multiplier(context, target);
-    multiplier.follow(plan);
+    SCOPED_TRACE(fmt::format("{} {}", plan.kernel, format_parameters(plan.parameters)));
+    expect_right(random_call({261, 250, 270}, 0), in_blocks, plan);
     for (std::size_t transposes = 0; transposes < 8; ++transposes)
       expect_right(random_call({120 + below(20), 1 + below(40), 124 + transposes}, transposes),
-                   multiplier);
+                   launcher, plan);
     for (std::size_t transposes = 0; transposes < 4; ++transposes) {
       Call odd = random_call({139, 300, 270}, transposes);
       odd.a.at(3, 5) = INFINITY, odd.b.at(200, 266) = NAN;
-      expect_right(odd, multiplier);
+      expect_right(odd, launcher, plan);
     }
   }
 }
 
 TEST_F(GemmLibrary, HasKernelsForGpusThatRunOnAnyDevice) {
-  gemm::Target target = gemm::target_for(device);
-  target.is_cpu = target.tensor_cores = target.async_copies = false;
+  gemm::Target target = gemm::target_for(device, {}, Gemm::Instructions::portable);
+  target.is_cpu = false;
   target.units = 8;
   gemm::Multiplier multiplier(context, target);
   std::size_t transposes = 0;
@@ -193,25 +206,43 @@ TEST_F(GemmLibrary, HasShortItemsForAGpuWithGroupsOfOne) {
   gemm::Multiplier multiplier(context, target);
   expect_right(random_call({5, 1100, 4100}, 0), multiplier);
   expect_right(random_call({4100, 9, 3}, 3), multiplier);
-  const gemm::Packing packing = gemm::small_items_plan(target).layout.packing.value();
+  const gemm::Packing packing = gemm::last_resort_plan().packing.value();
   EXPECT_EQ(gemm::block_for(packing, {9000, 2048, 3}, target), (gemm::Shape{4096, 1024, 3}));
+}
+
+TEST_F(GemmLibrary, PacksThinMatricesInBlocks) {
+  const gemm::Target target = gemm::target_for(device);
+  const gemm::Packing packing =
+      gemm::double_buffered_plan(gemm::double_buffered_candidates(target).at(0)).packing.value();
+  for (const gemm::Shape shape : {gemm::Shape{1, 3000000, 1}, {9000000, 1, 1}, {1, 1, 9000000}}) {
+    const auto [m, k, n] = gemm::block_for(packing, shape, target);
+    EXPECT_LE(
+        (round_up(m, packing.tile_m) + round_up(n, packing.tile_n)) * round_up(k, packing.tile_k),
+        target.packing_allowance);
+  }
 }
 
 TEST_F(GemmLibrary, PlansWithinADevicesLimits) {
   gemm::Target target = gemm::target_for(device);
+  target.is_cpu = false;
   target.units = 100;
+  const auto plan_for = [&](const gemm::Problem& problem) {
+    return gemm::choose_plan(problem, target, [](auto&) { return true; }).value();
+  };
   for (int round = 0; round < 500; ++round) {
     target.group_items = std::size_t{1} << below(11);
-    const gemm::Problem problem{{side_up_to(1e4), side_up_to(1e5), side_up_to(1e4)}, below(2) == 0};
-    const auto plan = gemm::gpu_plan(problem, target);
-    EXPECT_TRUE(plan || target.group_items < 128);
-    if (plan) {
-      EXPECT_LE(gemm::largest_group(plan->layout), target.group_items);
-    }
-    EXPECT_EQ(gemm::largest_group(gemm::cpu_plan(problem, target).layout), 1U);
+    const gemm::Plan plan =
+        plan_for({{side_up_to(1e4), side_up_to(1e5), side_up_to(1e4)}, below(2) == 0});
+    EXPECT_LE(plan.grid.items(), target.group_items);
+    EXPECT_TRUE(plan.kernel != "packed" || target.group_items < 128);
   }
   target.group_items = 256;
-  EXPECT_LT(gemm::gpu_plan({{128, 65536, 128}}, target)->part_length, 4096U);
+  EXPECT_LT(plan_for({{128, 65536, 128}}).part_length, 4096U);
+}
+
+TEST_F(GemmLibrary, RefusesSizesThatAreNoCandidate) {
+  EXPECT_THROW(Gemm(context, device, {}, {{"double-buffered", {{"TILE_M", 3}}}}), Error);
+  EXPECT_NO_THROW(Gemm(context, device, {}, {{"tiled", {{"TILE", 8}}}}));
 }
 
 TEST_F(GemmLibrary, TakesEmptySizesAndAnAlphaOfZero) {

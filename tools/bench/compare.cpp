@@ -1,9 +1,7 @@
 // Times one product by each contender.
 #include <set>
-#include <utility>
 
 #include "bench.hpp"
-#include "gemm/multiplier.hpp"
 #include "peers.hpp"
 
 using namespace cltour;
@@ -19,19 +17,6 @@ Contender ours(const std::string& version, const Gemm& gemm, const Views& views,
   return {gemm.kernel_for(views.a, views.b, views.c), version, multiply, reader_of(views.c, queue)};
 }
 
-// What the library does on a device that lacks some of this one's features.
-Contender plainer(const std::string& version, const gemm::Target& target, const Views& views,
-                  const cl::CommandQueue& queue, const Options& options) {
-  const auto multiplier = std::make_shared<gemm::Multiplier>(queue.getInfo<CL_QUEUE_CONTEXT>(),
-                                                             target, options.kernel("gemm"));
-  const auto multiply = [=] {
-    multiplier->enqueue(queue, gemm::checked_product(views.a, views.b, views.c));
-    queue.finish();
-  };
-  const gemm::Plan plan = multiplier->plan(gemm::checked_product(views.a, views.b, views.c));
-  return {plan.kernel, version, multiply, reader_of(views.c, queue)};
-}
-
 // The same matrix, stored column after column.
 MatrixView stored_transposed(const Matrix& matrix, const cl::CommandQueue& queue) {
   std::vector<float> values(matrix.values.size());
@@ -45,14 +30,17 @@ MatrixView stored_transposed(const Matrix& matrix, const cl::CommandQueue& queue
 
 std::vector<Contender> contenders_for(const Operands& operands, const Gemm& gemm,
                                       const cl::CommandQueue& queue, const Options& options) {
-  std::vector<Contender> all = {ours("ours, untuned", gemm, upload(operands, queue), queue)};
+  const Views views = upload(operands, queue);
+  std::vector<Contender> all = {ours("ours, untuned", gemm, views, queue)};
   if (all[0].name == "tensor-cores" && !options.sweep) {
-    gemm::Target target = gemm::target_for(queue.getInfo<CL_QUEUE_DEVICE>());
-    if (std::exchange(target.wgmma, false))
-      all.push_back(
-          plainer("ours, without wgmma", target, upload(operands, queue), queue, options));
-    target.tensor_cores = target.async_copies = false;
-    all.push_back(plainer("ours, portable", target, upload(operands, queue), queue, options));
+    const auto add_ours = [&](const char* version, Gemm::Instructions instructions) {
+      const Gemm plainer(queue.getInfo<CL_QUEUE_CONTEXT>(), queue.getInfo<CL_QUEUE_DEVICE>(),
+                         options.kernel("gemm"), {}, instructions);
+      all.push_back(ours(version, plainer, upload(operands, queue), queue));
+    };
+    if (gemm.choice_for(views.a, views.b, views.c).parameters.contains("WGMMA"))
+      add_ours("ours, without wgmma", Gemm::Instructions::without_wgmma);
+    add_ours("ours, portable", Gemm::Instructions::portable);
   }
   if (options.transposed) {
     Views with_a = upload(operands, queue), with_b = upload(operands, queue);

@@ -13,13 +13,6 @@ int decimals(double rate) {
   return rate < 1 ? 3 : 1;
 }
 
-// The library has kernels of its own, beside the steps.
-gemm::Step step_of(const Result& result) {
-  const auto found = std::ranges::find(gemm::steps(), result.plan.kernel, &gemm::Step::name);
-  if (found != gemm::steps().end()) return *found;
-  return {result.plan.kernel, "chosen for this shape", gemm::DeviceKind::any};
-}
-
 void draw_chart(const cl::Device& device, const Operands& operands,
                 const std::vector<Result>& results, const std::string& file) {
   double fastest = 0;
@@ -32,8 +25,8 @@ void draw_chart(const cl::Device& device, const Operands& operands,
   for (const Result& result : results) {
     const double rate = gflops(operands, result);
     const double width = std::max(1.0, 480 * rate / fastest);
-    svg.text({115, y + 11}, result.plan.kernel, {.anchor = "end"});
-    svg.box({125, y}, width, 22, fill_colour(static_cast<std::size_t>(step_of(result).made_for)));
+    svg.text({115, y + 11}, result.step.name, {.anchor = "end"});
+    svg.box({125, y}, width, 22, fill_colour(static_cast<std::size_t>(result.step.made_for)));
     svg.text({131 + width, y + 11}, fmt::format("{:.{}f}{}", rate, rate < 100 ? decimals(rate) : 0,
                                                 result.check.verdict.correct ? "" : " WRONG"));
     y += 28;
@@ -43,7 +36,8 @@ void draw_chart(const cl::Device& device, const Operands& operands,
 
 }  // namespace
 
-int report(const Problem& problem, const std::vector<Result>& results, const Options& options) {
+int report(const Problem& problem, const std::vector<Result>& results,
+           const std::vector<Skipped>& skipped, const Options& options) {
   const cl::Device& device = problem.device;
   const Operands& operands = problem.operands;
   Table table = {{"kernel", "idea", "ms", "GFLOP/s", "gain", "in all", "max error", ""}};
@@ -51,7 +45,7 @@ int report(const Problem& problem, const std::vector<Result>& results, const Opt
   Json entries = Json::array();
   for (std::size_t i = 0; i < results.size(); ++i) {
     const Result& result = results[i];
-    const gemm::Step step = step_of(result);
+    const Step& step = result.step;
     const Verdict& verdict = result.check.verdict;
     const double rate = gflops(operands, result);
     const auto gain_over = [&](const Result& other) {
@@ -68,13 +62,16 @@ int report(const Problem& problem, const std::vector<Result>& results, const Opt
                        {"gflops", rate},
                        {"max_error", result.check.max_error},
                        {"correct", correct_or_null(verdict)},
-                       {"parameters", result.plan.parameters}});
+                       {"parameters", result.parameters}});
   }
   say("\n{}x{} times {}x{}; medians of {} after a warm-up", operands.m(), operands.k(),
       operands.k(), operands.n(), options.repeats);
   say_table(table, "llrrrrrl");
-  for (const Json& one : problem.skipped)
-    say("  Not run: {} ({})", one.value("kernel", ""), one.value("reason", ""));
+  Json not_run = Json::array();
+  for (const auto& [kernel, reason] : skipped) {
+    say("  Not run: {} ({})", kernel, reason);
+    not_run.push_back({{"kernel", kernel}, {"reason", reason}});
+  }
 
   const Verdict verdict = first_wrong(verdicts);
   draw_chart(device, operands, results, options.svg);
@@ -84,5 +81,5 @@ int report(const Problem& problem, const std::vector<Result>& results, const Opt
                    {"k", operands.k()},
                    {"n", operands.n()},
                    {"results", entries},
-                   {"skipped", problem.skipped}});
+                   {"skipped", not_run}});
 }

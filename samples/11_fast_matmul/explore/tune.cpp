@@ -1,56 +1,49 @@
 // The search behind --tune.
 #include "fast_matmul.hpp"
+#include "support/tuning/tuning_file.hpp"
 
 using namespace cltour;
 
 namespace {
 
 // A candidate that does not build or launch, as when it needs too many registers, only drops out.
-std::optional<double> time_if_right(const Search& search, const gemm::Parameters& sizes) {
-  const std::string name = gemm::format_parameters(sizes);
-  try {
-    const Result result = search.measure(sizes);
-    say("  {:9.3f} ms  {}{}", result.ms, name, result.check.verdict.correct ? "" : "  WRONG");
-    if (result.check.verdict.correct) return result.ms;
-  } catch (const cl::Error& error) {
-    say("  {:>12}  {}: {}", "refused", name, error_name(error.err()));
-  } catch (const Error& error) {
-    if (error.failure() == Failure::system) throw;
-    say("  {:>12}  {}: {}", "refused", name, split(error.what(), '\n')[0]);
-  }
+std::optional<double> time_if_right(const std::function<Result(const Parameters&)>& measure,
+                                    const Parameters& sizes) try {
+  const Result result = measure(sizes);
+  say("  {:9.3f} ms  {}{}", result.ms, format_parameters(sizes),
+      result.check.verdict.correct ? "" : "  WRONG");
+  return result.check.verdict.correct ? std::optional(result.ms) : std::nullopt;
+} catch (const Error& error) {
+  if (error.failure() == Failure::system) throw;
+  say("  {:>12}  {}: {}", "refused", format_parameters(sizes), split(error.what(), '\n')[0]);
   return std::nullopt;
-}
-
-gemm::Parameters winner_of(const Search& search, double budget_ms) {
-  say("\nTuning {}: {} candidates", search.kernel, search.candidates.size());
-  const gemm::Parameters* winner = nullptr;
-  double least_ms = 0;
-  const Stopwatch spent;
-  for (std::size_t i = 0; i < search.candidates.size(); ++i) {
-    if (spent.ms() > budget_ms) {
-      say("  The time budget ran out after {}; --budget allows more.", i);
-      break;
-    }
-    const std::optional<double> ms = time_if_right(search, search.candidates[i]);
-    if (ms && (!winner || *ms < least_ms)) winner = &search.candidates[i], least_ms = *ms;
-  }
-  if (!winner) {
-    throw Error(Failure::wrong_result,
-                fmt::format("no candidate for {} gave the right product, so nothing was stored",
-                            search.kernel));
-  }
-  say("The winner: {}", gemm::format_parameters(*winner));
-  return *winner;
 }
 
 }  // namespace
 
-Tuning tune(const std::vector<Search>& searches, const cl::Device& device, const Options& options) {
-  const double budget_ms =
-      1000.0 * static_cast<double>(options.tune_seconds) / static_cast<double>(searches.size());
-  Tuning winners;
-  for (const Search& search : searches) winners[search.kernel] = winner_of(search, budget_ms);
-  save_tuning(winners, device, gemm::check_tuning);
+Parameters tune(const std::string& kernel, const cl::Device& device, double budget_seconds,
+                const std::function<Result(const Parameters&)>& measure) {
+  const std::vector<Parameters> all = candidates(kernel, device);
+  say("\nTuning {}: {} candidates", kernel, all.size());
+  const Parameters* winner = nullptr;
+  double least_ms = 0;
+  const Stopwatch spent;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (winner && spent.ms() > 1000 * budget_seconds) {
+      say("  The time budget ran out after {}; --budget allows more.", i);
+      break;
+    }
+    const std::optional<double> ms = time_if_right(measure, all[i]);
+    if (ms && (!winner || *ms < least_ms)) winner = &all[i], least_ms = *ms;
+  }
+  if (!winner) {
+    throw Error(
+        Failure::wrong_result,
+        fmt::format("no candidate for {} gave the right product, so nothing was stored for it",
+                    kernel));
+  }
+  say("The winner: {}", format_parameters(*winner));
+  save_tuning({{kernel, *winner}}, device, candidates);
   say("Stored in {}", tuning_path(device).string());
-  return winners;
+  return *winner;
 }

@@ -1,11 +1,10 @@
 #include "cltour/gemm.hpp"
-#include "gemm/steps.hpp"
 #include "lesson.hpp"
 #include "support/cli/device_pair.hpp"
 #include "support/cli/operand_options.hpp"
 #include "support/matrix/text_cells.hpp"
-#include "support/matrix/tuning_file.hpp"
 #include "support/support.hpp"
+#include "support/tuning/tuning_file.hpp"
 #include "support/verify/product_check.hpp"
 
 using namespace cltour;
@@ -51,7 +50,7 @@ std::string use_best_kernel(Worker& worker, const Operands& operands,
                             const std::filesystem::path& kernel_folder) {
   const cl::Device device = worker.queue.getInfo<CL_QUEUE_DEVICE>();
   const Gemm multiply(worker.queue.getInfo<CL_QUEUE_CONTEXT>(), device, kernel_folder,
-                      load_tuning(device, gemm::check_tuning));
+                      load_tuning(device, Gemm::candidates));
   const std::size_t m = operands.m(), k = operands.k(), n = operands.n();
   worker.enqueue_multiply = [=](std::size_t rows) {
     multiply(worker.queue, {worker.a, rows, k}, {worker.b, k, n}, {worker.c, rows, n});

@@ -1,12 +1,15 @@
 // A small product whose answer is known exactly, to try a kernel on before it is trusted.
 #pragma once
 
-#include "gemm/plan.hpp"
+#include "plan.hpp"
 
 namespace cltour::gemm {
 
 class KnownProduct {
  public:
+  /// Where to split its sums: a whole number of any kernel's rounds.
+  static constexpr std::size_t part_length = 64;
+
   /// It is a row more than one of the plan's tiles, and A and B lie as they do in the problem.
   KnownProduct(const cl::Context& context, const Plan& plan, const Problem& problem);
 

@@ -5,6 +5,9 @@
 
 namespace cltour::gemm {
 
+/// The most elements that the kernels' 32-bit indices allow.
+constexpr std::size_t unlimited = 2'147'483'647;
+
 /// A is m by k, and B is k by n.
 struct Shape {
   std::size_t m = 0, k = 0, n = 0;
@@ -30,6 +33,10 @@ struct Product {
   Output out;
 
   Shape shape() const { return {of_a.rows, of_a.cols, of_b.cols}; }
+  /// As in BLAS, they are not read if the product is empty or alpha is 0.
+  bool reads_a_and_b() const {
+    return of_a.rows > 0 && of_a.cols > 0 && of_b.cols > 0 && out.alpha != 0;
+  }
 };
 
 /// The same work, seen as C' = B' A'.
