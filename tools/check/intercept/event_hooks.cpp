@@ -89,6 +89,7 @@ cl_int clSetUserEventStatus(cl_event handle, cl_int status) {
   });
   const cl_int result = REAL(clSetUserEventStatus, handle, status);
   --statuses_on_their_way;
+  retry_flushes();
   return call.returned(result);
 }
 

@@ -41,6 +41,7 @@ void forget_memory(Checker& checker, cl_mem handle) {
       checker.transfers.before_free(mapped_bytes(pointer, mapped.access), nullptr);
   }
   checker.transfers.take_back(object->memory);
+  if (object->is_given_up) checker.transfers.unshare(object->memory.base);
   checker.memory.erase(handle);
 }
 

@@ -20,7 +20,6 @@ Frontier note_flush(cl_command_queue handle) {
     checker.model.flush(*queue->second);
     everything = queue->second->everything;
   });
-  await_user_events(everything);
   return everything;
 }
 
@@ -55,12 +54,13 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
 }
 
 cl_int clFlush(cl_command_queue queue) {
-  note_flush(queue);
+  if (postpone_flush(queue, note_flush(queue))) return CL_SUCCESS;
   return Call(__func__, {queue}).returned(REAL(clFlush, queue));
 }
 
 cl_int clFinish(cl_command_queue queue) {
   const Frontier everything = note_flush(queue);
+  await_user_events(everything);
   return note_wait(everything, Call(__func__, {queue}).returned(REAL(clFinish, queue)));
 }
 
