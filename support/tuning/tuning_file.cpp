@@ -53,7 +53,7 @@ Gemm::Tuning parse_tuning(std::string_view text, const cl::Device& device,
   for (const auto& [kernel, parameters] : tuning) {
     const std::vector<Gemm::Parameters> known = candidates(kernel, device);
     if (!known.empty() && std::ranges::count(known, parameters) == 0)
-      throw bad_input(fmt::format("its parameters for {} are not valid", kernel));
+      throw bad_input("its parameters for {} are not valid", kernel);
   }
   return tuning;
 } catch (const Json::exception&) {
