@@ -5,7 +5,7 @@ find_package(Threads REQUIRED)
 
 file(GLOB matrix_sources CONFIGURE_DEPENDS matrix/*.cpp cli/operand_options.cpp verify/product_check.cpp)
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-list(REMOVE_ITEM sources ${matrix_sources})
+list(REMOVE_ITEM sources ${matrix_sources} "${CMAKE_CURRENT_SOURCE_DIR}/tuning/tuning_file.cpp")
 add_library(cltour_support STATIC ${sources})
 cltour_target(cltour_support)
 target_compile_options(cltour_support PRIVATE $<$<CONFIG:Release>:-Og>)  # Lesson 1 waits for it.
@@ -33,3 +33,8 @@ add_library(cltour_matrix STATIC ${matrix_sources})
 cltour_target(cltour_matrix)
 target_include_directories(cltour_matrix SYSTEM PRIVATE ${utf8proc_INCLUDE_DIR})
 target_link_libraries(cltour_matrix PUBLIC cltour_support)
+
+# Likewise, only the commands that read a tuning file wait for gemm.
+add_library(cltour_tuning STATIC tuning/tuning_file.cpp)
+cltour_command_target(cltour_tuning)
+target_link_libraries(cltour_tuning PUBLIC cltour::gemm cltour_matrix)
