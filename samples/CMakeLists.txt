@@ -30,11 +30,6 @@ cltour_add_sample(17_binaries)
 cltour_add_sample(18_svm)
 cltour_add_sample(19_cluster)
 
-if(NOT CLTOUR_LESSONS_ONLY)
-  target_link_libraries(cltour-fast-matmul PRIVATE cltour_matrix)
-  target_link_libraries(cltour-load-balance PRIVATE cltour_matrix)
-endif()
-
 # The loop that OpenCL is timed against gets the compiler's best.
 set_source_files_properties(05_profiling/explore/plain_loop.cpp PROPERTIES
   COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)

@@ -27,12 +27,19 @@ constexpr const char* source = R"(
     to[get_image_width(image) + get_image_dim(image).y + (read_imagei(image, (int2)0).x & 1)] = 1;
   })";
 
+// The constructor that builds would ask for OpenCL C 2.0, which PoCL 7 refuses.
+cl::Program built(const cl::Context& context) {
+  cl::Program program(context, source);
+  program.build();
+  return program;
+}
+
 struct Stage {
   bool right;
   cl::Device device = cl::Device::getDefault();
   cl::Context context{device};
   cl::CommandQueue queue{context, device};
-  cl::Program program{context, source, true};
+  cl::Program program = built(context);
   std::vector<int> host = std::vector<int>(count, 1);
   cl::Buffer buffer = filled();
 
