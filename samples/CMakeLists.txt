@@ -20,20 +20,15 @@ cltour_add_sample(07_queue_sync)
 cltour_add_sample(08_dual_device)
 cltour_add_sample(09_work_groups)
 cltour_add_sample(10_debugging)
-cltour_add_sample(11_fast_matmul cltour_gemm)
+cltour_add_sample(11_fast_matmul cltour_tuning)
 cltour_add_sample(12_overlap)
-cltour_add_sample(13_load_balance cltour_gemm)
+cltour_add_sample(13_load_balance cltour_tuning)
 cltour_add_sample(14_images JPEG::JPEG PNG::PNG)
 cltour_add_sample(15_memory cltour_matrix)
 cltour_add_sample(16_atomics)
 cltour_add_sample(17_binaries)
 cltour_add_sample(18_svm)
 cltour_add_sample(19_cluster)
-
-if(NOT CLTOUR_LESSONS_ONLY)
-  target_link_libraries(cltour-fast-matmul PRIVATE cltour_matrix)
-  target_link_libraries(cltour-load-balance PRIVATE cltour_matrix)
-endif()
 
 # The loop that OpenCL is timed against gets the compiler's best.
 set_source_files_properties(05_profiling/explore/plain_loop.cpp PROPERTIES
