@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <new>
 
 #include "cltour/devices.hpp"
@@ -103,7 +104,7 @@ void Report::print(const Json& document) {
   dup2(STDERR_FILENO, STDOUT_FILENO);
 }
 
-int run_with_report(int argc, char** argv, int (*command)(int, char**, Report&)) {
+void run_with_report(int argc, char** argv, int (*command)(int, char**, Report&)) {
   outlive_standard_streams();
   // Looked for before the options are parsed, so that a bad one is reported in JSON too.
   char** const end = std::find(argv, argv + argc, std::string_view("--"));
@@ -111,9 +112,9 @@ int run_with_report(int argc, char** argv, int (*command)(int, char**, Report&))
   try {
     const int status = command(argc, argv, report);
     report.finish();
-    return status;
+    std::exit(status);
   } catch (...) {
-    return report.fail();
+    std::exit(report.fail());
   }
 }
 

@@ -59,7 +59,7 @@ class Report {
 };
 
 /// The whole of a command's main: it makes the Report, runs the command, and ends the report
-/// whether that returns or throws. Returns the exit status.
-int run_with_report(int argc, char** argv, int (*command)(int, char**, Report&));
+/// whether that returns or throws. Then it exits, so the Report outlives any thread that has it.
+[[noreturn]] void run_with_report(int argc, char** argv, int (*command)(int, char**, Report&));
 
 }  // namespace cltour

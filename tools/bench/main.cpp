@@ -136,5 +136,5 @@ int run_benchmark(int argc, char** argv, Report& report) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  return run_with_report(argc, argv, run_benchmark);
+  run_with_report(argc, argv, run_benchmark);
 }

@@ -103,5 +103,5 @@ int run_checker(int argc, char** argv, cltour::Report& report) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  return run_with_report(argc, argv, run_checker);
+  run_with_report(argc, argv, run_checker);
 }

@@ -226,5 +226,5 @@ int run_grader(int argc, char** argv, Report& report) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  return run_with_report(argc, argv, run_grader);
+  run_with_report(argc, argv, run_grader);
 }

@@ -68,5 +68,5 @@ int run_tracer(int argc, char** argv, Report& report) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  return run_with_report(argc, argv, run_tracer);
+  run_with_report(argc, argv, run_tracer);
 }

@@ -112,5 +112,5 @@ int explore(int argc, char** argv, Report& report) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  return run_with_report(argc, argv, explore);
+  run_with_report(argc, argv, explore);
 }
