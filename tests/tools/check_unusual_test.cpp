@@ -40,6 +40,8 @@ std::vector<Circumstance> circumstances() {
           {"after_a_released_buffer", "kernel", "Uninitialized value written"},
           {"image_functions", "kernel", unset},
           {"threads", "kernel", unset},
+          {"threads_with_callbacks", "kernel", unset},
+          {"flush_before_gate", "kernel", unset},
           {"thread_opens_gate", "kernel", unset}};
 }
 
@@ -81,6 +83,17 @@ TEST_P(CheckUnusual, IsReportedAndItsTwinIsNot) {
             kind == "leak" || kind == "unfinished" || kind == "argument");
   EXPECT_EQ(report["kind"], kind);
   EXPECT_TRUE(contains(report.dump(), text)) << report.dump(2);
+}
+
+using CheckAllocator = Sandbox;
+
+TEST_F(CheckAllocator, IsNamedAsNotCheckedIfItIsTheProgramsOwn) {
+  write("own.c", "void __libc_free(void*);\nvoid free(void* block) { __libc_free(block); }\n");
+  expect("cc -shared -fPIC own.c -o own.so", 0);
+  expect(
+      on_pocl() +
+          "LD_PRELOAD=./own.so cltour-check -- \"$BUILD/tests/unusual\" among_many_transfers right",
+      0, {"not checked: host memory that is freed too early"});
 }
 
 using CheckCost = Sandbox;

@@ -26,10 +26,17 @@ TEST(KernelSource, SeesPlainReads) {
 }
 
 TEST(KernelSource, SeesPlainWrites) {
-  for (const char* body : {"p[0] = 1;", "*p = 1;", "p[q[0]] <<= 1;", "++p[0];", "p[0]--;",
-                           "(*p)++;", "p[0].xy = 1;", "p->x |= 1;", "if (*q) (p[0]) = 1;",
-                           "atomic_inc(p);", "atomic_inc(&p[1]);", "vstore4(v, 0, p);"})
+  for (const char* body :
+       {"p[0] = 1;", "*p = 1;", "p[q[0]] <<= 1;", "++p[0];", "p[0]--;", "(*p)++;", "p[0].xy = 1;",
+        "p->x |= 1;", "if (*q) (p[0]) = 1;", "atomic_inc(p);", "atomic_inc(&p[1]);",
+        "atomic_fetch_add_explicit(p, 1, order);", "vstore4(v, 0, p);"})
     EXPECT_EQ(use_of_p(body), PointerUse::writes) << body;
+}
+
+TEST(KernelSource, TakesOnlyRealAtomicsForWrites) {
+  for (const char* body : {"atom_energy(p, 1);", "atomDistance(&p[0]);", "atomic_load(p);",
+                           "atomic_inc(&q[255 & p[0]]);"})
+    EXPECT_NE(use_of_p(body), PointerUse::writes) << body;
 }
 
 TEST(KernelSource, NeverTakesAHiddenWriteForARead) {
@@ -38,6 +45,8 @@ TEST(KernelSource, NeverTakesAHiddenWriteForARead) {
     EXPECT_NE(use_of_p(body), PointerUse::reads) << body;
   EXPECT_EQ(use_of_p("SET(p[0]);", "#define SET(x) \\\n x = 1"), PointerUse::unknown);
   EXPECT_EQ(use_of_p("OUT = 1;", "#define OUT \\\r\n p[0]"), PointerUse::unknown);
+  EXPECT_EQ(use_of_p("p[0] OP 1;", "#define OP +="), PointerUse::unknown);
+  EXPECT_EQ(use_of_p("p[0] OP 1;", "", "-DOP=+="), PointerUse::unknown);
   EXPECT_EQ(use_of_p("OUT = 1;", "", "-DOUT=p[0]"), PointerUse::unknown);
   EXPECT_EQ(use_of_p("OUT = 1;", "#include \"out.h\""), PointerUse::unknown);
   EXPECT_EQ(use_of_p("f(p[0].array);", "", "", false), PointerUse::unknown);

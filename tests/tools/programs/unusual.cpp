@@ -2,8 +2,10 @@
 // it:  unusual NAME wrong|right
 #include <sys/mman.h>
 
+#define CL_HPP_CL_1_2_DEFAULT_BUILD  // Or CLHPP asks for OpenCL C 2.0, which PoCL 7 refuses.
 #include <CL/opencl.hpp>
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <map>
 #include <thread>
@@ -301,6 +303,33 @@ const Twins simulated = {
          }
        };
        const std::jthread one(work), two(work);
+       t.use(t.filled());
+     }},
+    {"threads_with_callbacks",
+     [](Stage& t) {
+       const auto work = [&] {
+         for (int i = 0; i < 20; ++i) {
+           t.launch(t.queue, "add_one", t.filled(), t.filled());
+           cl::Event done;
+           t.queue.enqueueMarkerWithWaitList(nullptr, &done);
+           done.setCallback(CL_COMPLETE, [](cl_event, cl_int, void*) { usleep(2000); });
+           t.queue.finish();
+         }
+       };
+       const std::jthread one(work), two(work);
+       t.use(t.filled());
+     }},
+    {"flush_before_gate",
+     [](Stage& t) {
+       static std::atomic<bool> has_run;
+       cl::UserEvent gate(t.context);
+       t.launch(t.queue, "add_one", t.filled(), t.buffer, {gate});
+       cl::Event done;
+       t.queue.enqueueMarkerWithWaitList(nullptr, &done);
+       done.setCallback(CL_COMPLETE, [](cl_event, cl_int, void*) { has_run = true; });
+       t.queue.flush();
+       gate.setStatus(CL_COMPLETE);
+       while (!has_run) std::this_thread::yield();
        t.use(t.filled());
      }},
     {"thread_opens_gate", [](Stage& t) {

@@ -35,7 +35,10 @@ void give_up_on_arguments(Checker& checker, const Words& words) {
   const auto give_up = [&](MemoryObject& object) {
     const Region bytes{object.memory.base, object.memory.size};
     object.storage->unwritten.write(bytes);
-    if (object.storage == checker.host_memory) checker.transfers.share(bytes);
+    if (object.storage != checker.host_memory || checker.transfers.is_shared({bytes.start, 1}))
+      return;
+    checker.transfers.share(bytes);
+    object.is_given_up = true;
   };
   constexpr std::size_t places_for_objects = 5;
   for (std::size_t i = 0; i < places_for_objects; ++i) {

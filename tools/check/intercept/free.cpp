@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 
 #include <cstdarg>
+#include <string_view>
 
 #include "checker.hpp"
 
@@ -18,10 +19,11 @@ namespace {
 // since the checker's is held around calls to the dynamic linker, which frees.
 class WatchedAddresses {
  public:
-  void add(std::uintptr_t address) {
+  void add(const Region& region) {
     const auto lock = lock_eagerly(mutex_);
-    addresses_.insert(address);
-    ++count_near(address);
+    addresses_.insert(region.start);
+    ++count_near(region.start);
+    longest_ = std::max(longest_.load(), region.end() - region.start);
   }
 
   void remove(std::uintptr_t address) {
@@ -40,6 +42,12 @@ class WatchedAddresses {
     return next != addresses_.end() && *next < block.end();
   }
 
+  // Unlike a block, pages can be the tail of a watched region.
+  bool may_reach_into(const Region& pages) {
+    const std::uintptr_t back = std::min(longest_.load(), pages.start);
+    return any_in({pages.start - back, back + pages.width});
+  }
+
  private:
   static constexpr std::uintptr_t grain = 256;
   std::atomic<unsigned>& count_near(std::uintptr_t address) {
@@ -49,6 +57,7 @@ class WatchedAddresses {
   std::mutex mutex_;
   std::multiset<std::uintptr_t> addresses_;
   std::array<std::atomic<unsigned>, 1 << 14> counts_{};
+  std::atomic<std::uintptr_t> longest_ = 0;
 };
 
 std::atomic<WatchedAddresses*> watched_addresses;  // Null until the first, and never destroyed.
@@ -58,27 +67,37 @@ __attribute__((constructor)) void forget_addresses_at_fork() {
   pthread_atfork(nullptr, nullptr, [] { watched_addresses = nullptr; });
 }
 
-void note_freed(const char* call, const void* start, std::size_t size) {
-  if (!watched_addresses || holds_process_lock) return;
+// Another allocator brings its own `delete`, which never calls free().
+const bool is_c_librarys_allocator = [] {
+  Dl_info found{};
+  return dladdr(dlsym(RTLD_NEXT, "free"), &found) != 0 &&
+         std::string_view(found.dli_fname).find("/libc.so") != std::string_view::npos;
+}();
+
+void note_freed(const char* call, const Region& region) {
   with_checker([&](Checker& checker) {
-    checker.transfers.before_free({address_of(start), size},
-                                  inside_runtime ? nullptr : checker.sites.here(call));
+    checker.transfers.before_free(region, inside_runtime ? nullptr : checker.sites.here(call));
   });
 }
 
 void check_block(const char* call, void* pointer) {
   WatchedAddresses* addresses = watched_addresses;
   if (!pointer || !addresses || holds_process_lock) return;
-  const std::size_t size = malloc_usable_size(pointer);
-  if (addresses->any_in({reinterpret_cast<std::uintptr_t>(pointer), size}))
-    note_freed(call, pointer, size);
+  const Region block{address_of(pointer), malloc_usable_size(pointer)};
+  if (addresses->any_in(block)) note_freed(call, block);
+}
+
+void check_pages(const char* call, const void* start, std::size_t size) {
+  WatchedAddresses* addresses = watched_addresses;
+  const Region pages{address_of(start), size};
+  if (addresses && !holds_process_lock && addresses->may_reach_into(pages)) note_freed(call, pages);
 }
 
 }  // namespace
 
-void cltour::check::watch_for_free(std::uintptr_t address) {
+void cltour::check::watch_for_free(const Region& region) {
   if (!watched_addresses) watched_addresses = new WatchedAddresses;
-  watched_addresses.load()->add(address);
+  watched_addresses.load()->add(region);
 }
 
 void cltour::check::stop_watching_for_free(std::uintptr_t address) {
@@ -86,7 +105,7 @@ void cltour::check::stop_watching_for_free(std::uintptr_t address) {
 }
 
 bool cltour::check::sees_free() {
-  return next_free != nullptr;
+  return next_free != nullptr && is_c_librarys_allocator;
 }
 
 #define NEXT(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, #function))
@@ -109,7 +128,7 @@ extern "C" __attribute__((noinline)) void* mremap(void* start, size_t size, size
                                                   int flags, ...) noexcept {
   static const auto next = NEXT(mremap);
   const std::size_t kept = flags & MREMAP_MAYMOVE ? 0 : std::min(size, new_size);
-  note_freed("mremap", static_cast<char*>(start) + kept, size - kept);
+  check_pages("mremap", static_cast<char*>(start) + kept, size - kept);
   std::va_list more;
   va_start(more, flags);
   void* place = flags & MREMAP_FIXED ? va_arg(more, void*) : nullptr;
@@ -119,6 +138,6 @@ extern "C" __attribute__((noinline)) void* mremap(void* start, size_t size, size
 
 extern "C" __attribute__((noinline)) int munmap(void* start, size_t size) noexcept {
   static const auto next = NEXT(munmap);
-  note_freed("munmap", start, size);
+  check_pages("munmap", start, size);
   return next(start, size);
 }

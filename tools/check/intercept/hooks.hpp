@@ -53,7 +53,7 @@ class Ordering {
  public:
   void after(const Create<cl_command_queue>& call);
   void before(const ReleaseCommandQueue& call);
-  void before(const Flush& call);
+  void around(Flush& call, const PassOn& pass_on);
   void before(const Finish& call);
   void before(const WaitForEvents& call);
   void after(const OneOf<Finish, WaitForEvents> auto& call) { note_wait(call.status); }

@@ -21,6 +21,7 @@ struct MemoryObject {
   Memory memory;
   Layout layout;
   bool is_written_by_host = false;  ///< In any way but by a kernel. Only whole() has it.
+  bool is_given_up = false;  ///< Its host memory goes unchecked, as an extension was given it.
   std::shared_ptr<MemoryObject> parent;
   std::multimap<void*, Mapped> mapped;  ///< By the pointer returned, oldest first.
 

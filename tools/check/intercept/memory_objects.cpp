@@ -124,6 +124,7 @@ void MemoryObjects::before(const ReleaseMemObject& call) {
         checker.transfers.before_free(mapped_bytes(pointer, mapped.access), nullptr);
     }
     checker.transfers.take_back(object->memory);
+    if (object->is_given_up) checker.transfers.unshare(object->memory.base);
     checker.memory.erase(call.object);
   });
 }

@@ -29,6 +29,18 @@ __attribute__((constructor)) void make_threads_take_turns() {
   if (is_on_oclgrind()) on_crossing = take_turns;
 }
 
+bool is_held(const Frontier& commands) {
+  if (!is_on_oclgrind() || running_callback) return false;
+  bool held = false;
+  with_checker([&](Checker& /*checker*/) {
+    held = statuses_on_their_way > 0 ||
+           std::ranges::any_of(commands.events, [](auto& event) { return !event->judged; });
+  });
+  return held;
+}
+
+std::vector<cl_command_queue> postponed_flushes;  // Under the checker's lock.
+
 // The whole buffers behind the kernel's arguments, if the host has written any part of them.
 std::set<cl_mem> written_by_host(Checker& checker, cl_kernel kernel) {
   std::set<cl_mem> buffers;
@@ -64,14 +76,26 @@ void OclgrindFaults::around(ReleaseContext& call, const PassOn& pass_on) {
 }
 
 void await_user_events(const Frontier& commands) {
-  while (is_on_oclgrind() && !running_callback) {
-    bool is_held = false;
-    with_checker([&](Checker& /*checker*/) {
-      is_held = statuses_on_their_way > 0 ||
-                std::ranges::any_of(commands.events, [](auto& event) { return !event->judged; });
-    });
-    if (!is_held) return;
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  while (is_held(commands)) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+}
+
+bool postpone_flush(cl_command_queue queue, const Frontier& commands) {
+  if (!is_held(commands)) return false;
+  REAL(clRetainCommandQueue, queue);
+  with_checker([&](Checker& /*checker*/) { postponed_flushes.push_back(queue); });
+  if (!is_held(commands)) retry_flushes();  // Another thread has just set the event.
+  return true;
+}
+
+void retry_flushes() {
+  std::vector<std::pair<cl_command_queue, Frontier>> flushes;
+  with_checker([&](Checker& checker) {
+    for (cl_command_queue queue : std::exchange(postponed_flushes, {}))
+      flushes.emplace_back(queue, checker.queues.at(queue)->everything);
+  });
+  for (const auto& [queue, commands] : flushes) {
+    if (!postpone_flush(queue, commands)) REAL(clFlush, queue);
+    REAL(clReleaseCommandQueue, queue);
   }
 }
 

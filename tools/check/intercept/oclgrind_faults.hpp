@@ -17,6 +17,10 @@ struct OclgrindFaults {
 /// Oclgrind would wait for a user event while it is this thread's turn, so that no other could set
 /// it. Call this before anything that makes it run these commands.
 void await_user_events(const Frontier& commands);
+/// A flush must not wait, since its own thread may be the one to set the event. So it is put off,
+/// which gives true, until retry_flushes() follows a user event's status.
+bool postpone_flush(cl_command_queue queue, const Frontier& commands);
+void retry_flushes();
 /// Counts user events that the model has seen set, and the runtime has yet to.
 inline std::atomic<int> statuses_on_their_way;
 

@@ -45,7 +45,6 @@ Frontier note_flush(cl_command_queue handle) {
     checker.model.flush(*queue->second);
     everything = queue->second->everything;
   });
-  await_user_events(everything);
   return everything;
 }
 
@@ -82,12 +81,13 @@ void Ordering::before(const ReleaseCommandQueue& call) {
   await_user_events(awaited_);
 }
 
-void Ordering::before(const Flush& call) {
-  note_flush(call.command_queue);
+void Ordering::around(Flush& call, const PassOn& pass_on) {
+  if (!postpone_flush(call.command_queue, note_flush(call.command_queue))) pass_on();
 }
 
 void Ordering::before(const Finish& call) {
   awaited_ = note_flush(call.command_queue);
+  await_user_events(awaited_);
 }
 
 void Ordering::before(const WaitForEvents& call) {
@@ -139,6 +139,7 @@ void Ordering::before(const SetUserEventStatus& call) {
 
 void Ordering::after(const SetUserEventStatus& /*call*/) {
   --statuses_on_their_way;
+  retry_flushes();
 }
 
 void Ordering::around(SetEventCallback& call, const PassOn& pass_on) {

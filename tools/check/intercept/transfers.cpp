@@ -34,7 +34,7 @@ void Transfers::add(const Watched& watched) {
   }
   index.at(watched.region, tag) =
       in_flight_.emplace(std::pair(watched.chain, watched.use.command.number), watched);
-  watch_for_free(watched.region.start);
+  watch_for_free(watched.region);
 }
 
 Transfers::Watched Transfers::take(InFlight::iterator entry) {
@@ -52,7 +52,7 @@ Transfers::Watched Transfers::stop_watching(InFlight::iterator entry) {
 void Transfers::watch(const Event& command, const Access& access, Role role) {
   if (access.region.size() == 0) return;
   if (!sees_free())
-    journal_.not_checked("host memory that is freed too early, as free() is not seen");
+    journal_.not_checked("host memory that is freed too early, as free() or delete is not seen");
   Watched watched{{command.identity, access.mode, access.argument, access.memory},
                   access.region,
                   command.judged ? command.chain : chain_while_held(command),
@@ -139,7 +139,7 @@ void Transfers::before_free(const Region& block, const Site* site) {
 
 void Transfers::lend(const Memory& memory) {
   lent_.at({memory.base, memory.size}, memory.number) = memory;
-  watch_for_free(memory.base);
+  watch_for_free({memory.base, memory.size});
 }
 
 void Transfers::take_back(const Memory& memory) {

@@ -53,6 +53,17 @@ std::vector<std::string_view> tokens_of(std::string_view text) {
   return tokens;
 }
 
+// Such as atomic_inc or atomic_fetch_add_explicit, and not a program's own atom_energy.
+bool is_atomic_update(std::string_view call) {
+  constexpr std::array<std::string_view, 11> older = {"add", "sub", "xchg", "inc", "dec", "cmpxchg",
+                                                      "min", "max", "and",  "or",  "xor"};
+  constexpr std::array<std::string_view, 4> newer = {"fetch_", "store", "exchange", "compare_"};
+  if (!call.starts_with("atomic_") && !call.starts_with("atom_")) return false;
+  const std::string_view operation = call.substr(call.find('_') + 1);
+  return std::ranges::count(older, operation) > 0 ||
+         std::ranges::any_of(newer, [&](auto start) { return operation.starts_with(start); });
+}
+
 int nesting_change(std::string_view token) {
   return (token == "(" || token == "[" || token == "{") -
          (token == ")" || token == "]" || token == "}");
@@ -112,7 +123,7 @@ PointerUse KernelSource::use_at(std::size_t index, bool to_numbers) const {
   if (at(first - 1) == "*" && at(end) != "[" && at(end) != "->") {
     --first;
   } else if (at(end) != "[" && at(end) != "->") {
-    if (call.starts_with("vstore") || call.starts_with("atom")) return PointerUse::writes;
+    if (call.starts_with("vstore") || is_atomic_update(call)) return PointerUse::writes;
     return call.starts_with("vload") && !is_in_macro ? PointerUse::reads : PointerUse::unknown;
   }
   bool has_member = false;
@@ -134,9 +145,13 @@ PointerUse KernelSource::use_at(std::size_t index, bool to_numbers) const {
   // In *p++ the pointer moves, and what follows is out of sight.
   if (end == index + 1 && (after == "++" || after == "--")) return PointerUse::unknown;
   if (changes(after) || before == "++" || before == "--") return PointerUse::writes;
-  if (before == "&" && call.starts_with("atom")) return PointerUse::writes;
+  if (before == "&" && at(first - 2) == "(" && is_atomic_update(at(first - 3)))
+    return PointerUse::writes;
+  const auto is_macro = [&](std::string_view token) {
+    return is_in_word(token[0]) && in_macros_.contains(token);
+  };
   const bool may_escape = before == "&" || is_in_macro || (has_member && !to_numbers) ||
-                          (is_in_word(before[0]) && in_macros_.contains(before)) || call == "asm" ||
+                          is_macro(before) || is_macro(after) || call == "asm" ||
                           call == "__asm__" || call == "volatile" ||
                           (call == "else" && after == ")");
   return may_escape ? PointerUse::unknown : PointerUse::reads;
