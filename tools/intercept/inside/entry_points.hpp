@@ -17,6 +17,9 @@ Result run_entry_point(auto& call) {
 
 }  // namespace cltour::intercept
 
+// The functions belong to no namespace, and the list names their callbacks' types without one.
+using namespace cltour::intercept;
+
 #define AND_PARAMETER(Type, name, ...) , Type name
 #define ALL_BUT_FIRST(first, ...) __VA_ARGS__
 #define WITHOUT_FIRST_COMMA(...) ALL_BUT_FIRST(__VA_ARGS__)
@@ -24,9 +27,9 @@ Result run_entry_point(auto& call) {
 
 #define FUNCTION(Result, Name, Base, ...)                                            \
   Result cl##Name(WITHOUT_FIRST_COMMA(EACH_PARAMETER(AND_PARAMETER, __VA_ARGS__))) { \
-    cltour::intercept::Name call;                                                    \
+    Name call;                                                                       \
     call.name = "cl" #Name;                                                          \
     EACH_PARAMETER(STORE_ARGUMENT, __VA_ARGS__)                                      \
-    return cltour::intercept::run_entry_point<Result>(call);                         \
+    return run_entry_point<Result>(call);                                            \
   }
 #include "api.def"
