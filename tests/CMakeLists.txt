@@ -58,7 +58,6 @@ set_target_properties(cltour-tests PROPERTIES
 target_compile_options(cltour-tests PRIVATE -O0)
 target_link_libraries(cltour-tests PRIVATE cltour_tuning cltour_support order_model 11_fast_matmul GTest::gtest_main)
 target_link_libraries(cltour-tests PRIVATE JPEG::JPEG PNG::PNG)  # To make files for lesson 14.
-target_link_libraries(cltour-tests PRIVATE cltour_matrix)
 target_compile_definitions(cltour-tests PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   BUILD_DIR="${PROJECT_BINARY_DIR}"
