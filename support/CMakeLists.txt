@@ -3,6 +3,13 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
+# Every command reuses this target's precompiled header. It comes first so that it is built first,
+# beside the library, which leaves no core idle before lesson 1.
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_library(cltour_precompiled OBJECT "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
+cltour_command_target(cltour_precompiled)
+target_precompile_headers(cltour_precompiled PRIVATE support.hpp)
+
 file(GLOB matrix_sources CONFIGURE_DEPENDS matrix/*.cpp cli/operand_options.cpp verify/product_check.cpp)
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(REMOVE_ITEM sources ${matrix_sources} "${CMAKE_CURRENT_SOURCE_DIR}/tuning/tuning_file.cpp")
@@ -20,12 +27,6 @@ target_link_libraries(cltour_support PRIVATE ${utf8proc_LIBRARY})
 # CLI11 is slow to compile, and slower to optimize, so one file includes it.
 set_source_files_properties(cli/command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS CLTOUR_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0)
-
-# Every command reuses this target's precompiled header.
-file(CONFIGURE OUTPUT empty.cpp CONTENT "")
-add_library(cltour_precompiled OBJECT "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
-cltour_command_target(cltour_precompiled)
-target_precompile_headers(cltour_precompiled PRIVATE support.hpp)
 
 # Reading matrices and checking products need full optimization, which is slow to compile. So they
 # are apart, and only the commands that use them wait.
