@@ -149,7 +149,7 @@ class RandomProgram : model::Findings {
       found.insert(std::minmax(finding.first.command.site, finding.second.command.site));
     return 0;
   }
-  void withdraw(std::size_t /*ticket*/) override {}
+  void withdraw(std::size_t /*report_id*/) override {}
   void not_checked(const std::string& what) override { ADD_FAILURE() << what; }
 
   std::size_t add_node(const Node& node) {
@@ -279,7 +279,7 @@ struct RaceList : model::Findings {
     if (finding.kind == model::Kind::race) races.push_back(finding.bytes);
     return 0;
   }
-  void withdraw(std::size_t /*ticket*/) override {}
+  void withdraw(std::size_t /*report_id*/) override {}
   void not_checked(const std::string& /*what*/) override {}
   std::vector<model::Bytes> races;
 };

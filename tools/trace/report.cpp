@@ -200,7 +200,7 @@ std::string format_report(const Profile& profile, const std::vector<Advice>& adv
   text += format_parts(profile) + format_kernels(profile) + as_paragraph(transfers_table(profile)) +
           format_blocked(profile);
   for (const Advice& one : advice) text += format_advice(one, profile.wall_ms);
-  if (advice.empty()) text += "\nNo advice: no habit that it knows of costs a tenth of this run.\n";
+  if (advice.empty()) text += "\nNo advice: nothing that it knows of costs a tenth of this run.\n";
   const bool rebuilds = std::ranges::count(advice, std::string("rebuilding"), &Advice::kind) > 0;
   if (!rebuilds && profile.ms_of(Activity::building) > profile.wall_ms / 2)
     text +=

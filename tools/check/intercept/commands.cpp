@@ -75,7 +75,7 @@ void Commands::prepare(const Enqueue& call, const std::function<void(Recorder&)>
     describe(recorder);
     if (!command_.site) command_.site = checker.sites.here(call.name);
     if (command_.role == Role::map && !command_.accesses.empty()) mapped_ = command_.accesses[0];
-    provisional_reports_ = checker.model.foresee(command_);
+    provisional_reports_ = checker.model.check_before_enqueue(command_);
     for (const Access& access : command_.accesses) {
       if (access.storage != checker.host_memory) continue;
       if (command_.role != Role::unmap) checker.transfers.check_lent(command_.site, access);

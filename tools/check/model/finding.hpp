@@ -64,10 +64,10 @@ struct Finding {
 class Findings {
  public:
   virtual ~Findings() = default;
-  /// Returns a ticket for withdraw().
+  /// Returns the report's id, for withdraw().
   virtual std::size_t add(const Finding& finding) = 0;
   /// Some findings stand only until the program mends them: it may hang or crash before that.
-  virtual void withdraw(std::size_t ticket) = 0;
+  virtual void withdraw(std::size_t report_id) = 0;
   /// Names something that was not checked, for the summary.
   virtual void not_checked(const std::string& what) = 0;
 };

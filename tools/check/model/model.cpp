@@ -77,14 +77,14 @@ Identity Model::next_identity(const Command& command) const {
           command.blocking};
 }
 
-std::vector<std::size_t> Model::foresee(const Command& command) {
+std::vector<std::size_t> Model::check_before_enqueue(const Command& command) {
   const Identity identity = next_identity(command);
-  std::vector<std::size_t> tickets;
+  std::vector<std::size_t> report_ids;
   for (const EventPtr& awaited : command.waits) {
     if (is_foreign(*awaited, *command.queue))
       findings_.add({Kind::foreign, {awaited->identity}, {identity}});
     if (command.blocking && needs_flush(*awaited, *command.queue)) {
-      tickets.push_back(findings_.add({Kind::unflushed, {awaited->identity}, {identity}}));
+      report_ids.push_back(findings_.add({Kind::unflushed, {awaited->identity}, {identity}}));
     }
   }
   for (const Access& access : command.accesses) {
@@ -92,7 +92,7 @@ std::vector<std::size_t> Model::foresee(const Command& command) {
     findings_.add(
         {Kind::foreign, {}, use_of(identity, access), {access.region.start, access.region.end()}});
   }
-  return tickets;
+  return report_ids;
 }
 
 EventPtr Model::enqueue(Command command, Callback* caller) {
@@ -198,10 +198,10 @@ void Model::judge(Event& event) {
 
 // It stands as a finding until the program learns that it is complete.
 void Model::note_unfinished(const Event& event) {
-  auto& [last, ticket] = unfinished_[event.chain];
+  auto& [last, report_id] = unfinished_[event.chain];
   if (last.site != event.identity.site) {
-    if (last.site) findings_.withdraw(ticket);
-    ticket = findings_.add({Kind::unfinished, {}, {event.identity}});
+    if (last.site) findings_.withdraw(report_id);
+    report_id = findings_.add({Kind::unfinished, {}, {event.identity}});
   }
   last = event.identity;
 }
@@ -234,8 +234,8 @@ void Model::flush(Queue& queue) {
   queue.batch = {};  // A clFinish may follow.
   queue.flushed_through = last_number_;
   // A wait of the host's could have hung, so the flush comes too late for those.
-  for (const auto& [waiter, ticket] : std::exchange(queue.waiting_for_flush, {})) {
-    if (!was_waited_for(*waiter)) findings_.withdraw(ticket);
+  for (const auto& [waiter, report_id] : std::exchange(queue.waiting_for_flush, {})) {
+    if (!was_waited_for(*waiter)) findings_.withdraw(report_id);
   }
 }
 

@@ -68,7 +68,7 @@ struct Queue {
   EventPtr holding_back;  ///< The last command or, out of order, the last barrier.
   Frontier everything;
   Number flushed_through = 0;
-  /// Commands of other queues that wait for one that is not flushed, and their findings' tickets.
+  /// Commands of other queues that wait for one that is not flushed, and their findings' ids.
   std::list<std::pair<EventPtr, std::size_t>> waiting_for_flush;
   /// Out of order, commands that have no event can be waited for only all together. So those
   /// between two fences share a chain, although nothing orders them.
@@ -92,9 +92,9 @@ class Model {
 
   Queue* add_queue(std::size_t context, bool in_order);
 
-  /// Before the runtime sees the command, which it may refuse or hang on. Returns tickets to
+  /// Before the runtime sees the command, which it may refuse or hang on. Returns the ids to
   /// withdraw once the call has returned.
-  std::vector<std::size_t> foresee(const Command& command);
+  std::vector<std::size_t> check_before_enqueue(const Command& command);
   /// After the runtime has accepted it.
   EventPtr enqueue(Command command, Callback* caller);
 
@@ -140,7 +140,7 @@ class Model {
   Clock host_;
   Clock finished_;  ///< Known to be complete, though not by a wait of the host.
   Clock taken_;     ///< As far as take_finished() has come.
-  /// By chain, the last work that take_finished() has not reached, and its finding's ticket.
+  /// By chain, the last work that take_finished() has not reached, and its finding's id.
   std::unordered_map<std::size_t, std::pair<Identity, std::size_t>> unfinished_;
   Number last_number_ = 0;
   std::size_t unjudged_ = 0;
