@@ -55,7 +55,8 @@ set_target_properties(cltour-tests PROPERTIES
   UNITY_BUILD_BATCH_SIZE 12
   RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 # The tests spend their time in the programs that they run, so optimizing them only slows the build.
-target_compile_options(cltour-tests PRIVATE -O0)
+# With NDEBUG, nlohmann/json would not notice a key that a constant report lacks.
+target_compile_options(cltour-tests PRIVATE -O0 -UNDEBUG)
 target_link_libraries(cltour-tests PRIVATE cltour_gemm cltour_support order_model GTest::gtest_main)
 target_link_libraries(cltour-tests PRIVATE JPEG::JPEG PNG::PNG)  # To make files for lesson 14.
 target_compile_definitions(cltour-tests PRIVATE

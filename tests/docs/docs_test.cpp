@@ -21,18 +21,23 @@ std::string without_spaces(std::string text) {
   return text;
 }
 
-std::string all_source_code() {
-  std::string code;
-  for (const auto& top : fs::directory_iterator(SOURCE_DIR)) {
-    const std::string name = top.path().filename();
-    if (!top.is_directory() || name.starts_with("build") || name.starts_with(".")) continue;
-    for (const auto& entry : fs::recursive_directory_iterator(top)) {
-      if (contains(" .c .h .cl .cpp .hpp ", " " + entry.path().extension().string() + " ")) {
-        code += read_source(entry.path());
-      }
+// Where a page's code may come from. A match in another lesson, or in some test, would be luck.
+Texts sources_for(const fs::path& page) {
+  if (page.string().starts_with("samples/"))
+    return {page.parent_path(), "kernels", "common/include"};
+  return {"common",    "gemm", "kernels", "samples", "starter", "tools", "tests/project/consumer",
+          "tests/docs"};
+}
+
+bool is_in_source(const std::string& code, const Texts& folders) {
+  for (const std::string& folder : folders) {
+    for (const auto& entry : fs::recursive_directory_iterator(fs::path(SOURCE_DIR) / folder)) {
+      if (contains(" .c .h .cl .cpp .hpp ", " " + entry.path().extension().string() + " ") &&
+          contains(without_spaces(read_source(entry.path())), without_spaces(code)))
+        return true;
     }
   }
-  return without_spaces(code);
+  return false;
 }
 
 // Takes out what differs from one machine or run to the next. In a paragraph that is about times,
@@ -87,7 +92,7 @@ TEST(QuotedOutput, MayDifferInNamesAndTimingsOnly) {
 class Page : public Sandbox, public testing::WithParamInterface<std::string> {
  protected:
   // A comment after the command says if it is not to be run here, or is meant to fail.
-  void run_as_written(const std::string& command, const std::string& quoted) const {
+  void run_as_written(const std::string& command, const std::string& quoted) {
     if (contains(command, "# interactive")) return;
     if (contains(command, "# GPU only") && device_kind(select_device()) != "GPU") return;
     if ((contains(lower_case(command), "oclgrind") || contains(quoted, "Oclgrind") ||
@@ -112,12 +117,19 @@ class Page : public Sandbox, public testing::WithParamInterface<std::string> {
     script += "exec 2>&1; " + std::regex_replace(command, std::regex("^./tour lesson "), "lesson-");
     if (pocl7) script = "exec 2>&1; " + on_pocl7() + command;
     if (remote) script = "exec 2>&1; " + with_remote_driver(command);
-    const std::string output = expect(script, fails ? std::stoi(status[1]) : 0);
+    // A page may quote one run in several parts. With no arguments, a command has no file to
+    // change.
+    if (command != last_command_ || contains(command, " "))
+      output_ = expect(script, fails ? std::stoi(status[1]) : 0);
+    last_command_ = command;
     if (!as_quoted) return;
-    EXPECT_EQ(first_missing(quoted, output, contains(command, "# numbers vary")), "")
+    EXPECT_EQ(first_missing(quoted, output_, contains(command, "# numbers vary")), "")
         << command << '\n'
-        << output;
+        << output_;
   }
+
+ private:
+  std::string last_command_, output_;
 };
 
 INSTANTIATE_TEST_SUITE_P(Docs, Page, testing::ValuesIn(pages()), as_test_name);
@@ -133,12 +145,11 @@ TEST_P(Page, IsTrue) {
   // Its blocks are those of the English page, as translation_test.cpp sees to, and are run there.
   if (is_translation(GetParam())) return;
 
-  const std::string code = all_source_code();
   expect("cp -r \"$SOURCE/kernels\" \"$SOURCE/samples\" .", 0);
   for (const CodeBlock& block : blocks_of(GetParam())) {
     if (block.language == "c" || block.language == "cpp") {
-      EXPECT_TRUE(contains(code, without_spaces(block.text))) << "not in the source:\n"
-                                                              << block.text;
+      EXPECT_TRUE(is_in_source(block.text, sources_for(GetParam()))) << "not in the source:\n"
+                                                                     << block.text;
     }
     EXPECT_FALSE(block.language == "sh" && contains('\n' + block.text, "\ncltour-"))
         << "untested: " << block.text;

@@ -41,7 +41,7 @@ TEST_P(LessonText, ListsOnlyCallsThatItsSourceMakes) {
     if (!fs::is_directory(path)) continue;
     for (const auto& file : fs::directory_iterator(path)) kernels += code_of(file);
   }
-  for (const std::string& line : matches_of(api, "In kernels:(.*)")) {
+  for (const std::string& line : matches_of(api, R"(In kernels:((?:.+\n)+))")) {
     for (const std::string& name : matches_of(line, "`([^`]*)`")) {
       EXPECT_TRUE(has_word(kernels, name)) << name << " is not in its kernels";
     }
@@ -53,6 +53,14 @@ TEST_P(LessonText, IntroducesOnlyTermsThatTheGlossaryHas) {
   for (const std::string& term : matches_of(text, R"(\s\*([A-Za-z][\w /-]*?)s?\*[\s.,:])")) {
     EXPECT_TRUE(contains(glossary, "\n| " + lower_case(term))) << term;
   }
+}
+
+TEST_P(LessonText, RunsItsCommandWithNoArguments) {
+  std::string command = "cltour-" + GetParam();
+  std::ranges::replace(command, '_', '-');
+  // Lesson 10's command then only lists its mistakes, which debugging_test.cpp sees to.
+  EXPECT_TRUE(GetParam() == "debugging" ||
+              std::regex_search(text, std::regex("\n\\$ " + command + "( +# numbers vary)?\n")));
 }
 
 TEST(Lessons, TheFirstTwoUseNoHelper) {

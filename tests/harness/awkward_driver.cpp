@@ -2,12 +2,14 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <iostream>
 #include <thread>
 
 #define REAL(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, #function))
@@ -22,7 +24,13 @@ size_t side_limit(size_t dimension) {
   return dimension == 0 ? setting("SIDE_LIMIT") : 1;
 }
 
+// The command sees the program as $PPID, and the program waits for it.
+void run_command_in(const char* variable) {
+  if (std::getenv(variable) && std::system(std::getenv(variable)) != 0) std::abort();
+}
+
 std::atomic<cl_command_queue> just_flushed;
+std::atomic<size_t> launches;
 
 cl_ulong local_bytes_of(cl_kernel kernel, cl_command_queue queue) {
   cl_device_id device = nullptr;
@@ -49,6 +57,12 @@ bool is_disliked(const char* variable, cl_kernel kernel) {
 }
 
 }  // namespace
+
+// AT_FSYNC=command: the command runs when a file has been written, and is not yet closed.
+int fsync(int fd) {
+  run_command_in("AT_FSYNC");
+  return REAL(fsync)(fd);
+}
 
 // COPY_AT_ENQUEUE=1: a write takes the host's memory as it is during the call.
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
@@ -105,9 +119,14 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
 // ITEM_US=n: a launch takes n microseconds longer for each item along dimension 0.
 // NO_LAUNCH=text: a kernel that was built with that text in its options cannot be launched.
 // NO_EFFECT=text: such a kernel is launched, and does nothing.
+// SHOW_LOCAL=1: each launch prints how much local memory it takes.
+// AT_LAUNCH=command: the command runs before the first launch.
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                               const size_t* offset, const size_t* global, const size_t* local,
                               cl_uint count, const cl_event* waits, cl_event* event) {
+  if (++launches == 1) run_command_in("AT_LAUNCH");
+  if (setting("SHOW_LOCAL"))
+    std::cerr << "launched with " << local_bytes_of(kernel, queue) << " local bytes\n";
   if (is_disliked("NO_LAUNCH", kernel)) return CL_OUT_OF_RESOURCES;
   if (is_disliked("NO_EFFECT", kernel))
     return clEnqueueMarkerWithWaitList(queue, count, waits, event);
@@ -132,11 +151,16 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void*
 }
 
 // DUMMY_TIMES=n: a command's timestamps are n, n + 1, n + 2 and n + 3, whenever it ran.
+// SLOWING_MS=n: a command took a millisecond, and n more for each launch so far.
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info what, size_t size, void* value,
                                size_t* size_out) {
   const cl_int status = REAL(clGetEventProfilingInfo)(event, what, size, value, size_out);
   if (std::getenv("DUMMY_TIMES") && value && status == CL_SUCCESS)
     *static_cast<cl_ulong*>(value) = setting("DUMMY_TIMES") + what - CL_PROFILING_COMMAND_QUEUED;
+  if (std::getenv("SLOWING_MS") && value && status == CL_SUCCESS) {
+    const cl_ulong ms = what == CL_PROFILING_COMMAND_END ? 2 + setting("SLOWING_MS") * launches : 1;
+    *static_cast<cl_ulong*>(value) = ms * 1'000'000;
+  }
   return status;
 }
 

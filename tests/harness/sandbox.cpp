@@ -1,6 +1,16 @@
 #include "sandbox.hpp"
 
+#include <cstdlib>
 #include <fstream>
+
+namespace {
+
+// PoCL takes a second to compile any program, so all tests share one cache: those that run a
+// command, and those that call OpenCL themselves.
+constexpr const char* driver_cache = BUILD_DIR "/pocl-cache";
+[[maybe_unused]] const int cache_is_set = setenv("POCL_CACHE_DIR", driver_cache, 1);
+
+}  // namespace
 
 void Sandbox::write(const std::string& name, const std::string& contents) const {
   fs::create_directories(path(name).parent_path());
@@ -19,7 +29,7 @@ ProcessResult Sandbox::sh(const std::string& command) const {
                                       {"BUILD", BUILD_DIR},
                                       {"XDG_CACHE_HOME", path("cache")},
                                       {"XDG_STATE_HOME", path("state")},
-                                      {"POCL_CACHE_DIR", BUILD_DIR "/pocl-cache"}},
+                                      {"POCL_CACHE_DIR", driver_cache}},
                       .folder = folder_.path(),
                       .time_limit_s = 500});
 }
@@ -38,7 +48,10 @@ std::string Sandbox::expect(const std::string& command, int status, const Texts&
 nlohmann::json Sandbox::json(const std::string& command, int status) const {
   const ProcessResult result = sh(command + " --json");
   EXPECT_EQ(result.exit_code, status) << command << '\n' << result.out << result.err;
-  return nlohmann::json::parse(result.out);
+  auto report = nlohmann::json::parse(result.out);
+  // A kernel that does not compile exits 1 too, and must not pass for one that was found wrong.
+  EXPECT_EQ(report.contains("error"), status > 1) << command << '\n' << result.out;
+  return report;
 }
 
 std::string Sandbox::broken_kernel(const std::string& file, const std::string& from,

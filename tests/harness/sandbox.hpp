@@ -24,7 +24,7 @@ class Sandbox : public testing::Test {
   ProcessResult sh(const std::string& command) const;
   /// Expects the exit status, and each of the texts on standard output or error. Returns both.
   std::string expect(const std::string& command, int status, const Texts& texts = {}) const;
-  /// Adds --json, and expects standard output to be one document.
+  /// Adds --json, and expects one document: a result for status 0 or 1, and otherwise an error.
   nlohmann::json json(const std::string& command, int status = 0) const;
 
   /// Copies the kernels, changes one, and returns the option that selects the copy.

@@ -40,7 +40,7 @@ TEST_F(Install, GivesATreeThatWorksAfterAMove) {
 
   write("moved here/share/cltour/kernels/vector_add.cl", "its own kernel");
   expect(bin + "cltour-hello", 1, {"its own kernel"});
-  expect(bin + "cltour-hello-c", 1, {"its"});
+  expect(bin + "cltour-hello-c", 1, {"unknown type name 'its'"});
 }
 
 TEST_F(Install, CanBeFetchedFromGit) {
@@ -57,21 +57,26 @@ TEST_F(Install, CanBeFetchedFromGit) {
 }
 
 TEST_F(Install, AddsTheMultiplyToProjectsOfTheReadersOwn) {
-  const auto project = [&](const std::string& from, const std::string& addition) {
-    expect("rm -rf mine; \"$SOURCE/tour\" new mine " + from, 0);
-    write("mine/CMakeLists.txt",
-          read("mine/CMakeLists.txt") + addition +
-              "\ntarget_link_libraries(${PROJECT_NAME} PRIVATE cltour::gemm)\n");
-    expect(
-        "cmake -S mine -B mine/build -DCMAKE_PREFIX_PATH=\"$PWD/tree\" -DCMAKE_BUILD_TYPE=None "
-        "-DCMAKE_CXX_FLAGS='-Werror " CXX_FLAGS "'",
-        0);
-  };
-  expect("cmake --install \"$BUILD\" --prefix tree", 0);
-  project("--from overlap", "find_package(cltour 0.1 REQUIRED)");
-  project("--from overlap", "add_subdirectory([[" SOURCE_DIR "]] fetched)");
-  project("", "find_package(cltour 0.1 REQUIRED)");
-  expect("cmake --build mine/build", 0);
+  const std::string installed = "find_package(cltour 0.1 REQUIRED)";
+  const std::map<std::string, Texts> ways = {
+      {"starter", {installed}}, {"lesson", {installed, "add_subdirectory([[" SOURCE_DIR "]] it)"}}};
+  expect(R"(cmake --install "$BUILD" --prefix tree && "$SOURCE/tour" new starter &&
+            "$SOURCE/tour" new lesson --from overlap && : > lesson/lesson.cpp)",
+         0);
+  for (const auto& [project, additions] : ways) {
+    write(project + "/main.cpp", read_source("tests/project/consumer/multiply.cpp"));
+    const std::string as_written = read(project + "/CMakeLists.txt");
+    for (const std::string& addition : additions) {
+      write(
+          project + "/CMakeLists.txt",
+          as_written + addition + "\ntarget_link_libraries(${PROJECT_NAME} PRIVATE cltour::gemm)");
+      expect("cd " + project + R"( && cmake -S . -B build -DCMAKE_PREFIX_PATH="$OLDPWD/tree" )" +
+                 "-DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 "
+                 "-DCMAKE_CXX_FLAGS='-Werror " CXX_FLAGS "' && cmake --build build && build/" +
+                 project,
+             0, {"4 5\n10 11\n"});
+    }
+  }
 }
 
 TEST_F(Install, MakesPackages) {

@@ -9,6 +9,7 @@ TEST_F(Atomics, CountsAndAddsAtSizesAroundAGroupsStretch) {
     const auto report = json(fmt::format("cltour-atomics --size {}", size));
     EXPECT_EQ(report["verified"], true);
     EXPECT_EQ(report["results"].size() + report["skipped"].size(), 6U);
+    EXPECT_LE(report["skipped"].size(), 2U) << "only the two with group functions are optional";
   }
   expect(awkward("KERNEL_LIMIT=1") + "cltour-atomics --size 1003", 0);
   expect(on_pocl() + "POCL_MEMORY_LIMIT=1 cltour-atomics --size 2000000000", 2, {"memory limit"});

@@ -160,7 +160,7 @@ TEST_P(BuildLog, SeesAChangedHeaderAndLeavesNothingBehind) {
     expect("mkdir -p tmp; TMPDIR=$PWD/tmp CUDA_CACHE_DISABLE=0 " + command() + "'my kernels/a.cl'",
            0, {name + "(int n)"});
   }
-  EXPECT_EQ(sh("ls tmp | grep cltour").out, "");
+  EXPECT_EQ(sh("ls -A tmp | grep cltour").out, "");
 }
 
 TEST_P(BuildLog, WarnsOfAnUnsetVariableAtItsLine) {

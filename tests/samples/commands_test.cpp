@@ -14,16 +14,8 @@ class EverySample : public Sandbox, public testing::WithParamInterface<std::stri
 
 INSTANTIATE_TEST_SUITE_P(Contract, EverySample, testing::ValuesIn(sample_names()), as_test_name);
 
-TEST_P(EverySample, RunsWithNoArgumentsNamesItsDeviceAndDraws) {
-  const std::string output =
-      expect(command() + " --svg picture.svg", 0, {device_name(select_device())});
-  EXPECT_FALSE(contains(output, "\033")) << "colour, but not on a terminal";
-  // The ground is one box, and is there even if nothing was drawn.
-  EXPECT_GE(std::stoi(sh("grep -c '<rect' picture.svg").out), 4);
-  EXPECT_TRUE(read("picture.svg").ends_with("</svg>\n"));
-}
-
-TEST_P(EverySample, IsCleanUnderTheStrictChecker) {
+// Each lesson's page also runs its command with no arguments, and without the checker.
+TEST_P(EverySample, NamesItsDeviceDrawsAndIsCleanUnderTheChecker) {
   const std::string name = command().substr(std::strlen("cltour-"));
   // These two lessons are about a call that fails, and make it fail.
   write("on-purpose", name == "build-log"   ? "failed clBuildProgram"
@@ -32,16 +24,22 @@ TEST_P(EverySample, IsCleanUnderTheStrictChecker) {
   // Compiling lesson 11's other steps is slow, and its plain program runs them through the same
   // code.
   const std::string flags = name == "fast-matmul" ? " --kernel best" : "";
-  for (const std::string& program : {command() + flags, "lesson-" + name}) {
-    expect("cltour-check --strict --suppressions on-purpose --report report.json -- " + program, 0);
+  for (const std::string& program : {command() + flags + " --svg picture.svg", "lesson-" + name}) {
+    const std::string output =
+        expect("cltour-check --strict --suppressions on-purpose --report report.json -- " + program,
+               0, {device_name(select_device())});
+    EXPECT_FALSE(contains(output, "\033")) << "colour, but not on a terminal";
     const auto report = nlohmann::json::parse(read("report.json"));
     EXPECT_EQ(report["findings"], nlohmann::json::array());
     EXPECT_EQ(report["not_modelled"],
               name == "svm" ? Texts{"shared virtual memory (SVM)"} : Texts{});
     // No finding means nothing unless the checker saw commands. These two only list things.
-    EXPECT_EQ(report["commands"] == 0, name == "devices" || program == "cltour-debugging")
+    EXPECT_EQ(report["commands"] == 0, name == "devices" || program.starts_with("cltour-debugging"))
         << program;
   }
+  // The ground is one box, and is there even if nothing was drawn.
+  EXPECT_GE(std::stoi(sh("grep -c '<rect' picture.svg").out), 4);
+  EXPECT_TRUE(read("picture.svg").ends_with("</svg>\n"));
 }
 
 TEST_P(EverySample, ExplainsItselfAndRefusesBadOptions) {
@@ -57,7 +55,7 @@ using Commands = Sandbox;
 
 TEST_F(Commands, FindKernelsByOptionThenByEnvironment) {
   broken_kernel("vector_add.cl", "a[i] + b[i]", "a[i] - b[i]");
-  expect("CLTOUR_KERNEL_DIR=broken cltour-hello", 1);
+  expect("CLTOUR_KERNEL_DIR=broken cltour-hello", 1, {"WRONG"});
   expect("CLTOUR_KERNEL_DIR=broken cltour-hello --kernel-dir \"$SOURCE/kernels\"", 0);
   expect("cltour-hello --kernel-dir nowhere", 2, {"there is no vector_add.cl in nowhere"});
 }

@@ -115,7 +115,7 @@ TEST_F(Devices, AnIdleGpuIsNamedWithItsFix) {
   const std::string command = "cltour-devices --system-root root";
   add("0000:00:01.0", "0x020000", "0x8086");  // A network card.
   add("0000:00:02.0", "0x030000", "0x1234");  // A virtual machine's display.
-  EXPECT_EQ(json(on_pocl() + command)["problems"].size(), 0U);
+  EXPECT_EQ(json(on_pocl() + command).at("problems").size(), 0U);
 
   add("0000:01:00.0", "0x030200", "0x10de");
   const bool offered = contains(json("cltour-devices")["devices"].dump(), "NVIDIA");

@@ -47,8 +47,8 @@ TEST_P(Fallback, GivesUpOneFeatureOfNvidiasAtATime) {
   EXPECT_TRUE(next.starts_with("tensor-cores") && !contains(next, "WGMMA")) << next;
   EXPECT_TRUE(kernel_despite("WARP_M", large).starts_with("double-buffered"));
   EXPECT_TRUE(contains(kernel_despite("ASYNC_COPIES=1", "-m 70 -k 90 -n 50"), "ASYNC_COPIES=0"));
-  EXPECT_EQ(json(awkward("BINARIES=1") + best + large)["results"][0]["parameters"].count("WGMMA"),
-            0U);
+  EXPECT_EQ(
+      json(awkward("BINARIES=1") + best + large)["results"][0].at("parameters").count("WGMMA"), 0U);
 }
 
 using ChangedKernels = Sandbox;

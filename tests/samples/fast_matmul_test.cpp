@@ -10,9 +10,10 @@ using FastMatmul = Sandbox;
 TEST_F(FastMatmul, ReportsEveryStepOrWhyNot) {
   const auto report = json("cltour-fast-matmul -m 33 -k 17 -n 65 --repeat 1");
   EXPECT_EQ(report["results"].size() + report["skipped"].size(), gemm::steps().size());
+  EXPECT_LE(report["skipped"].size(), 1U) << "only tensor cores are optional";
   for (const auto& result : report["results"]) {
     EXPECT_EQ(result["correct"], true);
-    EXPECT_LT(result["max_error"], 2e-6);
+    EXPECT_LT(result["max_error"].get<double>(), 2e-6);
     EXPECT_NEAR(result["gflops"].get<double>() * result["ms"].get<double>(), 2e-6 * 33 * 17 * 65,
                 1e-6);
   }

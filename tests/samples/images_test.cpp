@@ -39,7 +39,7 @@ TEST_F(Images, SavesNoWrongPicture) {
   expect(slanted + " --out good.png --svg wrong.svg", 1, {"good.png was not written", "WRONG"});
   EXPECT_EQ(read("good.png"), "earlier");
   EXPECT_TRUE(contains(read("wrong.svg"), "<image"));
-  expect(slanted + " --out new.png", 1);
+  expect(slanted + " --out new.png", 1, {"WRONG"});
   EXPECT_FALSE(fs::exists(path("new.png")));
 }
 

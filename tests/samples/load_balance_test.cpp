@@ -1,3 +1,5 @@
+#include <cstdio>
+
 #include "sandbox.hpp"
 
 namespace {
@@ -6,18 +8,29 @@ class LoadBalance : public Sandbox, public testing::WithParamInterface<std::stri
 
 INSTANTIATE_TEST_SUITE_P(Pairing, LoadBalance, testing::ValuesIn(pairings), as_test_name);
 
-TEST_P(LoadBalance, SharesEveryRowOnceAndInOrder) {
+TEST_P(LoadBalance, SharesEveryRowOnce) {
   std::string command =
       paired_as(GetParam()) + "cltour-check -- cltour-load-balance -m 37 -k 9 -n 21 --repeat 1";
   if (GetParam() == "cross-platform") {
     NEEDS_OCLGRIND();
     command += " --devices pocl,oclgrind";
   }
-  const auto report = json(command);
+  const auto report = json(command + " --trace trace.json");
   EXPECT_EQ(report["pairing"], GetParam());
   EXPECT_EQ(report["correct"], true);
   EXPECT_EQ(report["alone_ms"].size(), 2U);
   EXPECT_EQ(report["rows"][0].get<int>() + report["rows"][1].get<int>(), 37);
+
+  // A row that was done twice would still be right, so count the batches of the four splits.
+  std::vector<int> times_done(37);
+  const auto trace = nlohmann::json::parse(read("trace.json"));
+  for (const auto& event : trace["traceEvents"]) {
+    std::size_t first = 0, last = 0;
+    const std::string name = event["name"];
+    if (std::sscanf(name.c_str(), "rows %zu to %zu", &first, &last) != 2) continue;
+    for (std::size_t row = first; row <= last; ++row) ++times_done.at(row);
+  }
+  EXPECT_EQ(times_done, std::vector(37, 4));
 }
 
 using Shares = Sandbox;

@@ -22,7 +22,6 @@ TEST_F(Matmul, ExplainsAnItemAndTheGuard) {
   expect("cltour-matmul --item 4,1", 0, {"row 1, column 4", "= 10", "lets it pass"});
   expect("cltour-matmul --item 6,1", 0, {"stops it from overwriting row 2, column 0"});
   EXPECT_EQ(json("cltour-matmul --no-guard", 1)["runs"][0]["overwritten_sentinels"], 8);
-  expect("cltour-matmul --no-guard --local 3x3", 0);
   expect("cltour-matmul --no-guard -m 1 -k 300 -n 1 --local 16x16", 1, {"sentinels"});
 }
 

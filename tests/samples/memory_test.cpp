@@ -37,17 +37,24 @@ TEST_F(Memory, NoticesABrokenKernel) {
   }
 }
 
-TEST_F(Memory, ItsMistakesAreSlowButRight) {
+TEST_F(Memory, AMistakeShowsOnlyIfItCostsTime) {
   for (const auto& [mistake, count] : {std::pair{"occupancy", 4U}, {"divergence", 5U}}) {
-    const auto report = json(fmt::format("cltour-memory --size 256 --mistake {}", mistake));
-    std::vector<double> times;
-    for (const auto& run : report["runs"]) times.push_back(run["ms"]);
-    ASSERT_EQ(times.size(), count);
-    const bool showed = std::ranges::max(times) / times[0] >= 1.5;
-    EXPECT_EQ(report["verified"], false);
-    EXPECT_EQ(report.at("correct"), showed ? nlohmann::json(true) : nlohmann::json());
-    EXPECT_NE(contains(report["verdict"].get<std::string>(), "did not show"), showed);
+    const std::string command = fmt::format("cltour-memory --size 256 --mistake {}", mistake);
+    const auto steady = json(awkward("SLOWING_MS=0") + command);
+    EXPECT_EQ(steady["runs"].size(), count);
+    EXPECT_EQ(steady["correct"], nullptr);
+    EXPECT_TRUE(contains(steady["verdict"].get<std::string>(), "did not show")) << steady;
+    const auto slowing = json(awkward("SLOWING_MS=1") + command);
+    EXPECT_EQ(slowing["correct"], true);
+    EXPECT_EQ(slowing["verified"], false);
   }
+}
+
+TEST_F(Memory, MakesItsMistakes) {
+  // The last claim is nearly all that there is, and the others a quarter and a half of that.
+  expect(on_pocl() + awkward("SHOW_LOCAL=1 LOCAL_LIMIT=33792") +
+             "cltour-memory --size 256 --mistake occupancy",
+         0, {"launched with 8192 local", "launched with 16384 local", "launched with 32768 local"});
   expect("cltour-memory --size 256 --mistake divergence" +
              broken_kernel("idle_lanes.cl", "i / run", "i / 256"),
          1, {"WRONG: items agree in runs of 64"});

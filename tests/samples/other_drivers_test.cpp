@@ -70,7 +70,7 @@ TEST_F(OtherDrivers, DefaultSizesFitTheLeastMemoryThatOpenClAllows) {
 TEST_F(OtherDrivers, ASlowDeviceGetsSmallMatricesAndAnOrdinaryOneTheUsual) {
   const std::string command = on_pocl() + "cltour-fast-matmul --kernel coalesced --repeat 1";
   EXPECT_EQ(json(command)["m"], 500);
-  EXPECT_LE(json(awkward("ITEM_US=1000") + command)["m"], 62);
+  EXPECT_LE(json(awkward("ITEM_US=1000") + command)["m"].get<int>(), 62);
   EXPECT_EQ(json(awkward("ITEM_US=1000") + command + " -m 70")["m"], 70);
 }
 

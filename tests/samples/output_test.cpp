@@ -58,12 +58,12 @@ TEST_F(Output, LeavesNoTemporaryFileWhenInterrupted) {
               "")
         << signal;
   }
-  // The draft of a large file lives long enough to be seen.
-  expect(
-      "set -m; cltour-matmul -m 5000 -k 1 -n 5000 --out big.npy &\n"
-      "shopt -s nullglob; while [[ -z $drafts && ! -e big.npy ]]; do drafts=(.cltour-*); done; "
-      "kill -INT $!; wait",
-      0);
+}
+
+TEST_F(Output, LeavesNoDraftWhenInterrupted) {
+  expect(awkward("AT_FSYNC='ls -A; kill -TERM $PPID; sleep 60'") + square + "log; exit", 128 + 15,
+         {".cltour-"});
+  EXPECT_EQ(read("log"), "earlier\n");
   EXPECT_EQ(sh("ls -A | grep cltour").out, "");
 }
 

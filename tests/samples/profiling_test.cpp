@@ -8,9 +8,9 @@ TEST_F(Profiling, ReportsOrderedTimestampsAndBothErrors) {
   const auto report = json("cltour-profiling --trace trace.json");
   ASSERT_EQ(report["commands"].size(), 3U);
   for (const auto& command : report["commands"]) {
-    EXPECT_LE(command["queued_ms"], command["submitted_ms"]);
-    EXPECT_LE(command["submitted_ms"], command["started_ms"]);
-    EXPECT_LT(command["started_ms"], command["ended_ms"]);
+    EXPECT_LE(command["queued_ms"].get<double>(), command["submitted_ms"]);
+    EXPECT_LE(command["submitted_ms"].get<double>(), command["started_ms"]);
+    EXPECT_LT(command["started_ms"].get<double>(), command["ended_ms"]);
   }
   EXPECT_EQ(report["plain_loop"].size(), 8U);
   for (const auto& duel : report["plain_loop"])
@@ -39,17 +39,21 @@ TEST_F(Profiling, ItsLastDraftMovesTheCellsOnceEachWay) {
 }
 
 TEST_F(Profiling, PinsItsThreadsOnlyWhereTheyFit) {
-  const std::string one_too_many = "$(($(getconf _NPROCESSORS_CONF) + 1))";
-  expect(on_pocl() + "POCL_MAX_PTHREAD_COUNT=" + one_too_many + " cltour-profiling --size 64", 0);
-  // Under taskset, its workers keep to the one core. The main thread visits the others at the
-  // start, to learn what they are.
-  const std::string cores =
-      sh(on_pocl() +
-         R"(taskset -c $(taskset -cp $$ | grep -o '[0-9]*$') cltour-profiling > /dev/null &
-      while grep -H Cpus_allowed_list /proc/$!/task/*/status; do sleep 0.02; done |
-      grep -v /task/$!/ | cut -f2 | sort -u | wc -l)")
-          .out;
-  EXPECT_EQ(cores, "1\n");
+  const int cores = std::stoi(sh("getconf _NPROCESSORS_CONF").out);
+  if (cores < 2 || std::stoi(sh("nproc").out) < cores)
+    GTEST_SKIP() << "it needs two cores or more, and the use of them all";
+  write("show", "cat /proc/$1/task/*/status | grep Cpus_allowed_list | cut -f2 | sort -u > cores");
+  // Each list of cores that one of its threads is allowed.
+  const auto allowed = [&](const std::string& before) {
+    expect(
+        on_pocl() + awkward("AT_LAUNCH='sh show $PPID'") + before + " cltour-profiling --draft 3",
+        0);
+    return '\n' + read("cores");
+  };
+  EXPECT_TRUE(contains(allowed("POCL_MAX_PTHREAD_COUNT=2"), "\n1\n"));
+  EXPECT_EQ(allowed(fmt::format("POCL_MAX_PTHREAD_COUNT={}", cores + 1)),
+            fmt::format("\n0-{}\n", cores - 1));
+  EXPECT_EQ(allowed("taskset -c 1"), "\n1\n");
 }
 
 }  // namespace

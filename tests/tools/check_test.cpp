@@ -8,7 +8,7 @@ class Check : public Sandbox {
   nlohmann::json findings(const std::string& command, int status,
                           const std::string& options = "") const {
     expect(on_pocl() + "cltour-check --report report.json " + options + " -- " + command, status);
-    return nlohmann::json::parse(read("report.json"))["findings"];
+    return nlohmann::json::parse(read("report.json")).at("findings");
   }
   const std::string rules = "\"$BUILD/tests/rules\" ";
 };
@@ -100,12 +100,12 @@ TEST_F(Check, SuppressesOnlyWhatIsListed) {
 
 TEST_F(Check, FlagsTheSamplesMistakesEvenWhereTheResultIsRight) {
   for (const std::string mistake :
-       {"queue-sync --sync none", "queue-sync --omit upload-wait", "queue-sync --omit kernel-event",
+       {"queue-sync --omit upload-wait", "queue-sync --omit kernel-event",
         "dual-device --sync none --devices 0,0"}) {
     expect("cltour-check -- cltour-" + mistake, 1, {"race: "});
   }
   expect("cltour-check -- cltour-queue-sync --sync none", 1,
-         {"kernel multiply", "argument product"});
+         {"race: ", "kernel multiply", "argument product"});
 }
 
 }  // namespace

@@ -70,8 +70,8 @@ TEST_P(CheckUnusual, IsReportedAndItsTwinIsNot) {
   const std::string_view last_line = split(trim(right.err), '\n').back();
   EXPECT_EQ(contains(last_line, "; not checked: "), !not_checked.empty()) << right.err;
   EXPECT_TRUE(contains(last_line, not_checked)) << right.err;
-  EXPECT_TRUE(
-      contains(nlohmann::json::parse(read("report.json"))["not_modelled"].dump(), not_checked));
+  const auto gaps = nlohmann::json::parse(read("report.json")).at("not_modelled");
+  EXPECT_TRUE(not_checked.empty() ? gaps.empty() : contains(gaps.dump(), not_checked)) << gaps;
 
   expect(command + "wrong", 1);
   const auto wrong = nlohmann::json::parse(read("report.json"));

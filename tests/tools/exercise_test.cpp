@@ -1,4 +1,5 @@
 #include "sandbox.hpp"
+#include "support/report/signature.hpp"
 
 namespace {
 
@@ -115,19 +116,31 @@ std::string in_one_line(const std::string& text) {
 
 class EachExercise : public Sandbox, public testing::WithParamInterface<std::string> {
  protected:
-  std::string check(const std::string& folder) const {
-    return fmt::format("cltour-exercise check {0} \"$SOURCE/{1}/{0}.cl\"", GetParam(), folder);
+  std::string file_in(const std::string& folder) const {
+    return fmt::format("{}/{}/{}.cl", SOURCE_DIR, folder, GetParam());
+  }
+  std::string check(const std::string& file) const {
+    return fmt::format("cltour-exercise check {} '{}'", GetParam(), file);
+  }
+  // This only saves time. Most of what PoCL spends on a context's first program goes on loading its
+  // built-in functions, so one context fills its cache far sooner than a process for each file.
+  void compile_for_the_grader(const Texts& files) const {
+    const cl::Context context(select_device());
+    for (const std::string& file : files) build_program(context, path(file), keep_signatures);
   }
 };
 
 INSTANTIATE_TEST_SUITE_P(Exercise, EachExercise, testing::ValuesIn(exercise_names()), as_test_name);
 
 TEST_P(EachExercise, PassesRightAnswersButNotTheStartingFile) {
-  expect(check("kernels/exercises/start"), 1,
+  const std::string start = file_in("kernels/exercises/start");
+  const Texts answers = {file_in("kernels/exercises/solutions"), file_in("tests/tools/answers")};
+  compile_for_the_grader({start, answers[0], answers[1]});
+  expect(check(start), 1,
          GetParam() == "tiled_transpose" ? Texts{"not coalesced"}
                                          : Texts{"writes nothing", "it belongs to"});
-  for (const std::string folder : {"kernels/exercises/solutions", "tests/tools/answers"}) {
-    const auto verdict = json(check(folder));
+  for (const std::string& answer : answers) {
+    const auto verdict = json(check(answer));
     EXPECT_EQ(verdict["not_checked"].get<std::string>().empty(), is_installed("oclgrind"))
         << verdict;
   }
@@ -135,17 +148,20 @@ TEST_P(EachExercise, PassesRightAnswersButNotTheStartingFile) {
 
 TEST_P(EachExercise, ExplainsTypicalMistakes) {
   NEEDS_OCLGRIND();
-  for (const Slip& slip : slips.at(GetParam())) {
-    std::string source = read_source("kernels/exercises/solutions/" + GetParam() + ".cl");
-    write("mine.cl", source.replace(source.find(slip.from, source.find("kernel void")),
-                                    slip.from.size(), slip.to));
+  const std::vector<Slip>& typical = slips.at(GetParam());
+  Texts files;
+  for (const Slip& slip : typical) {
+    std::string source = read_source(file_in("kernels/exercises/solutions"));
+    write(files.emplace_back(fmt::format("{}.cl", files.size())),
+          source.replace(source.find(slip.from, source.find("kernel void")), slip.from.size(),
+                         slip.to));
+  }
+  compile_for_the_grader(files);
+  for (std::size_t i = 0; i < files.size(); ++i) {
     // PoCL would otherwise compile the kernel again for each size of group.
-    const auto verdict =
-        json(on_pocl() + "POCL_WORK_GROUP_SPECIALIZATION=0 cltour-exercise check " + GetParam() +
-                 " mine.cl",
-             1);
-    EXPECT_TRUE(contains(verdict["cause"].get<std::string>(), slip.explanation))
-        << slip.from << " -> " << slip.to << '\n'
+    const auto verdict = json(on_pocl() + "POCL_WORK_GROUP_SPECIALIZATION=0 " + check(files[i]), 1);
+    EXPECT_TRUE(contains(verdict["cause"].get<std::string>(), typical[i].explanation))
+        << typical[i].from << " -> " << typical[i].to << '\n'
         << verdict.dump(1);
   }
 }
@@ -272,7 +288,7 @@ TEST_F(ExerciseGrader, KnowsATypeByAnyName) {
 
 TEST_F(ExerciseGrader, AllowsARoundedConstantButNotAWrongOne) {
   expect(check_changed("blur", "/ 9", "* 0.111111f * 1"), 0);
-  expect(check_changed("blur", "/ 9", "* 0.11f * 1"), 1);
+  expect(check_changed("blur", "/ 9", "* 0.11f * 1"), 1, {"should be"});
 }
 
 TEST_F(ExerciseGrader, WantsTheTileUsedAndNotJustTouched) {
@@ -312,16 +328,17 @@ TEST_F(ExerciseGrader, DoesNotBlameTheReaderForTheMachine) {
       "cltour-exercise check vector_add \"$SOURCE/kernels/exercises/solutions/vector_add.cl\"";
   // A child is held up for longer than the time limit, wherever it has got to.
   expect(solution +
-             " & until children=$(cat /proc/$!/task/*/children) && [[ $children ]]; do :; done; "
+             " --time-limit 2 & until children=$(cat /proc/$!/task/*/children) && [[ $children ]]; "
+             "do :; done; "
              "sleep 0.1; "
-             "kill -STOP $children; sleep 11; kill -CONT $children; wait $!",
+             "kill -STOP $children; sleep 3; kill -CONT $children; wait $!",
          0, {"vector_add is right"});
   expect(on_pocl() + "POCL_CACHE_DIR=/proc " + solution, 3, {"POCL_CACHE_DIR"});
   const std::string small = on_pocl() + "POCL_MAX_WORK_GROUP_SIZE=32 ";
   expect(small + solution, is_installed("oclgrind") ? 0 : 77, {"groups of 64"});
   expect(small + check_changed("reduce", "{", "{"), 0,
          {"groups of 256", "the sizes that could be run"});
-  expect(small + check_changed("reduce", "+=", "-="), 1);
+  expect(small + check_changed("reduce", "+=", "-="), 1, {"should be"});
 }
 
 }  // namespace

@@ -96,13 +96,14 @@ TEST_P(Habit, EarnsItsAdviceAndItsTwinDoesNot) {
   EXPECT_TRUE(advice["site"].get<std::string>().ends_with(fmt::format("habits.cpp:{}", line)))
       << advice;
 
-  EXPECT_TRUE(with(profile(habits + GetParam() + " good")["advice"], "kind", kind).is_null())
+  EXPECT_TRUE(with(profile(habits + GetParam() + " good").at("advice"), "kind", kind).is_null())
       << output;
 }
 
 TEST_F(Trace, KeepsQuietAboutAHabitThatCostsLittle) {
   for (const std::string kind : {"waiting", "tiny-transfers", "few-work-items"})
-    EXPECT_TRUE(with(profile(habits + kind + " rare")["advice"], "kind", kind).is_null()) << output;
+    EXPECT_TRUE(with(profile(habits + kind + " rare").at("advice"), "kind", kind).is_null())
+        << output;
 }
 
 TEST_F(Trace, SaysThatAFirstRunCompiles) {

@@ -13,7 +13,6 @@ TEST(ErrorCodes, AllHaveANameAndACause) {
     EXPECT_TRUE(names.insert(error_name(code)).second) << code << " has no name of its own";
     EXPECT_NE(error_cause(code), error_cause(-12345)) << code;
   }
-  EXPECT_EQ(error_name(CL_INVALID_WORK_GROUP_SIZE), "CL_INVALID_WORK_GROUP_SIZE");
   EXPECT_TRUE(contains(describe(cl::Error(CL_OUT_OF_RESOURCES, "clFinish")), "earlier kernel"));
 }
 

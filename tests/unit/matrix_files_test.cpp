@@ -280,7 +280,7 @@ TEST_F(MatrixFiles, AreMultipliedAndTheOutputIsReplacedWholeOrNotAtAll) {
   const std::string large = "cltour-matmul -m 900 -k 1 -n 900 ";
   expect(large + "&& ulimit -f 4000 && " + large + "--out c.csv", 3, {"cannot write c.csv"});
   EXPECT_EQ(read("c.csv"), "14.0\n39.0\n");
-  EXPECT_EQ(sh("ls -A | grep tmp").out, "");
+  EXPECT_EQ(sh("ls -A | xargs").out, "a.CSV b.npy c.csv\n");
 }
 
 }  // namespace
