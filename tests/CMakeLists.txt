@@ -72,3 +72,4 @@ add_dependencies(cltour-tests programs lessons awkward_driver mock_driver sgemm_
   lesson_without_svm ${checked_programs})
 gtest_discover_tests(cltour-tests
   DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${CMAKE_CURRENT_SOURCE_DIR}/schedule.cmake")

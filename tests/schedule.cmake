@@ -1,0 +1,15 @@
+# ctest reads this once it has the list of tests.
+
+# The tests that build other projects, or are about a driver other than the one under test.
+# `./tour test` leaves them to `./tour test --all`, which CI runs.
+set(elsewhere "^Install\\.|^TakenAway\\.|^Starter\\.Builds|Oclgrind|/oclgrind|^RemoteCluster\\.|Spirv|NewerPocl")
+
+foreach(test IN LISTS cltour-tests_TESTS)
+  if(test MATCHES "${elsewhere}")
+    set_tests_properties("${test}" PROPERTIES LABELS elsewhere)
+  endif()
+  # The tests of a plain suite use the same kernels. Side by side, each would compile them all.
+  if(test MATCHES "^([A-Za-z]+)\\.")
+    set_tests_properties("${test}" PROPERTIES RESOURCE_LOCK "${CMAKE_MATCH_1}")
+  endif()
+endforeach()
