@@ -65,7 +65,6 @@ target_compile_definitions(cltour-tests PRIVATE
   BUILD_DIR="${PROJECT_BINARY_DIR}"
   OPENCL_HEADER="${OpenCL_INCLUDE_DIR}/CL/cl.h"
   CXX_FLAGS="${CMAKE_CXX_FLAGS}"
-  COMMON_LIBRARY="$<TARGET_FILE:cltour_common>"
   AWKWARD_DRIVER="$<TARGET_FILE:awkward_driver>"
   SGEMM_ADAPTER="$<TARGET_FILE:sgemm_adapter>"
   MOCK_DRIVER="$<TARGET_FILE:mock_driver>")

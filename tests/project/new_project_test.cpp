@@ -87,50 +87,53 @@ const std::map<std::string, std::string> kernel_faults = {
 const std::map<std::string, std::string> kernels_for_headers = {
     {"hello", "vector_add.cl"}, {"binaries", "stir.cl"}, {"ndrange", "ndrange.cl"}};
 
-class TakenAway : public NewProject, public testing::WithParamInterface<std::string> {
+class TakenAway : public NewProject {
  protected:
-  void link_the_built_library() const {
-    expect(R"(cd '我的 lesson/cltour' && diff -r . "$SOURCE/common" && truncate -s 0 src/*.cpp)",
-           0);
-    const std::string file = "我的 lesson/cltour/CMakeLists.txt";
-    write(file, read(file) + R"(
-      add_library(built STATIC IMPORTED)
-      set_target_properties(built PROPERTIES IMPORTED_LOCATION ")" COMMON_LIBRARY R"(")
-      target_link_libraries(built INTERFACE fmt::fmt OpenCL::OpenCL)
-      target_link_libraries(cltour_common PRIVATE built)
-    )");
+  void take_away(const std::string& lesson) const {
+    expect(
+        R"(mkdir checkout && cp -r "$SOURCE"/{tour,LICENSE,cmake,common,kernels,samples,starter} \
+                checkout && checkout/tour new '我的 lesson' --from )" +
+            lesson + " && rm -r checkout",
+        0);
+  }
+
+  std::string build_and_test(const std::string& options) const {
+    return expect("cd '我的 lesson' && cmake -S . -B build " + options +
+                      " && cmake --build build --verbose && cd build && ctest --output-on-failure",
+                  0, {"100% tests passed", "Passed"});
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(Lesson, TakenAway, testing::ValuesIn(sample_names()), as_test_name);
+TEST_F(TakenAway, IsOptimizedWithLineNumbersByDefault) {
+  take_away("hello");
+  EXPECT_TRUE(contains(build_and_test(""), "-O2 -g"));
+}
 
-TEST_P(TakenAway, BuildsAndPassesWithTheCheckoutGone) {
-  expect(
-      "mkdir checkout && cp -r \"$SOURCE\"/{tour,LICENSE,cmake,common,kernels,samples,starter} "
-      "checkout && "
-      "checkout/tour new '我的 lesson' --from " +
-          GetParam() + " && rm -r checkout",
-      0);
-  // To save time, only one is built with the defaults, and only one compiles its copy of `common`.
-  const bool defaults = GetParam() == "hello";
-  const std::string quickly =
-      defaults ? ""
-               : " -DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON -DCMAKE_CXX_FLAGS='" CXX_FLAGS
-                 "'";
-  if (GetParam() != "ndrange" && fs::exists(path("我的 lesson/cltour"))) link_the_built_library();
-  const std::string log =
-      expect("cd '我的 lesson' && cmake -S . -B build" + quickly +
-                 " && cmake --build build --verbose && cd build && ctest --output-on-failure",
-             0, {"100% tests passed", "Passed", defaults ? "-O2 -g" : ""});
-  EXPECT_FALSE(contains(log, SOURCE_DIR "/common"));
+// They take turns in one build folder, so that their copies of `common` are compiled once.
+TEST_F(TakenAway, EachLessonBuildsAndPassesWithTheCheckoutGone) {
+  expect("mkdir build", 0);
+  for (const std::string& lesson : sample_names()) {
+    SCOPED_TRACE(lesson);
+    take_away(lesson);
+    expect(R"(cd '我的 lesson' && mv ../build . && rm -f build/lesson && if [[ -d cltour ]]; then
+                diff -r cltour "$SOURCE/common" && find cltour -exec touch -d 2020-01-01 {} +; fi)",
+           0);
+    const std::string log = build_and_test(
+        "-DCMAKE_BUILD_TYPE=None -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 "
+        "-DCMAKE_CXX_FLAGS='" CXX_FLAGS "'");
+    EXPECT_FALSE(contains(log, SOURCE_DIR "/common"));
 
-  if (kernels_for_headers.contains(GetParam()))
-    expect_headers_work("我的 lesson", "kernels/", kernels_for_headers.at(GetParam()), "lesson");
-  if (GetParam() == "devices")
-    return void(expect(with_drivers({}) + "'我的 lesson/build/lesson'", 3));
-  expect("cd '我的 lesson' && find kernels -name '*.cl' -exec sed -i '" +
-             kernel_faults.at(GetParam()) + "' {} + && build/lesson",
-         1, {"WRONG"});
+    if (kernels_for_headers.contains(lesson))
+      expect_headers_work("我的 lesson", "kernels/", kernels_for_headers.at(lesson), "lesson");
+    if (lesson == "devices") {
+      expect(with_drivers({}) + "'我的 lesson/build/lesson'", 3);
+    } else {
+      expect("cd '我的 lesson' && find kernels -name '*.cl' -exec sed -i '" +
+                 kernel_faults.at(lesson) + "' {} + && build/lesson",
+             1, {"WRONG"});
+    }
+    expect("mv '我的 lesson/build' . && rm -rf build/x.h '我的 lesson'", 0);
+  }
 }
 
 }  // namespace

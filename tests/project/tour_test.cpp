@@ -105,6 +105,14 @@ TEST_F(PretendedTour, InstallsOnlyWhatOneProgramNeeds) {
             "install libdw-dev\nconfigure\nbuild cltour-check\nrun check\n");
 }
 
+TEST_F(PretendedTour, SaysWhenItLeavesTestsOut) {
+  write("fake/ctest", "#!/bin/sh\necho \"$@\"\n");
+  expect("chmod +x fake/ctest; " + tour_ + " test -R Hello", 0,
+         {"Leaving out", "error --label-exclude elsewhere -R Hello\n"});
+  EXPECT_FALSE(
+      contains(expect(tour_ + " test --all -R Hello", 0, {"error -R Hello\n"}), "Leaving"));
+}
+
 TEST_F(PretendedTour, ShowsTheCompilersOutputOnFailure) {
   for (const auto& [target, arguments] :
        {std::pair{"part-hello", ""}, {"cltour-svm", " svm"}, {"all", " test"}}) {
