@@ -1,12 +1,12 @@
-#include "build_log.hpp"
-
+// The runtime's log, mapped back to the author's files.
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
 #include <optional>
 
-#include "odd_characters.hpp"
+#include "cltour/program.hpp"
+#include "source.hpp"
 #include "strings.hpp"
 
 namespace cltour {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstdlib>
 #include <locale>
 
@@ -22,8 +21,7 @@ constexpr std::string_view how_to_install =
 
 constexpr std::string_view why_pocl_is_empty =
     "PoCL is installed, but could not start. It needs a folder for its cache: make HOME writable, "
-    "or\n"
-    "set POCL_CACHE_DIR to a folder that is. If POCL_DEVICES is set, check that too.";
+    "or\nset POCL_CACHE_DIR to a folder that is. If POCL_DEVICES is set, check that too.";
 
 constexpr std::string_view why_rusticl_is_empty =
     "Mesa's rusticl offers only the devices of the drivers that RUSTICL_ENABLE names. Put a line\n"
@@ -31,8 +29,7 @@ constexpr std::string_view why_rusticl_is_empty =
 
 constexpr std::string_view why_empty =
     "That driver is installed, but its hardware is absent or may not be opened: cltour-devices "
-    "may\n"
-    "know why. Install a driver for the CPU to go on without it, such as pocl-opencl-icd.";
+    "may\nknow why. Install a driver for the CPU to go on without it, such as pocl-opencl-icd.";
 
 std::string describe_empty_platform(const std::string& name) {
   if (name != "rusticl") return fmt::format("platform {} has no device", name);
@@ -127,12 +124,10 @@ cl::Device select_device(std::string_view selector) {
   const std::string wanted = to_lower(trim(selector));
   const std::vector<cl::Device> devices = all_devices();
 
-  std::size_t index = 0;
-  const char* end = wanted.data() + wanted.size();
-  const bool is_number = !wanted.empty() && std::from_chars(wanted.data(), end, index).ptr == end;
-  // A long number is a model, such as 4090.
-  const bool is_index = is_number && wanted.size() <= 2;
-  if (is_index && index < devices.size()) return devices[index];
+  // A longer number is a model, such as 4090.
+  const bool is_index = !wanted.empty() && wanted.size() <= 2 &&
+                        wanted.find_first_not_of("0123456789") == std::string::npos;
+  if (is_index && std::stoul(wanted) < devices.size()) return devices[std::stoul(wanted)];
 
   const cl::Device* best = nullptr;
   for (const cl::Device& device : devices) {

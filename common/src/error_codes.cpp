@@ -1,8 +1,5 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <iterator>
-
 #include "cltour/errors.hpp"
 
 namespace cltour {
@@ -114,10 +111,12 @@ constexpr ErrorCode error_codes[] = {
     {-9999, "NVIDIA's illegal-access code", "a kernel read or wrote outside a buffer"},
 };
 
-const ErrorCode* find_code(cl_int code) {
-  const auto* found = std::find_if(std::begin(error_codes), std::end(error_codes),
-                                   [code](const ErrorCode& known) { return known.code == code; });
-  return found == std::end(error_codes) ? nullptr : found;
+ErrorCode look_up(cl_int code) {
+  for (const ErrorCode& known : error_codes) {
+    if (known.code == code) return known;
+  }
+  return {code, "an unknown error code",
+          "it belongs to an extension; see your vendor's CL/cl_ext.h"};
 }
 
 // These calls wait for the device, so they are where an earlier command's failure comes out.
@@ -131,13 +130,11 @@ bool may_be_inherited(std::string_view call, cl_int code) {
 }  // namespace
 
 std::string_view error_name(cl_int code) {
-  const ErrorCode* known = find_code(code);
-  return known ? known->name : "an unknown error code";
+  return look_up(code).name;
 }
 
 std::string_view error_cause(cl_int code) {
-  const ErrorCode* known = find_code(code);
-  return known ? known->cause : "it belongs to an extension; see your vendor's CL/cl_ext.h";
+  return look_up(code).cause;
 }
 
 std::string describe(const cl::Error& error) {

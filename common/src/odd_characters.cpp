@@ -1,13 +1,11 @@
-#include "odd_characters.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
-#include <utility>
 
+#include "source.hpp"
 #include "strings.hpp"
 
 namespace cltour {
@@ -36,22 +34,21 @@ std::optional<char> ascii_for(char32_t c) {
 }  // namespace
 
 bool is_utf8(std::string_view text) {
-  return std::ranges::all_of(split(text, '\n'), [](std::string_view line) {
-    return std::ranges::none_of(line, is_beyond_ascii) || !code_points(line).empty();
-  });
+  return std::ranges::none_of(text, is_beyond_ascii) || !code_points(text).empty();
 }
 
 OddCharacter find_odd_character(std::string_view line) {
   line = line.substr(0, std::min(line.find("//"), line.find("/*")));
   const bool utf8 = is_utf8(line);
   bool quoted = false;
-  for (std::size_t i = 0, bytes = 1; i < line.size(); i += std::exchange(bytes, 1)) {
-    quoted = quoted != (line[i] == '"');
-    if (!utf8 && !quoted && is_beyond_ascii(line[i]))
-      return {i, "this character is not ASCII: retype it, or save the file as UTF-8"};
-    while (utf8 && i + bytes < line.size() && is_continuation_byte(line[i + bytes])) ++bytes;
-    const std::uint32_t c =
-        quoted || bytes == 1 ? 0 : code_points(line.substr(i, bytes)).c_str()[0];
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    if (line[i] == '"') quoted = !quoted;
+    if (quoted || !is_beyond_ascii(line[i])) continue;
+    if (!utf8) return {i, "this character is not ASCII: retype it, or save the file as UTF-8"};
+    if (is_continuation_byte(line[i])) continue;
+    std::size_t end = i + 1;
+    while (end < line.size() && is_continuation_byte(line[end])) ++end;
+    const std::uint32_t c = code_points(line.substr(i, end - i))[0];
     const std::optional<char> ascii = ascii_for(c);
     if (ascii == ' ')
       return {i,

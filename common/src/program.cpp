@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "build_log.hpp"
 #include "cltour/errors.hpp"
 #include "paths.hpp"
+#include "source.hpp"
 #include "strings.hpp"
 
 namespace cltour {
@@ -56,14 +56,13 @@ Build compile(const cl::Context& context, const Source& source, bool warns) {
 
 Build try_build(const cl::Context& context, const std::filesystem::path& file,
                 const std::string& options) {
-  return compile(context, prepare_source(as_utf8_path(file), options), false);
+  return compile(context, prepare_source(file, options), false);
 }
 
 Build try_build_with_warnings(const cl::Context& context, const std::filesystem::path& file,
                               const std::string& options) {
   // The pragma would turn -Werror's errors back into warnings.
-  return compile(context, prepare_source(as_utf8_path(file), options),
-                 !contains(options, "-Werror"));
+  return compile(context, prepare_source(file, options), !contains(options, "-Werror"));
 }
 
 cl::Program build_program(const cl::Context& context, const std::filesystem::path& file,
@@ -75,7 +74,7 @@ cl::Program build_program(const cl::Context& context, const std::filesystem::pat
 }
 
 std::string readable_log(const std::string& raw_log, const std::string& source_text) {
-  Source source{.text = source_text, .main = {.name = "<source>"}};
+  Source source{.main = {.name = "<source>"}};
   for (const std::string_view line : split(source_text, '\n'))
     source.main.saved_lines.emplace_back(line.substr(0, line.find('\r')));
   source.main.lines = source.main.saved_lines;
@@ -86,7 +85,7 @@ std::string readable_log(const std::string& raw_log, const std::string& source_t
 
 std::vector<std::filesystem::path> included_files(const std::filesystem::path& file,
                                                   const std::string& options) {
-  const Source source = prepare_source(as_utf8_path(file), options);
+  const Source source = prepare_source(file, options);
   std::vector<std::filesystem::path> paths;
   paths.reserve(source.headers.size());
   for (const auto& [path, header] : source.headers) paths.push_back(path);

@@ -27,7 +27,8 @@ const fs::path& scratch_of(Source& source) {
   }
   source.scratch.reset(new fs::path(fs::canonical(path)), [](const fs::path* folder) {
     std::error_code ignored;
-    fs::remove_all(*std::unique_ptr<const fs::path>(folder), ignored);
+    fs::remove_all(*folder, ignored);
+    delete folder;
   });
   return *source.scratch;
 }
@@ -137,10 +138,10 @@ const SourceFile* Source::header_named(std::string_view name) const {
 }
 
 Source prepare_source(const fs::path& file, const std::string& options) {
-  Source source{.main = load_source_file(file)};
+  Source source{.main = load_source_file(as_utf8_path(file))};
   BuildOptions parsed = parse_build_options(options);
   Folders& folders = parsed.include_folders;
-  folders.push_back(file.has_parent_path() ? file.parent_path() : ".");
+  folders.push_back(file.has_parent_path() ? as_utf8_path(file).parent_path() : ".");
   source.headers = find_headers(source.main, parsed);
   limit_includes(source.main, source.headers);
   if (uses_copies(source)) copy_headers(source);

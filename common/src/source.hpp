@@ -1,5 +1,5 @@
-// From a file to the text and the options that the driver gets. Preprocessing is left to the
-// driver: we evaluate nothing, and only look at which files a directive names.
+// From a file to the text and the options that the driver gets, and from its log back to the file.
+// Preprocessing is left to the driver: we only look at which files a directive names.
 #pragma once
 
 #include <filesystem>
@@ -11,6 +11,19 @@
 #include <vector>
 
 namespace cltour {
+
+struct Build;
+
+// odd_characters.cpp: characters beyond ASCII, which a kernel's compiler handles badly.
+
+struct OddCharacter {
+  std::size_t offset = 0;
+  std::string message;  ///< Empty if there is none.
+};
+
+bool is_utf8(std::string_view text);
+/// The first character in the line's code that only looks like ASCII, or is not UTF-8.
+OddCharacter find_odd_character(std::string_view line);
 
 // source_file.cpp: one file, as its author saved it and as a driver can read it.
 
@@ -75,5 +88,17 @@ struct Source {
 };
 
 Source prepare_source(const std::filesystem::path& file, const std::string& options);
+
+// build_log.cpp
+
+/// Turns on the usual warnings, which PoCL has no option for. Not every log honours the #line.
+constexpr std::string_view warnings_prelude =
+    "#pragma clang diagnostic warning \"-Wall\"\n#line 1 \"<text>\"\n";
+/// PoCL 5 reads the text twice, and would find fault with its own headers the second time.
+constexpr std::string_view warnings_coda = "\n#pragma clang diagnostic ignored \"-Wcomment\"\n";
+
+/// Fills in the log and the diagnostics from the raw log. Lines in no form that we know pass
+/// through, so nothing that the runtime said is lost.
+void map_build_log(const Source& source, bool has_prelude, Build& build);
 
 }  // namespace cltour

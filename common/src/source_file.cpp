@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "cltour/files.hpp"
-#include "odd_characters.hpp"
 #include "paths.hpp"
 #include "source.hpp"
 #include "strings.hpp"

@@ -24,6 +24,10 @@ static inline std::vector<std::string_view> split(std::string_view text, char se
   return parts;
 }
 
+static inline bool is_beyond_ascii(char c) {
+  return (c & 0x80) != 0;
+}
+
 /// True for the second and later bytes of a character in UTF-8.
 static inline bool is_continuation_byte(char c) {
   return (c & 0xC0) == 0x80;
