@@ -5,7 +5,6 @@
 #include "support/draw/svg.hpp"
 #include "support/draw/timeline.hpp"
 #include "support/os/output.hpp"
-#include "support/report/report.hpp"
 #include "support/report/text.hpp"
 
 namespace cltour {

@@ -22,7 +22,7 @@ Error bad_input(fmt::format_string<Args...> format, Args&&... args) {
 /// A remark on standard error.
 void note(std::string_view text);
 
-enum class Colour { red = 31, green, yellow, blue, magenta, cyan };
+enum class Colour { red = 31, green, yellow };
 
 /// The text in colour if standard output is a terminal and NO_COLOR is not set, else as it is.
 std::string paint(std::string_view text, Colour colour);

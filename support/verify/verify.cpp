@@ -30,7 +30,8 @@ Verdict compare(std::span<const float> actual, std::span<const float> expected, 
     const double want = expected[i];
     const double tolerance = roundings * unit_roundoff * std::max(std::abs(want), 1.0);
     const float value = actual[i];
-    if (std::abs(value - want) <= tolerance || wrong++ > 0) continue;
+    if (std::abs(value - want) <= tolerance) continue;
+    if (++wrong > 1) continue;
     first = i;
     seen = value;
   }
