@@ -2,7 +2,6 @@
 #include <mutex>
 
 #include "grader.hpp"
-#include "interleave.hpp"
 #include "support/report/signature.hpp"
 
 namespace cltour::exercise {
@@ -43,6 +42,28 @@ bool is_image(const std::string& parameter) {
   return contains(parameter, "image2d_t");
 }
 
+Fault check_signature(const Exercise& exercise, const cl::Kernel& kernel) {
+  const std::vector<Parameter> given = parameters_of(kernel);
+  const std::vector<std::string>& wanted = exercise.parameters;
+  const std::string both = fmt::format("  yours:  {}\n  wanted: kernel void {}({})\n",
+                                       format_signature(kernel), exercise.name, join(wanted, ", "));
+  if (given.size() != wanted.size()) {
+    return {fmt::format(
+                "the signature is wrong: it has {} parameters, and the grader passes {} arguments",
+                given.size(), wanted.size()),
+            both};
+  }
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    if (is_image(wanted[i]) ? is_input_image(kernel, i, given[i])
+                            : fits(kernel.getInfo<CL_KERNEL_PROGRAM>(), given[i], wanted[i]))
+      continue;
+    return {fmt::format("the signature is wrong: parameter {} is '{}', and should be '{}'", i + 1,
+                        format_parameter(given[i]), wanted[i]),
+            both};
+  }
+  return {};
+}
+
 // From the text, since PoCL 5 reports no size for a kernel's own local arrays.
 bool declares_local_memory(const cl::Program& program) {
   const std::string source = program.getInfo<CL_PROGRAM_SOURCE>();
@@ -52,7 +73,7 @@ bool declares_local_memory(const cl::Program& program) {
   });
 }
 
-// Keeps the result file up to date, so that after a crash it says what was running.
+// The kernel's thread and the watchdog both write it.
 class ResultFile {
  public:
   ResultFile(std::string file, const cl::Device& device)
@@ -191,28 +212,6 @@ Fault run_all(const Exercise& exercise, const Submission& submission, const cl::
 }
 
 }  // namespace
-
-Fault check_signature(const Exercise& exercise, const cl::Kernel& kernel) {
-  const std::vector<Parameter> given = parameters_of(kernel);
-  const std::vector<std::string>& wanted = exercise.parameters;
-  const std::string both = fmt::format("  yours:  {}\n  wanted: kernel void {}({})\n",
-                                       format_signature(kernel), exercise.name, join(wanted, ", "));
-  if (given.size() != wanted.size()) {
-    return {fmt::format(
-                "the signature is wrong: it has {} parameters, and the grader passes {} arguments",
-                given.size(), wanted.size()),
-            both};
-  }
-  for (std::size_t i = 0; i < given.size(); ++i) {
-    if (is_image(wanted[i]) ? is_input_image(kernel, i, given[i])
-                            : fits(kernel.getInfo<CL_KERNEL_PROGRAM>(), given[i], wanted[i]))
-      continue;
-    return {fmt::format("the signature is wrong: parameter {} is '{}', and should be '{}'", i + 1,
-                        format_parameter(given[i]), wanted[i]),
-            both};
-  }
-  return {};
-}
 
 void grade_here(const Exercise& exercise, const Submission& submission,
                 const std::string& result_file) {

@@ -37,12 +37,6 @@ bool fails_only(const Outcomes& outcomes, bool (*of_kind)(const Case&)) {
                              [&](const Outcome& one) { return one.right() || of_kind(one.test); });
 }
 
-bool gave(const Outcome& outcome, const std::vector<Expected>& values) {
-  return std::ranges::equal(outcome.values, values, [](double value, const Expected& expected) {
-    return std::abs(value - expected.value) <= expected.tolerance();
-  });
-}
-
 bool is_wrong_on_border_only(const Outcome& outcome) {
   const std::size_t columns = outcome.test.columns;
   for (std::size_t at = columns; columns > 0 && at + columns < outcome.cells.size(); ++at) {
@@ -64,71 +58,74 @@ bool writes_one_group(const Outcomes& outcomes) {
   return seen;
 }
 
-void find_cause(const Outcomes& outcomes, const Outcome& shown, Fault& fault) {
-  const auto all = [&](const auto& holds) { return std::ranges::all_of(outcomes, holds); };
-  std::string& cause = fault.cause;
+bool writes_nothing(const Outcome& outcome) {
+  return outcome.count(Cell::unwritten) == outcome.cells.size();
+}
+
+bool is_whole(double value) {
+  return value == std::trunc(value);
+}
+
+bool has_only_whole_numbers(const Outcome& outcome) {
+  return std::ranges::all_of(outcome.values, is_whole);
+}
+
+const char* guess_cause(const Outcomes& outcomes, const Outcome& shown) {
+  if (shown.count(Cell::unwritten) > 0 && shown.count(Cell::wrong) == 0)
+    return "some elements are never written. Does the guard turn away too many items?";
+  if (std::ranges::all_of(shown.values, [](double value) { return std::isnan(value); }))
+    return "the results are NaN. Does the kernel read its output, which does not start at zero?";
+  if (fails_only(outcomes, has_uneven_group))
+    return "only local sizes that are not powers of two are wrong. Halving an odd number loses an "
+           "element.";
+  if (fails_only(outcomes, is_padded))
+    return "only sizes that do not fill their last group are wrong. Look at the guard and the "
+           "edges.";
+  if (fails_only(outcomes, has_several_groups))
+    return "a single group is right, and several are not. Is a local id mixed up with a global id?";
+  if (std::ranges::all_of(outcomes, is_wrong_on_border_only))
+    return "only the border is wrong. Is a coordinate unsigned, so that 0 - 1 wraps round?";
+  return "the pattern does not tell. Check that each variable has a starting value, then printf "
+         "from that work-item.";
+}
+
+struct Cause {
+  std::string text;
+  bool is_guess = false;
+};
+
+Cause find_cause(const Outcomes& outcomes, const Outcome& shown) {
   for (const WrongAnswer& wrong : shown.test.wrong_answers) {
-    if (!shown.wrote_outside && gave(shown, wrong.values)) return void(cause = wrong.cause);
+    if (!shown.wrote_outside && std::ranges::equal(wrong.values, shown.values, &Expected::matches))
+      return {wrong.cause};
   }
   if (std::ranges::any_of(shown.values, is_count_plus_garbage) ||
-      is_count_plus_garbage(shown.wrong_count.value_or(0))) {
-    cause = unset_local_memory;
-  } else if (all([](const Outcome& one) {
-               return one.count(Cell::unwritten) == one.cells.size();
-             })) {
-    cause = "the kernel writes nothing to its output.";
-  } else if (shown.changed_input) {
-    cause = "the kernel writes to an input.";
-  } else if (shown.wrong_count) {
-    const bool too_many = *shown.wrong_count > shown.cells.size();
-    fault.cause_is_guess = !too_many || is_padded(shown.test);
-    cause = too_many
-                ? "too many are counted. Does an item count a value that it should leave out, such "
-                  "as 0?"
-                : "too few are counted. Does every group add its share, and with an atomic?";
-  } else if (writes_one_group(outcomes)) {
-    cause =
+      is_count_plus_garbage(shown.wrong_count.value_or(0)))
+    return {std::string(unset_local_memory)};
+  if (std::ranges::all_of(outcomes, writes_nothing))
+    return {"the kernel writes nothing to its output."};
+  if (shown.changed_input) return {"the kernel writes to an input."};
+  if (shown.wrong_count > shown.cells.size())
+    return {"too many are counted. Does an item count a value that it should leave out, such as 0?",
+            is_padded(shown.test)};
+  if (shown.wrong_count)
+    return {"too few are counted. Does every group add its share, and with an atomic?", true};
+  if (writes_one_group(outcomes))
+    return {
         "every group writes the same elements. Is a local id used where the global id or the group "
-        "id belongs?";
-  } else if (fails_only(outcomes, is_oblong) && !fails_only(outcomes, is_padded)) {
-    cause =
+        "id belongs?"};
+  if (fails_only(outcomes, is_oblong) && !fails_only(outcomes, is_padded))
+    return {
         "swapped axes: only square sizes are right. Check which size goes with which dimension, "
-        "and each row's length.";
-  } else if (shown.wrote_outside && fails_only(outcomes, is_padded)) {
-    cause =
+        "and each row's length."};
+  if (shown.wrote_outside && fails_only(outcomes, is_padded))
+    return {
         "no guard, or one that lets too much through. The launch is rounded up to whole groups, "
-        "and the extra items must not write.";
-  } else if (all([](const Outcome& one) {
-               return std::ranges::all_of(one.values,
-                                          [](double value) { return value == std::trunc(value); });
-             }) &&
-             shown.test.expected[0].value != std::trunc(shown.test.expected[0].value)) {
-    cause = "every result is a whole number. Is the sum an int, or is there an integer division?";
-  } else {
-    fault.cause_is_guess = true;
-    if (shown.count(Cell::unwritten) > 0 && shown.count(Cell::wrong) == 0) {
-      cause = "some elements are never written. Does the guard turn away too many items?";
-    } else if (std::ranges::all_of(shown.values, [](double value) { return std::isnan(value); })) {
-      cause = "the results are NaN. Does the kernel read its output, which does not start at zero?";
-    } else if (fails_only(outcomes, has_uneven_group)) {
-      cause =
-          "only local sizes that are not powers of two are wrong. Halving an odd number loses an "
-          "element.";
-    } else if (fails_only(outcomes, is_padded)) {
-      cause =
-          "only sizes that do not fill their last group are wrong. Look at the guard and the "
-          "edges.";
-    } else if (fails_only(outcomes, has_several_groups)) {
-      cause =
-          "a single group is right, and several are not. Is a local id mixed up with a global id?";
-    } else if (std::ranges::all_of(outcomes, is_wrong_on_border_only)) {
-      cause = "only the border is wrong. Is a coordinate unsigned, so that 0 - 1 wraps round?";
-    } else {
-      cause =
-          "the pattern does not tell. Check that each variable has a starting value, then printf "
-          "from that work-item.";
-    }
-  }
+        "and the extra items must not write."};
+  if (std::ranges::all_of(outcomes, has_only_whole_numbers) &&
+      !is_whole(shown.test.expected[0].value))
+    return {"every result is a whole number. Is the sum an int, or is there an integer division?"};
+  return {guess_cause(outcomes, shown), true};
 }
 
 std::string first_wrong_element(const Outcome& outcome, std::size_t at) {
@@ -205,9 +202,9 @@ Fault diagnose(const Outcomes& outcomes) {
   } else {
     fault.what = shown->wrote_outside ? "it wrote outside a buffer" : "it changed an input";
   }
-  fault.what = fmt::format("for {}, {}", shown->test.name, fault.what);
-  find_cause(outcomes, *shown, fault);
-  return fault;
+  const Cause cause = find_cause(outcomes, *shown);
+  return {fmt::format("for {}, {}", shown->test.name, fault.what), fault.details, cause.text,
+          cause.is_guess};
 }
 
 Fault diagnose(const OclgrindError& error) {

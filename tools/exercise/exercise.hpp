@@ -49,7 +49,9 @@ struct Expected {
     magnitude += std::abs(term);
     ++terms;
   }
-  double tolerance() const { return ((terms + 4) * unit_roundoff + constant_error) * magnitude; }
+  bool matches(double actual) const {
+    return std::abs(actual - value) <= ((terms + 4) * unit_roundoff + constant_error) * magnitude;
+  }
 };
 
 /// What a typical mistake gives instead, and what to tell the reader then.

@@ -3,7 +3,6 @@
 #include <future>
 
 #include "grader.hpp"
-#include "interleave.hpp"
 #include "support/cli/run_self.hpp"
 
 namespace cltour::exercise {
@@ -108,6 +107,25 @@ const OclgrindError* first_cause(const std::vector<OclgrindError>& errors) {
   return errors.empty() ? nullptr : errors.data();
 }
 
+bool may_use_atomics(const std::filesystem::path& file) {
+  const std::string source = decode_text(read_bytes(file, 16), file);
+  return contains(source, "atom") || contains(source, "include");
+}
+
+// What Oclgrind saw adds to a fault that the device showed, and may explain it better.
+void add_error(const OclgrindError& error, Fault& fault) {
+  const Fault seen = diagnose(error);
+  if (fault.what.empty()) {
+    fault = seen;
+    return;
+  }
+  fault.details += seen.what + '\n' + seen.details;
+  // After a divergent barrier anything can happen, so the pattern of the results means nothing.
+  if ((fault.cause_is_guess && !seen.cause.empty()) ||
+      error.kind == OclgrindError::Kind::divergence)
+    fault.cause = seen.cause;
+}
+
 // For a kernel that Oclgrind finds right in its own order. What this run finds replaces what the
 // device showed, which was luck.
 void check_atomics(const Exercise& exercise, Submission submission, Grade& grade) {
@@ -138,57 +156,42 @@ std::string first_lines(std::string_view text) {
 }
 
 Grade grade_kernel(const Exercise& exercise, const Submission& submission) {
+  const bool has_oclgrind = is_installed("oclgrind");
   std::future<Child> simulation;
-  if (is_installed("oclgrind"))
+  if (has_oclgrind)
     simulation = std::async(std::launch::async, run_on_oclgrind, exercise, submission);
   const Child child = run_child(exercise, submission);
-  Grade result{fault_on_device(child), child.text("device"), first_lines(child.printed)};
+  Grade grade{fault_on_device(child), child.text("device"), first_lines(child.printed)};
+  const Child simulated = has_oclgrind ? simulation.get() : Child{};
 
-  const std::string unseen = "reads out of bounds, races and divergent barriers, because ";
-  const std::string too_large = child.text("too_large");
-  result.ran_every_size = too_large.empty();
-  const std::string unrun =
-      result.ran_every_size
-          ? ""
-          : fmt::format("groups of {}, which are too large for this device. ", too_large);
-  const Child simulated = simulation.valid() ? simulation.get() : Child{};
-  if (result.fault.what.empty() && !child.result.contains("ran") && !simulated.finished()) {
-    throw Error(Failure::unsupported,
-                "this exercise needs " + unrun + "Try another --device, or install Oclgrind");
+  if (const std::string too_large = child.text("too_large"); !too_large.empty()) {
+    grade.ran_every_size = false;
+    grade.not_checked =
+        fmt::format("groups of {}, which are too large for this device. ", too_large);
   }
-  result.not_checked = unrun;
-  if (!child.result.contains("ran") && result.fault.what.empty())
-    result.device = "Oclgrind alone, not on " + result.device;
-  if (!is_installed("oclgrind")) {
-    result.not_checked += unseen + no_oclgrind;
-    return result;
-  }
-  Fault& fault = result.fault;
-  const OclgrindError* error = first_cause(simulated.errors);
-  const Fault seen = error ? diagnose(*error) : Fault{};
-  const bool gave_up = error ? error->ends_launch() : !simulated.finished();
-  if (gave_up) {
-    result.not_checked += unseen + "Oclgrind could not finish this kernel";
-  } else if (fault.what.empty()) {
-    fault = seen;
-    if (!error && !simulated.text("what").empty()) {
-      fault = simulated.fault();
-      fault.what = (result.ran_every_size ? "it is right on this device only. On Oclgrind, "
-                                          : "on Oclgrind, ") +
-                   fault.what;
+  if (grade.fault.what.empty() && !child.result.contains("ran")) {
+    if (!simulated.finished()) {
+      throw Error(Failure::unsupported, "this exercise needs " + grade.not_checked +
+                                            "Try another --device, or install Oclgrind");
     }
-  } else if (error) {
-    fault.details += seen.what + '\n' + seen.details;
-    // After a divergent barrier anything can happen, so the pattern of the results means nothing.
-    if ((fault.cause_is_guess && !seen.cause.empty()) ||
-        error->kind == OclgrindError::Kind::divergence)
-      fault.cause = seen.cause;
+    grade.device = "Oclgrind alone, not on " + grade.device;
   }
-  const bool passed_simulation = !gave_up && !error && simulated.text("what").empty();
-  if (passed_simulation &&
-      may_use_atomics(decode_text(read_bytes(submission.file, 16), submission.file)))
-    check_atomics(exercise, submission, result);
-  return result;
+
+  const OclgrindError* error = first_cause(simulated.errors);
+  if (error ? error->ends_launch() : !simulated.finished()) {
+    grade.not_checked += "reads out of bounds, races and divergent barriers, because ";
+    grade.not_checked += has_oclgrind ? "Oclgrind could not finish this kernel" : no_oclgrind;
+  } else if (error) {
+    add_error(*error, grade.fault);
+  } else if (simulated.text("what").empty()) {
+    if (may_use_atomics(submission.file)) check_atomics(exercise, submission, grade);
+  } else if (grade.fault.what.empty()) {
+    grade.fault = simulated.fault();
+    grade.fault.what.insert(0, grade.ran_every_size
+                                   ? "it is right on this device only. On Oclgrind, "
+                                   : "on Oclgrind, ");
+  }
+  return grade;
 }
 
 }  // namespace cltour::exercise

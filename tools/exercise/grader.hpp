@@ -31,7 +31,7 @@ struct Submission {
   /// For one launch of a kernel, without the time that other programs take from us; or for one run
   /// of a host program.
   std::size_t time_limit_s = 0;
-  bool interleaves = false;  ///< Only in the child that runs what interleave.hpp makes.
+  bool interleaves = false;  ///< Only in the child that runs interleaved_kernel.
 };
 
 /// For what the reader's code cannot hold up, such as a build. It allows for a very busy machine.
@@ -41,12 +41,17 @@ constexpr std::size_t overhead_limit_s = 300;
 
 /// With `margins`, every buffer has sentinels on both sides. Oclgrind needs them exact instead.
 Outcome run_case(const Case& test, const cl::CommandQueue& queue, cl::Kernel& kernel, bool margins);
-Fault check_signature(const Exercise& exercise, const cl::Kernel& kernel);
 /// Leaves garbage in the device's local memory, where a fresh process would often find zeros.
 void poison_local_memory(const cl::CommandQueue& queue);
 constexpr std::string_view unset_local_memory =
     "local memory that was never set. It starts as garbage, even if only atomics touch it.";
 Fault diagnose(const std::vector<Outcome>& outcomes);
+/// One of two work-groups, or else of one.
+Case case_to_interleave(const Exercise& exercise);
+/// The program's kernel, rebuilt so that other work-items come between any two of an item's
+/// atomics. It is for one launch of that case on Oclgrind with two threads. If it would never end,
+/// it traps.
+cl::Kernel interleaved_kernel(const Exercise& exercise, const cl::Program& program);
 /// Keeps `result_file` up to date, so that after a crash it says which case was running.
 void grade_here(const Exercise& exercise, const Submission& submission,
                 const std::string& result_file);

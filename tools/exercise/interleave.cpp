@@ -3,7 +3,7 @@
 // an item gives way to the rest of its group, and after those on global memory the group gives way
 // to the other group. OpenCL allows that order, so a right kernel stays right; and only one item
 // runs at a time, so the order is the same however busy the machine is.
-#include "interleave.hpp"
+#include "grader.hpp"
 
 namespace cltour::exercise {
 namespace {
@@ -101,10 +101,6 @@ kernel void cltour_interleaved({2}) {{
 )";
 
 }  // namespace
-
-bool may_use_atomics(std::string_view source) {
-  return contains(source, "atom") || contains(source, "include");
-}
 
 Case case_to_interleave(const Exercise& exercise) {
   Case chosen;

@@ -42,15 +42,10 @@ const Exercise& exercise_named(const std::string& name, const Workspace& workspa
 }
 
 // `version` is "start" or "solutions".
-std::filesystem::path shipped_file(const Exercise& exercise, const char* version,
-                                   const Options& options) {
+std::string shipped_file(const Exercise& exercise, const char* version, const Options& options) {
   const std::string name = fmt::format("{}/{}", version, exercise.file_name());
   return exercise.subject == Subject::host ? host_programs() / name
                                            : options.kernel("exercises/" + name);
-}
-
-std::string solution_of(const Exercise& exercise, const Options& options) {
-  return shipped_file(exercise, "solutions", options);
 }
 
 int list(Report& report, const Workspace& workspace) {
@@ -78,7 +73,7 @@ int init(Report& report, const Options& options) {
   if (options.name.empty()) throw bad_input("name a folder: cltour-exercise init DIR");
   std::vector<std::filesystem::path> starting_files;
   for (const Exercise& exercise : all_exercises())
-    starting_files.push_back(shipped_file(exercise, "start", options));
+    starting_files.emplace_back(shipped_file(exercise, "start", options));
   const std::size_t copied = Workspace::init(options.name, starting_files);
   report.say("Copied {} starting files to {}, and kept {} that were there.", copied, options.name,
              all_exercises().size() - copied);
@@ -96,7 +91,8 @@ int hint(Report& report, const Exercise& exercise, const Workspace& workspace,
       report.say_wrapped(exercise.hints[i], fmt::format("Hint {} of {}: ", i + 1, count));
   }
   if (next == count)
-    report.say("That is all. The worked solution is {}", solution_of(exercise, options));
+    report.say("That is all. The worked solution is {}",
+               shipped_file(exercise, "solutions", options));
   report.add({{"hint", exercise.hints[std::min(next, count - 1)]}, {"hints", count}});
   return 0;
 }
@@ -123,7 +119,7 @@ int check(Report& report, const Exercise& exercise, const std::filesystem::path&
   if (!fault.cause.empty()) report.say_text("\n" + wrap(fault.cause, "Likely cause: "));
   if (!result.not_checked.empty())
     report.say_text("\n" + wrap(result.not_checked, "Not checked: "));
-  if (right) report.say("Compare yours with {}", solution_of(exercise, options));
+  if (right) report.say("Compare yours with {}", shipped_file(exercise, "solutions", options));
   const std::string success =
       exercise.name +
       (result.ran_every_size ? fmt::format(" is right for all {} sizes", exercise.sizes.size())

@@ -77,8 +77,7 @@ void judge_output(Words words, const Output& output, Outcome& outcome) {
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::uint32_t bits = words[i];
     const double value = output.counters ? static_cast<double>(bits) : std::bit_cast<float>(bits);
-    const Expected& expected = outcome.test.expected[i];
-    const bool right = std::abs(value - expected.value) <= expected.tolerance();
+    const bool right = outcome.test.expected[i].matches(value);
     outcome.values.push_back(value);
     outcome.cells.push_back(right                    ? Cell::right
                             : bits == unwritten_bits ? Cell::unwritten

@@ -9,6 +9,15 @@ const std::vector<Size> group_sizes = {{16, 16},   {48, 16},   {1, 16},   {37, 1
                                        {7, 7},     {53, 7},    {101, 48}, {5003, 16},
                                        {256, 128}, {401, 200}, {600, 256}};
 
+Case case_in_groups(const std::vector<float>& in, std::size_t local,
+                    const std::vector<Expected>& out) {
+  return {.name = fmt::format("n = {} in groups of {}", in.size(), local),
+          .arguments = {Input(in), Output{}, as_uint(in.size()), LocalFloats{}},
+          .items = {in.size()},
+          .local = {local},
+          .expected = out};
+}
+
 Case reverse_case(const Size& size) {
   const std::size_t n = size[0];
   const std::size_t local = size[1];
@@ -18,11 +27,7 @@ Case reverse_case(const Size& size) {
     const std::size_t start = i / local * local;
     out[i] = exactly(in[std::min(start + local, n) - 1 - (i - start)]);
   }
-  return {.name = fmt::format("n = {} in groups of {}", n, local),
-          .arguments = {Input(in), Output{}, as_uint(n), LocalFloats{}},
-          .items = {n},
-          .local = {local},
-          .expected = out};
+  return case_in_groups(in, local, out);
 }
 
 const Registration reverse_exercise({
@@ -46,13 +51,9 @@ Case reduce_case(const Size& size) {
   const std::vector<float> in = random_floats(n, 1);
   std::vector<Expected> sums(divide_up(n, local));
   for (std::size_t i = 0; i < n; ++i) sums[i / local].add(in[i]);
-  const auto owner = [](std::size_t at) { return fmt::format("work-group {}", at); };
-  return {.name = fmt::format("n = {} in groups of {}", n, local),
-          .arguments = {Input(in), Output{}, as_uint(n), LocalFloats{}},
-          .items = {n},
-          .local = {local},
-          .expected = sums,
-          .owner = owner};
+  Case test = case_in_groups(in, local, sums);
+  test.owner = [](std::size_t at) { return fmt::format("work-group {}", at); };
+  return test;
 }
 
 const Registration reduce_exercise({
@@ -120,12 +121,9 @@ Case prefix_sum_case(const Size& size) {
     exclusive[i] = {exclusive[i].value, last.magnitude, last.terms};
     out[i] = {out[i].value, last.magnitude, last.terms};
   }
-  return {.name = fmt::format("n = {} in groups of {}", n, local),
-          .arguments = {Input(in), Output{}, as_uint(n), LocalFloats{}},
-          .items = {n},
-          .local = {local},
-          .expected = out,
-          .wrong_answers = {{exclusive, "each total leaves out the item's own element."}}};
+  Case test = case_in_groups(in, local, out);
+  test.wrong_answers = {{exclusive, "each total leaves out the item's own element."}};
+  return test;
 }
 
 const Registration prefix_sum_exercise({
