@@ -39,10 +39,6 @@ std::size_t variant_of(const Mistake& mistake) {
   return std::hash<std::string>()(words + mistake.source) + mistake.code;
 }
 
-std::string as_line(const json& record) {
-  return record.dump(-1, ' ', false, json::error_handler_t::replace) + '\n';
-}
-
 }  // namespace
 
 std::pair<ReportId, bool> Journal::count(std::string_view kind, const MemoryUse& first,
@@ -76,15 +72,15 @@ ReportId Journal::add(const Finding& finding) {
     around.push_back(describe(recent.command));
     around.back()["waits"] = recent.waits;
   }
-  write_line(as_line({{"id", id},
-                      {"kind", kind_name},
-                      {"is_warning", kind == Kind::uninitialized || kind == Kind::unfinished},
-                      {"only_at_exit", kind == Kind::unfinished},
-                      {"first", describe(first)},
-                      {"second", describe(second)},
-                      {"begin", bytes.begin},
-                      {"end", bytes.end},
-                      {"around", around}}));
+  write({{"id", id},
+         {"kind", kind_name},
+         {"is_warning", kind == Kind::uninitialized || kind == Kind::unfinished},
+         {"only_at_exit", kind == Kind::unfinished},
+         {"first", describe(first)},
+         {"second", describe(second)},
+         {"begin", bytes.begin},
+         {"end", bytes.end},
+         {"around", around}});
   return id;
 }
 
@@ -92,19 +88,19 @@ ReportId Journal::add(const Mistake& mistake) {
   const std::size_t variant = variant_of(mistake);
   const auto [id, is_new] = count(mistake.kind, mistake.first, mistake.second, variant);
   if (!is_new) return id;
-  write_line(as_line({{"id", id},
-                      {"kind", mistake.kind},
-                      {"is_warning", mistake.is_warning},
-                      {"what", mistake.what},
-                      {"why", mistake.why},
-                      {"fix", mistake.fix},
-                      {"first", describe(mistake.first)},
-                      {"second", describe(mistake.second)},
-                      {"only_at_exit", mistake.only_at_exit},
-                      {"variant", std::to_string(variant)},
-                      {"code", mistake.code},
-                      {"build_log", mistake.build_log},
-                      {"source", mistake.source}}));
+  write({{"id", id},
+         {"kind", mistake.kind},
+         {"is_warning", mistake.is_warning},
+         {"what", mistake.what},
+         {"why", mistake.why},
+         {"fix", mistake.fix},
+         {"first", describe(mistake.first)},
+         {"second", describe(mistake.second)},
+         {"only_at_exit", mistake.only_at_exit},
+         {"variant", std::to_string(variant)},
+         {"code", mistake.code},
+         {"build_log", mistake.build_log},
+         {"source", mistake.source}});
   return id;
 }
 
@@ -113,7 +109,7 @@ void Journal::set(ReportId id, JournalHeader::Tally tally) {
 }
 
 void Journal::not_checked(const std::string& what) {
-  if (gaps_.insert(what).second) write_line(as_line({{"not_modelled", what}}));
+  if (gaps_.insert(what).second) write({{"not_modelled", what}});
 }
 
 void Journal::saw_command(const Identity& command, const Waits& waits) {
@@ -123,8 +119,8 @@ void Journal::saw_command(const Identity& command, const Waits& waits) {
 }
 
 // Opened each time: a program may close descriptors that it does not know.
-void Journal::write_line(const std::string& json) const {
-  std::ofstream(file_.path(), std::ios::app) << json;
+void Journal::write(const json& record) const {
+  std::ofstream(file_.path(), std::ios::app) << as_text(record) + '\n';
 }
 
 }  // namespace cltour::check

@@ -56,7 +56,7 @@ class Journal : public Findings {
   /// Counts the report. Returns its ID, and whether it has yet to be written down.
   std::pair<ReportId, bool> count(std::string_view kind, const MemoryUse& first,
                                   const MemoryUse& second, std::size_t variant);
-  void write_line(const std::string& json) const;
+  void write(const nlohmann::json& record) const;
 
   JournalFile file_{journal_folder_variable};
   JournalHeader* header_ = static_cast<JournalHeader*>(file_.extend(sizeof(JournalHeader)));

@@ -1,6 +1,5 @@
 #include "journal_file.hpp"
 
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
 #include <sys/mman.h>
@@ -9,9 +8,29 @@
 #include <cstdlib>
 #include <filesystem>
 #include <nlohmann/json.hpp>
+#include <span>
 #include <utility>
 
 namespace cltour::intercept {
+namespace {
+
+struct Frame {
+  std::uintptr_t address = 0;
+  const char* file = nullptr;
+  std::uintptr_t offset = 0;
+};
+
+int look_in_module(dl_phdr_info* module, std::size_t /*size*/, void* data) {
+  Frame& frame = *static_cast<Frame*>(data);
+  frame.offset = frame.address - module->dlpi_addr;
+  for (const auto& segment : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
+    if (segment.p_type == PT_LOAD && frame.offset - segment.p_vaddr < segment.p_memsz)
+      frame.file = *module->dlpi_name ? module->dlpi_name : "/proc/self/exe";
+  }
+  return frame.file ? 1 : 0;
+}
+
+}  // namespace
 
 JournalFile::JournalFile(const char* folder_variable) {
   const char* folder = std::getenv(folder_variable);
@@ -36,15 +55,18 @@ nlohmann::json frames_of(const Site& site) {
   auto frames = nlohmann::json::array();
   for (void* address : site.frames) {
     if (!address) break;
-    Dl_info info{};
-    link_map* module = nullptr;
-    if (!dladdr1(address, &info, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP)) continue;
+    // dladdr would wait for a library's constructor, which may be waiting for the process's lock.
+    Frame frame{reinterpret_cast<std::uintptr_t>(address) - 1};
+    if (dl_iterate_phdr(look_in_module, &frame) == 0) continue;
     std::error_code ignored;
-    const char* file = *module->l_name ? module->l_name : "/proc/self/exe";
-    frames.push_back({{"module", std::filesystem::canonical(file, ignored).string()},
-                      {"offset", reinterpret_cast<std::uintptr_t>(address) - module->l_addr - 1}});
+    frames.push_back({{"module", std::filesystem::canonical(frame.file, ignored).string()},
+                      {"offset", frame.offset}});
   }
   return frames;
+}
+
+std::string as_text(const nlohmann::json& record) {
+  return record.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 }  // namespace cltour::intercept

@@ -28,4 +28,7 @@ class JournalFile {
 /// Each return address as a file and an offset in it, which is what find_call_site() takes.
 nlohmann::json frames_of(const Site& site);
 
+/// The record on one line. The program's text in it need not be valid UTF-8.
+std::string as_text(const nlohmann::json& record);
+
 }  // namespace cltour::intercept

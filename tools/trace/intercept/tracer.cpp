@@ -11,10 +11,6 @@ cltour::intercept::Process* cltour::intercept::make_process() {
 namespace cltour::trace {
 namespace {
 
-std::string as_text(const nlohmann::json& about) {
-  return about.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
 std::int64_t thread_number() {
   static std::atomic<std::int64_t> threads;
   thread_local const std::int64_t number = ++threads;
@@ -55,7 +51,7 @@ Place& Tracer::place(const Site* site, Activity activity, std::string_view name,
   Place*& known = places_[{site, activity, name.data(), device}];
   if (known) return *known;
   known = &add<Place>(as_text({{"call", site->call},
-                               {"frames", nlohmann::json::parse(frames.at(site))},
+                               {"frames", frames_of(*site)},
                                {"activity", activity},
                                {"name", name},
                                {"device", device ? device->name : ""},
@@ -77,23 +73,12 @@ std::int64_t Tracer::keep(const Interval& interval) {
 
 TimedCall time_call(const Call& call, const PassOn& pass_on, Activity activity) {
   TimedCall timed;
-  const auto begin = [&](Tracer& tracer) {
+  with_tracer([&](Tracer& tracer) {
+    timed.site = tracer.sites.here(call.name);
     timed.place = &tracer.place(timed.site, activity);
     ++timed.place->open_calls;
     timed.place->open_since = timed.start = now_ns();
-  };
-  with_tracer([&](Tracer& tracer) {
-    timed.site = tracer.sites.here(call.name);
-    if (tracer.frames.contains(timed.site)) begin(tracer);
   });
-  if (!timed.place) {
-    // This takes the dynamic linker's lock, whose holder may be about to call OpenCL.
-    const std::string frames = as_text(frames_of(*timed.site));
-    with_tracer([&](Tracer& tracer) {
-      tracer.frames[timed.site] = frames;
-      begin(tracer);
-    });
-  }
   pass_on();
   timed.end = now_ns();
   with_tracer([&](Tracer& tracer) {

@@ -100,7 +100,6 @@ class Tracer : public Process {
   /// Keeps it if a timeline is wanted and has room. Returns its number.
   std::int64_t keep(const Interval& interval);
 
-  std::unordered_map<const Site*, std::string> frames;  ///< As JSON.
   Busy* busy = nullptr;
   std::map<cl_device_id, Device> devices;
   std::unordered_map<cl_command_queue, Queue> queues;
