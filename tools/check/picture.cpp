@@ -1,4 +1,4 @@
-// The commands round each finding: a lane for each queue, in the order of enqueueing.
+// The commands around each finding: a lane for each queue, in the order of enqueueing.
 #include <map>
 
 #include "check.hpp"

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "released_objects.hpp"
+#include "hooks.hpp"
 
 namespace cltour::check {
 namespace {
@@ -102,7 +102,7 @@ std::optional<Mistake> check_flags(const Argument& argument, const Memory& memor
                                    cl_mem_flags flags) {
   if (!argument.is_const && argument.use != PointerUse::writes) return {};
   if (!(flags & (argument.is_const ? CL_MEM_WRITE_ONLY : CL_MEM_READ_ONLY))) return {};
-  Mistake mistake{
+  return Mistake{
       .kind = "access",
       .is_warning = true,
       .what = fmt::format("{} {}, but {} is {}", argument.description(),
@@ -111,10 +111,8 @@ std::optional<Mistake> check_flags(const Argument& argument, const Memory& memor
       .why =
           "the flag says what kernels do with the memory, not the host. Going against it is "
           "undefined.",
-      .fix = "create it with CL_MEM_READ_ONLY or CL_MEM_READ_WRITE."};
-  if (argument.is_const) return mistake;
-  mistake.fix = "create it with CL_MEM_WRITE_ONLY or CL_MEM_READ_WRITE.";
-  return mistake;
+      .fix = fmt::format("create it with {} or CL_MEM_READ_WRITE.",
+                         argument.is_const ? "CL_MEM_READ_ONLY" : "CL_MEM_WRITE_ONLY")};
 }
 
 std::optional<Mistake> check_buffer_or_image(const Argument& argument, const Memory& memory) {

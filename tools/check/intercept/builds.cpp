@@ -1,5 +1,6 @@
 #include <map>
 
+#include "causes.hpp"
 #include "hooks.hpp"
 
 namespace cltour::check {
@@ -7,10 +8,6 @@ namespace {
 
 // Without this option a runtime need not say which arguments are const.
 constexpr std::string_view argument_info = "-cl-kernel-arg-info";
-
-std::string with_argument_info(const char* options) {
-  return (options ? std::string(options) + " " : "").append(argument_info);
-}
 
 // NVIDIA's assembler fails under our option if a kernel has no parameters.
 bool failed_in_assembler(cl_program program) {
@@ -71,9 +68,7 @@ void conclude_build(const auto& call, cl_program program) {
     checker.has_options[program] = call.options != nullptr;
     checker.new_kernels.erase(program);
   });
-  const bool ran = call.status == CL_SUCCESS || call.status == CL_BUILD_PROGRAM_FAILURE ||
-                   call.status == CL_COMPILE_PROGRAM_FAILURE ||
-                   call.status == CL_LINK_PROGRAM_FAILURE;
+  const bool ran = call.status == CL_SUCCESS || is_build_failure(call.status);
   if (call.pfn_notify && program && ran) call.pfn_notify(program, call.user_data);
 }
 
@@ -86,20 +81,14 @@ std::string without_argument_info(std::string options) {
   return options.erase(ours - space, space + argument_info.size());
 }
 
-void Builds::around(BuildProgram& call, const PassOn& pass_on) {
+void Builds::around(Build& call, const PassOn& pass_on) {
   hold_back_callback(call);
-  const std::string ours = with_argument_info(call.options);
+  const std::string ours =
+      (call.options ? std::string(call.options) + " " : "").append(argument_info);
   const char* theirs = std::exchange(call.options, ours.c_str());
   pass_on();
   call.options = theirs;
   if (call.status == CL_BUILD_PROGRAM_FAILURE && failed_in_assembler(call.program)) pass_on();
-}
-
-void Builds::around(CompileProgram& call, const PassOn& pass_on) {
-  hold_back_callback(call);
-  const std::string ours = with_argument_info(call.options);
-  call.options = ours.c_str();
-  pass_on();
 }
 
 void Builds::around(LinkProgram& call, const PassOn& pass_on) {

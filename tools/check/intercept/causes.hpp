@@ -72,6 +72,8 @@ Cause why_failed(const GetEventProfilingInfo& call);
 
 // kernel_causes.cpp
 
+/// Whether the compiler or the linker ran, and left its errors in the log.
+bool is_build_failure(cl_int status);
 Cause why_failed(const Build& call);
 Cause why_failed(const LinkProgram& call);
 Cause why_failed(const CreateKernel& call);

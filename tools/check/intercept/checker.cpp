@@ -7,7 +7,7 @@ cltour::intercept::Process* cltour::intercept::make_process() {
 namespace cltour::check {
 
 Checker::Checker() {
-  objects.on_held = [this](const Object& object, int change) { leaks.count(object, change); };
+  objects.on_held = [this](const Object& object, int change) { count_held(object, change); };
 }
 
 MemoryUse Checker::as_party(const Call& call) {

@@ -4,13 +4,13 @@
 #include <unistd.h>
 
 #include <map>
+#include <optional>
 #include <string>
 #include <unordered_map>
 
 #include "../model/model.hpp"
 #include "arguments.hpp"
 #include "journal.hpp"
-#include "leaks.hpp"
 #include "tools/intercept/inside/hook_sets.hpp"
 #include "transfers.hpp"
 
@@ -22,7 +22,6 @@ struct Checker : Process {
   pid_t process_id = getpid();
   Journal journal;
   Model model{journal};
-  Leaks leaks{journal};
   Transfers transfers{journal, model};
   std::shared_ptr<Storage> host_memory = std::make_shared<Storage>();
   std::unordered_map<cl_command_queue, Queue*> queues;
@@ -46,6 +45,13 @@ struct Checker : Process {
   void set_pointer_argument(cl_kernel kernel, cl_uint index, std::uintptr_t pointer);
 
  private:
+  struct Held {
+    JournalHeader::Tally tally{};
+    std::optional<ReportId> report;
+  };
+  void count_held(const Object& object, int change);  // leaks.cpp
+
+  std::unordered_map<const Site*, Held> held_by_site_;
   std::unordered_map<cl_context, std::size_t> contexts_;
 };
 

@@ -150,30 +150,25 @@ void* stand_in_for(std::size_t slot, std::index_sequence<Slot...> /*slots*/,
   return reinterpret_cast<void*>(std::array{&stand_in<Slot, Place...>...}.at(slot));
 }
 
-void* wrap_extension(const char* name, void* function) {
-  // Queries change nothing, and the loader's own functions are not the program's.
-  if (!function || std::string_view(name).starts_with("clIcd") ||
-      std::string_view(name).starts_with("clGet"))
-    return function;
-  with_checker([&](Checker& checker) {
-    auto* slot = std::ranges::find_if(extensions, [&](const Extension& one) {
-      return !one.function || (one.function == function && one.name == name);
-    });
-    if (slot == extensions.end())
-      return checker.journal.not_checked(std::string("calls to the extension function ") + name);
-    if (!slot->function) *slot = {checker.sites.keep(name), function};
-    function =
-        stand_in_for(slot - extensions.begin(), std::make_index_sequence<extensions.size()>(),
-                     std::make_index_sequence<Words().size()>());
-  });
-  return function;
-}
-
 }  // namespace
 
 void Extensions::around(FindExtension& call, const PassOn& pass_on) {
   pass_on();
-  call.result = wrap_extension(call.func_name, call.result);
+  if (!call.result) return;
+  // Queries change nothing, and the loader's own functions are not the program's.
+  const std::string name = call.func_name;
+  if (name.starts_with("clIcd") || name.starts_with("clGet")) return;
+  with_checker([&](Checker& checker) {
+    auto* slot = std::ranges::find_if(extensions, [&](const Extension& one) {
+      return !one.function || (one.function == call.result && one.name == name);
+    });
+    if (slot == extensions.end())
+      return checker.journal.not_checked("calls to the extension function " + name);
+    if (!slot->function) *slot = {checker.sites.keep(name), call.result};
+    call.result =
+        stand_in_for(slot - extensions.begin(), std::make_index_sequence<extensions.size()>(),
+                     std::make_index_sequence<Words().size()>());
+  });
 }
 
 }  // namespace cltour::check

@@ -23,6 +23,11 @@ class ReleasedObjects {
   static void check_all(const Call& call, const char* how);
 };
 
+// The caller of these two fills in the mistake's `second`, the user. `how` says how it used it.
+Mistake use_after_release(const Object& object, const std::string& how);
+/// For a handle that was released, or that is no memory object though it should be.
+std::optional<Mistake> check_use(const Objects& objects, Handle handle, const char* how);
+
 /// Gives each buffer and image its place in the model. The bytes of shared virtual memory (SVM) are
 /// not followed, since kernels reach them through any pointer.
 struct MemoryObjects {
@@ -81,8 +86,7 @@ struct Extensions {
 
 /// Adds an option to each build, and hides it from the program.
 struct Builds {
-  void around(BuildProgram& call, const PassOn& pass_on);
-  void around(CompileProgram& call, const PassOn& pass_on);
+  void around(Build& call, const PassOn& pass_on);
   void around(LinkProgram& call, const PassOn& pass_on);
   void after(const Build& call);
   void after(const LinkProgram& call);

@@ -11,11 +11,9 @@ namespace cltour::check {
 namespace {
 
 Kernel copy_of(cl_kernel handle) {
-  Kernel kernel;
-  with_checker([&](Checker& checker) {
-    if (checker.kernels.contains(handle)) kernel = checker.kernels[handle];
+  return with_checker([&](Checker& checker) {
+    return checker.kernels.contains(handle) ? checker.kernels[handle] : Kernel();
   });
-  return kernel;
 }
 
 Cause unset_arguments(cl_kernel handle) {
@@ -100,17 +98,14 @@ Cause why_build_failed(cl_int status, cl_program program, const char* options) {
     return {fmt::format("the driver refuses the options \"{}\"", options ? options : ""),
             "take them out one at a time, to find the one that it does not know."};
   }
-  if (!program || (status != CL_BUILD_PROGRAM_FAILURE && status != CL_COMPILE_PROGRAM_FAILURE &&
-                   status != CL_LINK_PROGRAM_FAILURE))
-    return {};
-  Cause cause{"the source does not build", "mend the first error of the log, and build again."};
+  if (!program || !is_build_failure(status)) return {};
+  Cause cause{"the source does not build", "correct the first error of the log, and build again."};
   cause.source = TEXT(clGetProgramInfo, program, CL_PROGRAM_SOURCE);
   for (cl_device_id device : devices_of(program)) {
-    if (INFO(clGetProgramBuildInfo, cl_int, program, device, CL_PROGRAM_BUILD_STATUS) ==
-            CL_BUILD_SUCCESS ||
-        cause.build_log.size() > 1)
-      continue;
-    cause.build_log = TEXT(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG);
+    const auto built =
+        INFO(clGetProgramBuildInfo, cl_int, program, device, CL_PROGRAM_BUILD_STATUS);
+    if (built != CL_BUILD_SUCCESS && cause.build_log.size() <= 1)
+      cause.build_log = TEXT(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG);
   }
   return cause;
 }
@@ -135,6 +130,11 @@ Cause why_no_kernel(cl_int status, cl_program program, const char* name) {
 }
 
 }  // namespace
+
+bool is_build_failure(cl_int status) {
+  return status == CL_BUILD_PROGRAM_FAILURE || status == CL_COMPILE_PROGRAM_FAILURE ||
+         status == CL_LINK_PROGRAM_FAILURE;
+}
 
 Cause why_failed(const Build& call) {
   return why_build_failed(call.status, call.program, call.options);

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "hooks.hpp"
-#include "released_objects.hpp"
 #include "tools/intercept/inside/tracking.hpp"
 
 namespace cltour::check {

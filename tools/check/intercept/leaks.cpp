@@ -1,4 +1,5 @@
-#include "leaks.hpp"
+// Counts the objects that the program holds, by the site that made them.
+#include "checker.hpp"
 
 namespace cltour::check {
 namespace {
@@ -15,16 +16,17 @@ std::uint64_t bytes_owned_by(const Object& object) {
 
 }  // namespace
 
-void Leaks::count(const Object& object, int change) {
-  auto& [tally, report] = by_site_[object.made_at];
+// The journal is kept up to date, since a program can release objects until its last moment.
+void Checker::count_held(const Object& object, int change) {
+  auto& [tally, report] = held_by_site_[object.made_at];
   tally.count += change;
   tally.bytes += change * bytes_owned_by(object);
-  journal_.header().held.at(static_cast<std::size_t>(object.type)) += change;
+  journal.header().held.at(static_cast<std::size_t>(object.type)) += change;
   if (!report && tally.count >= fewest_to_report) {
-    report = journal_.add(
-        {.kind = "leak", .what = type_name(object.type), .second = {{object.made_at}}});
+    report =
+        journal.add({.kind = "leak", .what = type_name(object.type), .second = {{object.made_at}}});
   }
-  if (report) journal_.set(*report, tally);
+  if (report) journal.set(*report, tally);
 }
 
 }  // namespace cltour::check

@@ -18,9 +18,8 @@ std::atomic<int> calling_threads;
 void take_turns(bool enters) {
   if (!enters) return oclgrind_turn.unlock();
   oclgrind_turn.lock();
-  thread_local bool is_known = false;
+  thread_local bool is_known = false, has_context = false;
   if (!std::exchange(is_known, true)) ++calling_threads;
-  thread_local bool has_context = false;
   if (calling_threads > 1 && !std::exchange(has_context, true))
     REAL(clCreateContextFromType, nullptr, CL_DEVICE_TYPE_ALL, nullptr, nullptr, nullptr);
 }
@@ -31,12 +30,10 @@ __attribute__((constructor)) void make_threads_take_turns() {
 
 bool is_held(const Frontier& commands) {
   if (!is_on_oclgrind() || running_callback) return false;
-  bool held = false;
-  with_checker([&](Checker& /*checker*/) {
-    held = statuses_on_their_way > 0 ||
+  return with_checker([&](Checker& /*checker*/) {
+    return statuses_on_their_way > 0 ||
            std::ranges::any_of(commands.events, [](auto& event) { return !event->judged; });
   });
-  return held;
 }
 
 std::vector<cl_command_queue> postponed_flushes;  // Under the checker's lock.

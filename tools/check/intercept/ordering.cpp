@@ -38,14 +38,11 @@ void CL_CALLBACK run_callback(cl_event handle, cl_int status, void* data) {
 
 // Returns what the queue holds now. Another thread may add to it while this one waits.
 Frontier note_flush(cl_command_queue handle) {
-  Frontier everything;
-  with_checker([&](Checker& checker) {
-    const auto queue = checker.queues.find(handle);
-    if (queue == checker.queues.end()) return;
-    checker.model.flush(*queue->second);
-    everything = queue->second->everything;
+  return with_checker([&](Checker& checker) {
+    Queue* queue = lookup(checker.queues, handle);
+    if (queue) checker.model.flush(*queue);
+    return queue ? queue->everything : Frontier();
   });
-  return everything;
 }
 
 // This orders nothing, but the command and those before it are done with the host's memory.
@@ -94,13 +91,11 @@ void Ordering::before(const WaitForEvents& call) {
   with_checker([&](Checker& checker) {
     awaited_.events = checker.find_events(call.num_events, call.event_list);
     for (const EventPtr& event : awaited_.events) {
+      if (event->queue) checker.model.flush(*event->queue);
       const std::size_t context = awaited_.events.front()->identity.context;
       if (event->identity.context == context) continue;
       const Identity wait{checker.sites.here(call.name), 0, 0, context};
       checker.journal.add({Kind::foreign, {event->identity}, {wait}});
-    }
-    for (const EventPtr& event : awaited_.events) {
-      if (event->queue) checker.model.flush(*event->queue);
     }
   });
   await_user_events(awaited_);

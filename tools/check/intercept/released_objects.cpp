@@ -1,5 +1,3 @@
-#include "released_objects.hpp"
-
 #include <fmt/format.h>
 
 #include "hooks.hpp"
