@@ -1,5 +1,5 @@
 // The grid of work-items, in the terminal and as SVG. Dimension 0 runs across and 1 runs down.
-#include "ndrange.hpp"
+#include "grid.hpp"
 
 using namespace cltour;
 
@@ -120,12 +120,10 @@ void say_grid(const Report& report, const Recording& recording) {
 }
 
 void draw_grids(const std::vector<Recording>& recordings, const std::string& file) {
-  if (file.empty()) return;
   Svg svg;
   svg.text({0, 6}, "Global ids along the edges, local ids in the cells, a frame around each group",
            faint_text);
   for (const Recording& recording : recordings) {
-    if (!recording.verdict.correct) continue;
     const Item& first = recording.items[0];
     svg.text({0, svg.bottom() + 24},
              fmt::format("{} work-items in groups of {}", format_size(recording.launch.global),

@@ -1,4 +1,4 @@
-#include "ndrange.hpp"
+#include "grid.hpp"
 
 using namespace cltour;
 
@@ -111,6 +111,53 @@ Verdict check_items(const Launch& launch, const std::vector<Item>& items) {
   return {true, "every work-item's ids and sizes are what the host expects"};
 }
 
+void explain(const Report& report, const Item& item) {
+  report.say("Item {} is item {} of group {}{}", format_position(along(item, &Axis::global_id)),
+             format_position(along(item, &Axis::local_id)),
+             format_position(along(item, &Axis::group_id)),
+             item.padding ? ". It is padding, so a guard must stop it:" : ":");
+  for (cl_uint d = 0; d < item.work_dim; ++d) {
+    const Axis& axis = item.axes[d];
+    report.say("  dimension {}: global id {} = group {} * local size {} + local id {} + offset {}",
+               d, axis.global_id, axis.group_id, axis.local_size, axis.local_id, axis.offset);
+  }
+}
+
+void say_recording(const Report& report, const Recording& recording) {
+  const Launch& launch = recording.launch;
+  const Item& first = recording.items[0];
+  report.say("\nGlobal size {}, local size {}{}, work-groups {}", format_size(launch.global),
+             format_size(along(first, &Axis::local_size)),
+             launch.local.empty() ? " (the runtime's choice)" : "",
+             format_size(along(first, &Axis::groups)));
+  if (const std::size_t padding = recording.items.size() - product(launch.global)) {
+    report.say("Rounded up to {}; padding items, shown as dots: {}",
+               format_size(along(first, &Axis::global_size)), padding);
+  }
+  say_grid(report, recording);
+  for (const Item& item : recording.items) {
+    if (along(item, &Axis::global_id) == launch.explain) explain(report, item);
+  }
+}
+
+Json recording_json(const Recording& recording) {
+  Json items = Json::array();
+  for (const Item& item : recording.items) {
+    items.push_back({{"global_id", along(item, &Axis::global_id)},
+                     {"group_id", along(item, &Axis::group_id)},
+                     {"local_id", along(item, &Axis::local_id)},
+                     {"padding", item.padding != 0}});
+  }
+  const Item& first = recording.items[0];
+  return {{"work_dim", first.work_dim},
+          {"wanted_size", recording.launch.global},
+          {"global_size", along(first, &Axis::global_size)},
+          {"local_size", along(first, &Axis::local_size)},
+          {"num_groups", along(first, &Axis::groups)},
+          {"offset", along(first, &Axis::offset)},
+          {"items", items}};
+}
+
 int explore(int argc, char** argv, Report& report) {
   const Options options = parse_options(argc, argv);
   const cl::Device device = select_device(options.device);
@@ -125,11 +172,28 @@ int explore(int argc, char** argv, Report& report) {
       launch.local = to_size(fitting_group(kernel, device, to_range(launch.local)));
     check_local_size(launch.local, device, kernel);
     check_launch(launch);
-    const std::vector<Item> items = record_ids(context, queue, program, to_range(launch.offset),
-                                               to_range(launch.global), to_range(launch.local));
-    recordings.push_back({launch, items, check_items(launch, items)});
+    recordings.push_back({launch, record_ids(context, queue, program, to_range(launch.offset),
+                                             to_range(launch.global), to_range(launch.local))});
   }
-  return show_recordings(report, device, recordings, options.svg);
+
+  report.show_device(device);
+  report.say(
+      "Global ids run along the edges, local ids stand in the cells, and each box is a "
+      "work-group.");
+  std::vector<Verdict> verdicts;
+  std::vector<Recording> right;  // Wrong ids would make no grid.
+  Json cases = Json::array();
+  for (const Recording& recording : recordings) {
+    cases.push_back(recording_json(recording));
+    verdicts.push_back(check_items(recording.launch, recording.items));
+    if (!verdicts.back().correct) continue;
+    say_recording(report, recording);
+    right.push_back(recording);
+  }
+  if (!options.svg.empty()) draw_grids(right, options.svg);
+  report.add(cases[0]);
+  if (cases.size() > 1) report.add({{"cases", cases}});
+  return report.show_verdict(first_wrong(verdicts));
 }
 
 }  // namespace

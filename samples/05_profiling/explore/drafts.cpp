@@ -1,5 +1,5 @@
 // One simulation in three drafts, for cltour-trace to judge. Each follows its advice on the last.
-#include "profiling.hpp"
+#include "drafts.hpp"
 
 using namespace cltour;
 

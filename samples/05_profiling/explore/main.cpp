@@ -1,4 +1,7 @@
-#include "profiling.hpp"
+#include "drafts.hpp"
+#include "lesson.hpp"
+#include "plain_loop.hpp"
+#include "support/support.hpp"
 
 using namespace cltour;
 
@@ -8,6 +11,10 @@ double running_ms(const Timestamps& times) {
   return times.ended - times.started;
 }
 
+double total_ms(const RoundTrip& trip) {
+  return trip.finished - trip.write.call_started;
+}
+
 Verdict check_polynomial(const Job& job, int terms) {
   std::vector<float> expected(job.x.size());
   plain_loop(terms, job.x.data(), expected.data(), expected.size());
@@ -15,10 +22,44 @@ Verdict check_polynomial(const Job& job, int terms) {
   return compare(job.y, expected, 16);
 }
 
+void show_commands(Report& report, const RoundTrip& trip, Timeline& timeline) {
+  Table table;
+  for (const auto& [name, command] :
+       {std::pair{"write", trip.write}, {"kernel", trip.kernel}, {"read", trip.read}}) {
+    const Timestamps times = timestamps_of(command.event, trip.write.event);
+    table.push_back(
+        {{"name", name, "command"},
+         {"queued_ms", times.queued, "queued", "{:.3f}"},
+         {"submitted_ms", times.submitted, "submitted", "{:.3f}"},
+         {"started_ms", times.started, "started", "{:.3f}"},
+         {"ended_ms", times.ended, "ended", "{:.3f}"},
+         {"ran_ms", running_ms(times), "ran for", "{:.3f}"},
+         {"call_ms", command.call_returned - command.call_started, "the call took", "{:.3f}"}});
+    timeline.add("host", "enqueue", command.call_started, command.call_returned);
+    timeline.add(name, name, command.event);
+  }
+  timeline.add("host", "clFinish", trip.read.call_returned, trip.finished);
+  report.say(
+      "\nThree commands, in ms. The last column is the host's clock; the rest are the device's.");
+  report.show_table("commands", table);
+  report.say(
+      "On the host's clock, the calls had returned after {:.3f} ms, and clFinish after {:.3f} ms.",
+      trip.read.call_returned - trip.write.call_started, total_ms(trip));
+  say_timelines(report, {timeline});
+}
+
+TableRow launch_row(const char* heading, const std::string& name, const Timestamps& times) {
+  return {{"name", name, heading},
+          {"waited_ms", times.started, "queued to start, ms", "{:.3f}"},
+          {"ran_ms", running_ms(times), "start to end, ms", "{:.3f}"}};
+}
+
 // The same work in groups of different sizes. 0 stands for the runtime's own choice.
-void try_local_sizes(const cl::CommandQueue& queue, Job& job, Measurements& measured) {
+Verdict try_local_sizes(Report& report, const cl::CommandQueue& queue, Job& job) {
   const std::size_t n = job.x.size();
   const std::size_t limit = fitting_group(job.kernel, queue.getInfo<CL_QUEUE_DEVICE>(), 256)[0];
+  Table table;
+  std::vector<Verdict> verdicts;
   for (const std::size_t local : {1, 4, 16, 64, 256, 0}) {
     if (local > limit || (local != 0 && n % local != 0)) continue;
     queue.enqueueFillBuffer(job.device_y, poison_bits, 0, bytes_of(job.y));
@@ -26,17 +67,23 @@ void try_local_sizes(const cl::CommandQueue& queue, Job& job, Measurements& meas
     const auto launch = [&] {
       return time_launch(queue, job.kernel, n, local ? local : cl::NullRange);
     };
-    measured.local_sizes.emplace_back(local ? std::to_string(local) : "runtime's choice",
-                                      median_run(5, launch, running_ms));
+    table.push_back(launch_row("local size", local ? std::to_string(local) : "runtime's choice",
+                               median_run(5, launch, running_ms)));
     queue.enqueueReadBuffer(job.device_y, CL_TRUE, 0, bytes_of(job.y), job.y.data());
-    measured.verdicts.push_back(check_polynomial(job, many_terms));
+    verdicts.push_back(check_polynomial(job, many_terms));
   }
+  report.say("");
+  report.show_table("local_sizes", table);
+  return first_wrong(verdicts);
 }
 
-void compare_with_loop(const cl::CommandQueue& queue, const cl::Program& program, int terms,
-                       Measurements& measured) {
-  const std::size_t largest = suitable_length(queue.getInfo<CL_QUEUE_DEVICE>(), 1 << 22);
-  for (std::size_t n = 1024; n <= largest; n *= 16) {
+// Adds a row for each size, and returns a sentence on where OpenCL begins to pay.
+std::string compare_with_loop(const cl::CommandQueue& queue, const cl::Program& program, int terms,
+                              double set_up_ms, Table& table, std::vector<Verdict>& verdicts) {
+  const std::size_t limit = suitable_length(queue.getInfo<CL_QUEUE_DEVICE>(), 1 << 22);
+  std::vector<std::size_t> wins;  // The sizes since OpenCL last lost.
+  double saved_ms = 0;
+  for (std::size_t n = 1024; n <= limit; n *= 16) {
     Job job = make_job(queue.getInfo<CL_QUEUE_CONTEXT>(), program, random_floats(n, 2));
     std::vector<float> by_loop(n);
     const double loop_ms = median_run(3, [&] {
@@ -46,9 +93,23 @@ void compare_with_loop(const cl::CommandQueue& queue, const cl::Program& program
     });
     const RoundTrip trip = median_run(
         3, [&] { return round_trip(queue, job); }, total_ms);
-    measured.comparisons.push_back({terms, n, loop_ms, trip});
-    measured.verdicts.push_back(check_polynomial(job, terms));
+    const double transfers_ms = elapsed_ms(trip.write.event) + elapsed_ms(trip.read.event);
+    table.push_back({{"terms", terms, "terms"},
+                     {"size", n, "elements"},
+                     {"loop_ms", loop_ms, "plain loop", "{:.3f}"},
+                     {"opencl_ms", total_ms(trip), "OpenCL", "{:.3f}"},
+                     {"transfers_ms", transfers_ms, "its transfers", "{:.3f}"},
+                     {"kernel_ms", elapsed_ms(trip.kernel.event), "its kernel", "{:.3f}"}});
+    verdicts.push_back(check_polynomial(job, terms));
+    saved_ms = loop_ms - total_ms(trip);
+    saved_ms > 0 ? wins.push_back(n) : wins.clear();
   }
+  if (wins.empty())
+    return fmt::format("With {} terms, OpenCL has not overtaken the loop at the largest size.",
+                       terms);
+  return fmt::format(
+      "With {} terms, OpenCL wins from {} elements; at {}, {:.0f} runs repay the set-up.", terms,
+      wins.front(), wins.back(), std::ceil(set_up_ms / saved_ms));
 }
 
 std::string ask_for_times(const cl::Event& event) try {
@@ -59,7 +120,7 @@ std::string ask_for_times(const cl::Event& event) try {
 }
 
 // The two ways to get CL_PROFILING_INFO_NOT_AVAILABLE.
-std::vector<std::string> provoke_errors(const cl::CommandQueue& queue) {
+void provoke_errors(Report& report, const cl::CommandQueue& queue) {
   const cl::Context context = queue.getInfo<CL_QUEUE_CONTEXT>();
   const cl::Buffer buffer(context, CL_MEM_READ_WRITE, sizeof(float));
   const cl::CommandQueue plain_queue(context, queue.getInfo<CL_QUEUE_DEVICE>());
@@ -72,10 +133,15 @@ std::vector<std::string> provoke_errors(const cl::CommandQueue& queue) {
   const std::vector<cl::Event> after_gate = {gate};
   cl::Event unfinished;
   queue.enqueueFillBuffer(buffer, 0.0F, 0, sizeof(float), &after_gate, &unfinished);
-  std::vector<std::string> errors = {ask_for_times(unprofiled), ask_for_times(unfinished)};
+  const std::vector<std::string> errors = {ask_for_times(unprofiled), ask_for_times(unfinished)};
   gate.setStatus(CL_COMPLETE);
   queue.finish();
-  return errors;
+
+  report.add({{"errors", errors}});
+  report.say("\nAsking a queue without profiling:");
+  report.say_wrapped(errors[0], "  ");
+  report.say("Asking before the command has finished:");
+  report.say_wrapped(errors[1], "  ");
 }
 
 int explore(int argc, char** argv, Report& report) {
@@ -107,26 +173,44 @@ int explore(int argc, char** argv, Report& report) {
                          fmt::format("-D TERMS={}", terms));
   };
   const cl::Program program = build(many_terms);
-  Measurements measured{.set_up_ms = since_start.ms()};
+  const double set_up_ms = since_start.ms();
 
   // The first launch pays for work that the runtime put off.
   Job job = make_job(context, program, random_floats(n, 1));
+  Table launches;
   for (const char* name : {"first", "second", "third"}) {
-    measured.repeats.emplace_back(name, time_launch(queue, job.kernel, n, cl::NullRange));
+    launches.push_back(
+        launch_row("launch", name, time_launch(queue, job.kernel, n, cl::NullRange)));
   }
-  measured.trip = round_trip(queue, job);
+  const RoundTrip trip = round_trip(queue, job);
   const Verdict of_the_trip = check_polynomial(job, many_terms);
-  try_local_sizes(queue, job, measured);
-
   // A launch of one item is what clEnqueueTask was. Its time is the cost of any launch.
   const auto one_item = [&] { return time_launch(queue, job.kernel, 1, 1); };
-  measured.repeats.emplace_back("one item only", median_run(5, one_item, running_ms));
+  launches.push_back(launch_row("launch", "one item only", median_run(5, one_item, running_ms)));
 
-  compare_with_loop(queue, build(few_terms), few_terms, measured);
-  compare_with_loop(queue, program, many_terms, measured);
-  measured.verdicts.push_back(of_the_trip);
-  measured.errors = provoke_errors(queue);
-  return show_measurements(report, device, measured, options);
+  report.show_device(device);
+  Timeline timeline("A write, a kernel and a read on an in-order queue");
+  show_commands(report, trip, timeline);
+  report.say("");
+  report.show_table("launches", launches);
+  std::vector<Verdict> verdicts = {try_local_sizes(report, queue, job)};
+
+  Table comparisons;
+  const std::string with_few =
+      compare_with_loop(queue, build(few_terms), few_terms, set_up_ms, comparisons, verdicts);
+  const std::string with_many =
+      compare_with_loop(queue, program, many_terms, set_up_ms, comparisons, verdicts);
+  report.say(
+      "\nA plain loop on one core against OpenCL, in ms. Setting OpenCL up took {:.0f} ms, once.",
+      set_up_ms);
+  report.add({{"set_up_ms", set_up_ms}});
+  report.show_table("plain_loop", comparisons);
+  report.say("{}\n{}", with_few, with_many);
+
+  provoke_errors(report, queue);
+  save_timelines({timeline}, options.svg, options.trace);
+  verdicts.push_back(of_the_trip);
+  return report.show_verdict(first_wrong(verdicts));
 }
 
 }  // namespace

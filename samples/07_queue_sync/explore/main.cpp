@@ -29,7 +29,7 @@ bool is_mistake(const Variant& variant) {
 }
 
 struct Run {
-  double blocked_before_ms = 0, blocked_after_ms = 0, total_ms = 0;
+  TableRow row;
   Timeline timeline;
   Verdict verdict;
 };
@@ -68,35 +68,16 @@ Run run_variant(const Variant& variant, const cl::Device& device, const cl::Prog
                       {"add", "multiply", "event"},
                       {"multiply", "read", "barrier", "upload a"}};
   }
-  return {work_started - started, ended - work_ended, ended - started, timeline, verdict};
-}
-
-int show_runs(Report& report, const cl::Device& device, const std::vector<Variant>& variants,
-              const std::vector<Run>& runs, const CommonOptions& options) {
-  Table table;
-  std::vector<Timeline> timelines;
-  std::vector<Verdict> verdicts;
-  for (std::size_t i = 0; i < runs.size(); ++i) {
-    const auto& [before, after, total, timeline, verdict] = runs[i];
-    verdicts.push_back(verdict);
-    timelines.push_back(timeline);
-    table.push_back({{"sync", variants[i].name, "way"},
-                     {"", variants[i].description, "ordered by"},
-                     {"blocked_ms", before + after},
-                     {"blocked_before_work_ms", before, "blocked before its work", "{:.2f}"},
-                     {"", after, "blocked after", "{:.2f}"},
-                     {"total_ms", total, "in all", "{:.2f}"},
-                     result_field(verdict),
-                     {"timeline", to_json(timeline)}});
-  }
-  report.show_device(device);
-  // Six timelines would fill the terminal; the files have them all.
-  say_timelines(report, timelines.size() > 1 ? std::vector{timelines[0], timelines[3]} : timelines);
-  report.say("\nThe host's time, in ms:");
-  report.show_table("runs", table);
-  if (is_mistake(variants[0])) explain_forced_race(report, verdicts[0]);
-  save_timelines(timelines, options.svg, options.trace);
-  return report.show_verdict(first_wrong(verdicts));
+  const double before = work_started - started, after = ended - work_ended;
+  const TableRow row = {{"sync", variant.name, "way"},
+                        {"", variant.description, "ordered by"},
+                        {"blocked_ms", before + after},
+                        {"blocked_before_work_ms", before, "blocked before its work", "{:.2f}"},
+                        {"", after, "blocked after", "{:.2f}"},
+                        {"total_ms", ended - started, "in all", "{:.2f}"},
+                        result_field(verdict),
+                        {"timeline", to_json(timeline)}};
+  return {row, timeline, verdict};
 }
 
 int explore(int argc, char** argv, Report& report) {
@@ -137,10 +118,24 @@ int explore(int argc, char** argv, Report& report) {
 
   Job warm_up = make_job(context, device, program, poisoned(n), poisoned(n), false);
   in_order(warm_up, [] {});  // A kernel's first launch is slow.
-  std::vector<Run> runs(variants.size());
-  for (std::size_t i = 0; i < runs.size(); ++i)
-    runs[i] = run_variant(variants[i], device, program, n);
-  return show_runs(report, device, variants, runs, options);
+  Table table;
+  std::vector<Timeline> timelines;
+  std::vector<Verdict> verdicts;
+  for (const Variant& variant : variants) {
+    const Run run = run_variant(variant, device, program, n);
+    table.push_back(run.row);
+    timelines.push_back(run.timeline);
+    verdicts.push_back(run.verdict);
+  }
+
+  report.show_device(device);
+  // Six timelines would fill the terminal; the files have them all.
+  say_timelines(report, timelines.size() > 1 ? std::vector{timelines[0], timelines[3]} : timelines);
+  report.say("\nThe host's time, in ms:");
+  report.show_table("runs", table);
+  if (is_mistake(variants[0])) explain_forced_race(report, verdicts[0]);
+  save_timelines(timelines, options.svg, options.trace);
+  return report.show_verdict(first_wrong(verdicts));
 }
 
 }  // namespace

@@ -57,7 +57,6 @@ int show_results(Report& report, const Problem& problem, const std::vector<Resul
     report.say("  Not run: {} ({})", kernel, reason);
     not_run.push_back({{"kernel", kernel}, {"reason", reason}});
   }
-
   report.add({{"skipped", not_run}});
 
   const Verdict verdict = first_wrong(verdicts);

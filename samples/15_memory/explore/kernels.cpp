@@ -1,6 +1,4 @@
 // The kernels that go under the roofs: how each is launched, what it costs, and what it must give.
-#include <numeric>
-
 #include "memory.hpp"
 #include "support/verify/product_check.hpp"
 

@@ -14,9 +14,9 @@ std::vector<Measurement> measure_occupancy(const Bench& bench) {
   std::vector<Measurement> measurements;
   for (const std::size_t claimed : {needed, most / 4, most / 2, most}) {
     set_args(kernel, bench.matrices.in, bench.matrices.out, cl::Local(std::max(claimed, needed)));
-    measurements.push_back(
-        bench.measure(fmt::format("a group claims {}", format_bytes(static_cast<double>(claimed))),
-                      {kernel, items, group}, std::span(bench.values).first(4 * items)));
+    measurements.push_back(bench.measure("a group claims " + format_bytes(claimed),
+                                         {kernel, items, group},
+                                         std::span(bench.values).first(4 * items)));
   }
   return measurements;
 }

@@ -1,11 +1,12 @@
 // Where the command keeps its binaries, and what it says about them.
+#include "cache.hpp"
+
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cctype>
 #include <csignal>
 
-#include "binaries.hpp"
 #include "support/support.hpp"
 
 using namespace cltour;

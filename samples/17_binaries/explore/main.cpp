@@ -1,8 +1,9 @@
 #include <numeric>
 
-#include "binaries.hpp"
+#include "cache.hpp"
 #include "lesson.hpp"
 #include "support/cli/run_self.hpp"
+#include "support/draw/bar_chart.hpp"
 #include "support/support.hpp"
 
 using namespace cltour;
@@ -87,6 +88,13 @@ int start_once(Report& report, const Options& options, const Recipe& recipe) {
   return report.show_verdict(verdict);
 }
 
+// One start of a process, from asking for the program to having its first result.
+struct Start {
+  double build_ms = 0, launch_ms = 0;
+
+  double total_ms() const { return build_ms + launch_ms; }
+};
+
 // A driver remembers much for as long as a process lives, so only a new process shows a start.
 Start start_process(const Options& options, const std::string& from, const fs::path& driver_cache,
                     std::vector<Verdict>& verdicts) {
@@ -110,8 +118,30 @@ Start start_process(const Options& options, const std::string& from, const fs::p
                                      " at the next start. Is another run using the same --cache?");
   }
   verdicts.push_back({report["correct"], "from " + from + ", " + report.value("verdict", "")});
-  const double build_ms = report["build_ms"], launch_ms = report["launch_ms"];
-  return {from, "empty", build_ms, launch_ms, build_ms + launch_ms};
+  return {report["build_ms"], report["launch_ms"]};
+}
+
+TableRow median_row(const std::string& from, const char* driver_cache,
+                    const std::vector<Start>& starts) {
+  const char* label = from == "source" ? "source" : from == "binary" ? "saved binary" : "SPIR-V";
+  const Start start = median(starts, &Start::total_ms);
+  return {{"from", from, "from", ShownAs{label}},
+          {"driver_cache", driver_cache, "driver's cache"},
+          {"build_ms", start.build_ms, "build ms", "{:.1f}"},
+          {"launch_ms", start.launch_ms, "first launch ms", "{:.1f}"},
+          {"total_ms", start.total_ms(), "total ms", "{:.1f}"}};
+}
+
+void draw_starts(const Table& table, const std::string& svg_file) {
+  Svg svg;
+  svg.text({0, 6}, "The time to a first result, with the driver's own cache empty and warm",
+           title_text);
+  draw_bar_chart(svg, table,
+                 {.labels = {"from", "driver's cache"},
+                  .value = "total ms",
+                  .unit = "ms",
+                  .parts = {"build ms", "first launch ms"}});
+  svg.save(svg_file);
 }
 
 int compare_starts(Report& report, const Options& options, const Recipe& recipe) {
@@ -121,7 +151,7 @@ int compare_starts(Report& report, const Options& options, const Recipe& recipe)
   std::vector<std::string> origins = {"source", "binary"};
   if (takes_spirv(recipe.device)) origins.emplace_back("spirv");
 
-  std::vector<Start> starts;
+  Table table;
   std::vector<Verdict> verdicts;
   for (const std::string& from : origins) {
     const Progress progress("timing a start from " + from);
@@ -130,13 +160,14 @@ int compare_starts(Report& report, const Options& options, const Recipe& recipe)
       const TemporaryFolder driver_cache;  // The first start fills it for the second.
       cold.push_back(start_process(options, from, driver_cache.path(), verdicts));
       warm.push_back(start_process(options, from, driver_cache.path(), verdicts));
-      warm.back().driver_cache = "warm";
     }
-    starts.push_back(median(cold, &Start::total_ms));
-    starts.push_back(median(warm, &Start::total_ms));
+    table.push_back(median_row(from, "empty", cold));
+    table.push_back(median_row(from, "warm", warm));
   }
   report.add({{"found", cached.found}});
-  show_starts(report, starts, options.svg);
+  report.say("\nEach row is a new process:");
+  report.show_table("starts", table);
+  draw_starts(table, options.svg);
   if (origins.size() == 2) report.say("SPIR-V is left out: {}.", spirv_needs);
   verdicts.push_back({true, fmt::format("all {} starts give the host's result", verdicts.size())});
   return report.show_verdict(first_wrong(verdicts));

@@ -20,10 +20,7 @@ struct Launch {
 struct Recording {
   Launch launch;
   std::vector<Item> items;  ///< Dimension 0 runs fastest.
-  cltour::Verdict verdict;
 };
 
 void say_grid(const cltour::Report& report, const Recording& recording);
 void draw_grids(const std::vector<Recording>& recordings, const std::string& file);
-int show_recordings(cltour::Report& report, const cl::Device& device,
-                    const std::vector<Recording>& recordings, const std::string& svg_file);
