@@ -3,9 +3,16 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 
+# Every command reuses this target's precompiled header. It comes first so that it is built first,
+# beside the library, which leaves no core idle before lesson 1.
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+add_library(cltour_precompiled OBJECT "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
+cltour_command_target(cltour_precompiled)
+target_precompile_headers(cltour_precompiled PRIVATE support.hpp)
+
 file(GLOB matrix_sources CONFIGURE_DEPENDS matrix/*.cpp cli/operand_options.cpp verify/product_check.cpp)
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-list(REMOVE_ITEM sources ${matrix_sources})
+list(REMOVE_ITEM sources ${matrix_sources} "${CMAKE_CURRENT_SOURCE_DIR}/tuning/tuning_file.cpp")
 add_library(cltour_support STATIC ${sources})
 cltour_target(cltour_support)
 target_compile_options(cltour_support PRIVATE $<$<CONFIG:Release>:-Og>)  # Lesson 1 waits for it.
@@ -21,15 +28,14 @@ target_link_libraries(cltour_support PRIVATE ${utf8proc_LIBRARY})
 set_source_files_properties(cli/command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS CLTOUR_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0)
 
-# Every command reuses this target's precompiled header.
-file(CONFIGURE OUTPUT empty.cpp CONTENT "")
-add_library(cltour_precompiled OBJECT "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
-cltour_command_target(cltour_precompiled)
-target_precompile_headers(cltour_precompiled PRIVATE support.hpp)
-
 # Reading matrices and checking products need full optimization, which is slow to compile. So they
 # are apart, and only the commands that use them wait.
 add_library(cltour_matrix STATIC ${matrix_sources})
 cltour_target(cltour_matrix)
 target_include_directories(cltour_matrix SYSTEM PRIVATE ${utf8proc_INCLUDE_DIR})
 target_link_libraries(cltour_matrix PUBLIC cltour_support)
+
+# Likewise, only the commands that read a tuning file wait for gemm.
+add_library(cltour_tuning STATIC tuning/tuning_file.cpp)
+cltour_command_target(cltour_tuning)
+target_link_libraries(cltour_tuning PUBLIC cltour::gemm cltour_matrix)

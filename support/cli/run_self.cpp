@@ -14,10 +14,7 @@ ChildRun run_self(const CommonOptions& common, const std::vector<std::string>& a
   command.insert(command.end(), arguments.begin(), arguments.end());
   ChildRun child{run_process(command, options)};
 
-  // A kernel's printf may come before the document, whose inner objects are indented further.
-  const std::size_t start = child.out.rfind("{\n  \"");
-  if (start != std::string::npos && nlohmann::ordered_json::accept(child.out.substr(start)))
-    child.report = nlohmann::ordered_json::parse(child.out.substr(start));
+  if (Json::accept(child.out)) child.report = Json::parse(child.out);
   if (child.exit_code > 0 && child.report.contains("error"))
     throw Error(static_cast<Failure>(child.exit_code), child.report["error"]);
   return child;

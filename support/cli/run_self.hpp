@@ -1,18 +1,18 @@
 // A command that starts itself again: for code that may crash, or to meet a driver afresh.
 #pragma once
 
-#include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 
 #include "support/cli/command_line.hpp"
 #include "support/os/process.hpp"
+#include "support/report/json.hpp"
 
 namespace cltour {
 
 struct ChildRun : ProcessResult {
   /// What it printed for --json. Empty if it did not get that far.
-  nlohmann::ordered_json report = nlohmann::ordered_json::object();
+  Json report = Json::object();
 };
 
 /// Runs this command with the arguments and --json, on the device and kernels of `common`. If the

@@ -14,7 +14,7 @@ class EverySample : public Sandbox, public testing::WithParamInterface<std::stri
 
 INSTANTIATE_TEST_SUITE_P(Contract, EverySample, testing::ValuesIn(sample_names()), as_test_name);
 
-// Each lesson's page also runs its command with no arguments, and without the checker.
+// Each lesson's page also runs its command with its defaults, without the checker.
 TEST_P(EverySample, NamesItsDeviceDrawsAndIsCleanUnderTheChecker) {
   const std::string name = command().substr(std::strlen("cltour-"));
   // These two lessons are about a call that fails, and make it fail.
@@ -63,6 +63,14 @@ TEST_F(Commands, FindKernelsByOptionThenByEnvironment) {
 TEST_F(Commands, ReportWhatTheyCannotWrite) {
   expect("cltour-hello --svg no/such/folder.svg", 3, {"cannot write no/such/folder.svg"});
   expect("cltour-hello > /dev/full", 3, {"cannot write standard output"});
+}
+
+TEST_F(Commands, KeepAKernelsPrintfOutOfTheJson) {
+  const ProcessResult result =
+      sh("cltour-hello --json --size 1" +
+         broken_kernel("vector_add.cl", "a[i] + b[i]", R"(a[i] + b[i], printf("item\n"))"));
+  EXPECT_EQ(nlohmann::json::parse(result.out)["verified"], true);
+  EXPECT_TRUE(contains(result.err, "item\n")) << result.err;
 }
 
 TEST_F(Commands, CallAGradeWithAGapInconclusive) {

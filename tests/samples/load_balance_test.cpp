@@ -48,7 +48,8 @@ TEST_F(Shares, MayBeNoneOrAllOrOneRow) {
 }
 
 TEST_F(Shares, AreCheckedInEveryRun) {
-  for (const std::string read : {"2", "4", "11", "24"}) {
+  // The first two reads are those of the library's known product, one on each device.
+  for (const std::string read : {"4", "6", "13", "26"}) {
     expect(
         awkward("LOSE_READ=" + read) + "cltour-load-balance -m 8 -k 8 -n 8 --repeat 3 --share 0.5",
         1, {"WRONG"});

@@ -53,9 +53,9 @@ void draw_patterns(const std::vector<Mistake>& mistakes, const cl::Device& devic
     if (!explanations.at(mistake.name).leaves_pattern) continue;
     const Result result =
         run_mistake(mistake, options.fixed, device, options.kernel("debugging.cl"));
-    const std::size_t shelf = drawn / 4;
+    const std::size_t grid_row = drawn / 4;
     const Point origin{190.0 * static_cast<double>(drawn++ % 4),
-                       50 + 140.0 * static_cast<double>(shelf)};
+                       50 + 140.0 * static_cast<double>(grid_row)};
     svg.text({origin.x, origin.y - 14}, mistake.name, {.bold = true});
     for (cl_uint i = 0; i < result.output.size(); ++i) {
       const cl_uint row = i / mistake.cols;
@@ -72,9 +72,7 @@ void draw_patterns(const std::vector<Mistake>& mistakes, const cl::Device& devic
   svg.save(options.svg);
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
+int explore(int argc, char** argv, Report& report) {
   std::vector<Mistake> mistakes = all_mistakes();
   std::vector<std::string> names(mistakes.size());
   std::ranges::transform(mistakes, names.begin(), &Mistake::name);
@@ -93,15 +91,16 @@ int main(int argc, char** argv) try {
   }
 
   const cl::Device device = select_device(options.device);
-  say_device(device);
-  say("");
+  report.show_device(device);
+  report.say("");
   if (!options.name.empty())
     std::erase_if(mistakes, [&](const Mistake& one) { return one.name != options.name; });
   if (!options.svg.empty()) draw_patterns(mistakes, device, options);
   if (options.name.empty()) {
-    for (const std::string& name : names) say("  {:19}  {}", name, explanations.at(name).symptom);
-    say("\n{} mistakes to try: cltour-debugging NAME [--fixed]", names.size());
-    print_json({{"device", device_name(device)}, {"mistakes", names}});
+    for (const std::string& name : names)
+      report.say("  {:19}  {}", name, explanations.at(name).symptom);
+    report.say("\n{} mistakes to try: cltour-debugging NAME [--fixed]", names.size());
+    report.add({{"mistakes", names}});
     return 0;
   }
 
@@ -121,19 +120,24 @@ int main(int argc, char** argv) try {
     verdict = verdict_on_mistake(verdict, why_hidden(options.name));
   }
   if (!options.fixed) {
-    say_wrapped(verdict.correct ? "none on this device, this time. The code is wrong all the same."
-                                : verdict.text,
-                "Symptom: ");
-    say_wrapped(cause, "Cause:   ");
+    report.say_wrapped(verdict.correct
+                           ? "none on this device, this time. The code is wrong all the same."
+                           : verdict.text,
+                       "Symptom: ");
+    report.say_wrapped(cause, "Cause:   ");
   }
-  say("Fix:     {}\n         {}", paint("- " + wrong_code, Colour::red),
-      paint("+ " + right_code, Colour::green));
-  return conclude(device, verdict,
-                  {{"mistake", options.name},
-                   {"fixed", options.fixed},
-                   {"cause", cause},
-                   {"wrong_code", wrong_code},
-                   {"right_code", right_code}});
-} catch (...) {
-  return report_failure();
+  report.say("Fix:     {}\n         {}", paint("- " + wrong_code, Colour::red),
+             paint("+ " + right_code, Colour::green));
+  report.add({{"mistake", options.name},
+              {"fixed", options.fixed},
+              {"cause", cause},
+              {"wrong_code", wrong_code},
+              {"right_code", right_code}});
+  return report.show_verdict(verdict);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  run_with_report(argc, argv, explore);
 }

@@ -94,11 +94,7 @@ Ending run_intercepted(const std::string& tool, const std::vector<std::string>& 
 
   SignalRelay signals;
   prctl(PR_SET_CHILD_SUBREAPER, 1);  // The program's orphans become our children.
-  const pid_t program = start_program(command, [&] {
-    // Our standard output is then for the JSON alone.
-    if (json_output && dup2(STDERR_FILENO, STDOUT_FILENO) < 0) close(STDOUT_FILENO);
-    signals.prepare_program();
-  });
+  const pid_t program = start_program(command, [&] { signals.prepare_program(); });
   const int status = signals.wait_for(program);
   const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   Ending ending = wait_for_background(tool, journal_folder,
