@@ -55,16 +55,15 @@ set_target_properties(cltour-tests PROPERTIES
   UNITY_BUILD_BATCH_SIZE 12
   RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 # The tests spend their time in the programs that they run, so optimizing them only slows the build.
-target_compile_options(cltour-tests PRIVATE -O0)
+# With NDEBUG, nlohmann/json would not notice a key that a constant report lacks.
+target_compile_options(cltour-tests PRIVATE -O0 -UNDEBUG)
 target_link_libraries(cltour-tests PRIVATE cltour_tuning cltour_support order_model 11_fast_matmul GTest::gtest_main)
 target_link_libraries(cltour-tests PRIVATE JPEG::JPEG PNG::PNG)  # To make files for lesson 14.
-target_link_libraries(cltour-tests PRIVATE cltour_matrix)
 target_compile_definitions(cltour-tests PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   BUILD_DIR="${PROJECT_BINARY_DIR}"
   OPENCL_HEADER="${OpenCL_INCLUDE_DIR}/CL/cl.h"
   CXX_FLAGS="${CMAKE_CXX_FLAGS}"
-  COMMON_LIBRARY="$<TARGET_FILE:cltour_common>"
   AWKWARD_DRIVER="$<TARGET_FILE:awkward_driver>"
   SGEMM_ADAPTER="$<TARGET_FILE:sgemm_adapter>"
   MOCK_DRIVER="$<TARGET_FILE:mock_driver>")
@@ -72,3 +71,4 @@ add_dependencies(cltour-tests programs lessons awkward_driver mock_driver sgemm_
   lesson_without_svm ${checked_programs})
 gtest_discover_tests(cltour-tests
   DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 600)
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES "${CMAKE_CURRENT_SOURCE_DIR}/schedule.cmake")
