@@ -59,7 +59,13 @@ void show_rates(Report& report, const cl::CommandQueue& queue, const Pinned& pin
   const std::size_t bytes = pinned.values.size_bytes();
   const cl::Buffer buffer(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE, bytes);
   const auto gb_s = [&](const std::function<void()>& transfer) {
-    return static_cast<double>(bytes) / 1e6 / median_ms(queue, transfer);
+    const double ms = median_run(3, [&] {
+      const Stopwatch stopwatch;
+      transfer();
+      queue.finish();
+      return stopwatch.ms();
+    });
+    return static_cast<double>(bytes) / 1e6 / ms;
   };
   Table table;
   const auto add = [&](const char* memory, const auto& upload, const auto& download) {
