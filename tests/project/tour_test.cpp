@@ -107,20 +107,20 @@ TEST_F(PretendedTour, InstallsOnlyWhatOneProgramNeeds) {
             "install libdw-dev\nconfigure\nbuild cltour-check\nrun check\n");
 }
 
-TEST_F(PretendedTour, SaysWhenItLeavesTestsOut) {
-  write("fake/ctest", "#!/bin/sh\necho \"$@\"\n");
-  expect("chmod +x fake/ctest; " + tour_ + " test -R Hello", 0,
-         {"Leaving out", "error --label-exclude elsewhere -R Hello\n"});
-  EXPECT_FALSE(
-      contains(expect(tour_ + " test --all -R Hello", 0, {"error -R Hello\n"}), "Leaving"));
-}
-
 TEST_F(PretendedTour, KeepsItsProgressOnOneLineOfATerminal) {
   if (!is_installed("script")) GTEST_SKIP() << "script is not installed";
   write("run.sh", tour_ + " hello");
   const std::string screen = expect("script -qec 'bash run.sh' /dev/null", 0, {"hello... 60%"});
   EXPECT_TRUE(screen.ends_with("\r\033[Khello speaks\r\n")) << screen;
   EXPECT_EQ(std::ranges::count(screen, '\n'), 1) << screen;
+}
+
+TEST_F(PretendedTour, SaysWhenItLeavesTestsOut) {
+  write("fake/ctest", "#!/bin/sh\necho \"$@\"\n");
+  expect("chmod +x fake/ctest; " + tour_ + " test -R Hello", 0,
+         {"Leaving out", "error --label-exclude elsewhere -R Hello\n"});
+  EXPECT_FALSE(
+      contains(expect(tour_ + " test --all -R Hello", 0, {"error -R Hello\n"}), "Leaving"));
 }
 
 TEST_F(PretendedTour, ShowsTheCompilersOutputOnFailure) {
