@@ -23,8 +23,13 @@ TEST_P(EverySample, NamesItsDeviceDrawsAndIsCleanUnderTheChecker) {
                                             : "");
   // Compiling lesson 11's other steps is slow, and its plain program runs them through the same
   // code.
-  const std::string flags = name == "fast-matmul" ? " --kernel best" : "";
-  for (const std::string& program : {command() + flags + " --svg picture.svg", "lesson-" + name}) {
+  std::string flags = name == "fast-matmul" ? " --kernel best" : "";
+  if (name == "debugging") {  // To draw its picture, it makes its mistakes.
+    expect(command() + " --svg picture.svg", 0);
+  } else {
+    flags += " --svg picture.svg";
+  }
+  for (const std::string& program : {command() + flags, "lesson-" + name}) {
     const std::string output =
         expect("cltour-check --strict --suppressions on-purpose --report report.json -- " + program,
                0, {device_name(select_device())});
@@ -34,7 +39,7 @@ TEST_P(EverySample, NamesItsDeviceDrawsAndIsCleanUnderTheChecker) {
     EXPECT_EQ(report["not_modelled"],
               name == "svm" ? Texts{"shared virtual memory (SVM)"} : Texts{});
     // No finding means nothing unless the checker saw commands. These two only list things.
-    EXPECT_EQ(report["commands"] == 0, name == "devices" || program.starts_with("cltour-debugging"))
+    EXPECT_EQ(report["commands"] == 0, name == "devices" || program == "cltour-debugging")
         << program;
   }
   // The ground is one box, and is there even if nothing was drawn.
