@@ -21,13 +21,12 @@ TEST_P(EverySample, NamesItsDeviceDrawsAndIsCleanUnderTheChecker) {
   write("on-purpose", name == "build-log"   ? "failed clBuildProgram"
                       : name == "profiling" ? "failed clGetEventProfilingInfo"
                                             : "");
-  // Compiling lesson 11's other steps is slow, and its plain program runs them through the same
-  // code.
-  std::string flags = name == "fast-matmul" ? " --kernel best" : "";
-  if (name == "debugging") {  // To draw its picture, it makes its mistakes.
-    expect(command() + " --svg picture.svg", 0);
-  } else {
-    flags += " --svg picture.svg";
+  // Lesson 10 draws by making its mistakes. Compiling all of lesson 11's steps for the checker is
+  // slow, and its plain program runs them through the same code. So these two draw without it.
+  std::string flags = " --svg picture.svg";
+  if (name == "debugging" || name == "fast-matmul") {
+    expect(command() + flags, 0);
+    flags = name == "fast-matmul" ? " --kernel best" : "";
   }
   for (const std::string& program : {command() + flags, "lesson-" + name}) {
     const std::string output =
