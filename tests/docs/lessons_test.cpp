@@ -55,12 +55,12 @@ TEST_P(LessonText, IntroducesOnlyTermsThatTheGlossaryHas) {
   }
 }
 
-TEST_P(LessonText, RunsItsCommandWithNoArguments) {
+TEST_P(LessonText, RunsItsCommandWithItsDefaults) {
   std::string command = "cltour-" + GetParam();
   std::ranges::replace(command, '_', '-');
   // Lesson 10's command then only lists its mistakes, which debugging_test.cpp sees to.
   EXPECT_TRUE(GetParam() == "debugging" ||
-              std::regex_search(text, std::regex("\n\\$ " + command + "( +# numbers vary)?\n")));
+              std::regex_search(text, std::regex("\n\\$ " + command + "( --out \\S+)?( +#.*)?\n")));
 }
 
 TEST(Lessons, TheFirstTwoUseNoHelper) {

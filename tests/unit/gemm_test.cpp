@@ -56,7 +56,8 @@ class GemmSteps : public Sandbox {
 
   void expect_right(const Job& job, std::size_t m, std::size_t k, std::size_t n) const {
     const Verdict verdict = check_of(job, random_operands(m, k, n)).verdict;
-    EXPECT_TRUE(verdict.correct) << format_size({m, k, n}) << ": " << verdict.text;
+    EXPECT_TRUE(verdict.correct && verdict.conclusive)
+        << format_size({m, k, n}) << ": " << verdict.text;
   }
 
   const fs::path kernels = SOURCE_DIR "/kernels/gemm";
