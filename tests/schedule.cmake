@@ -1,8 +1,12 @@
 # ctest reads this once it has the list of tests.
 
-# The tests that build other projects, or are about a driver other than the one under test.
+# The tests that build other projects, or need a driver other than the one under test.
 # `./tour test` leaves them to `./tour test --all`, which CI runs.
-set(elsewhere "^Install\\.|^TakenAway\\.|^Starter\\.Builds|Oclgrind|/oclgrind|^RemoteCluster\\.|Spirv|NewerPocl")
+set(elsewhere
+  "^Install\\." "^TakenAway\\." "^Starter\\.Builds" "Netlib"
+  "\\..*[Oo]clgrind" "^Oclgrind\\." "^ExerciseLuck\\." "ExplainsTypicalMistakes"  # All on Oclgrind.
+  "^RemoteCluster\\." "Spirv" "NewerPocl")
+list(JOIN elsewhere | elsewhere)
 
 foreach(test IN LISTS cltour-tests_TESTS)
   if(test MATCHES "${elsewhere}")

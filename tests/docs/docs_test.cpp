@@ -22,9 +22,10 @@ std::string without_spaces(std::string text) {
 }
 
 // Where a page's code may come from. A match in another lesson, or in some test, would be luck.
+// Lesson 2 is the exception, since others quote its program in plain C.
 Texts sources_for(const fs::path& page) {
   if (page.string().starts_with("samples/"))
-    return {page.parent_path(), "kernels", "common/include"};
+    return {page.parent_path(), "kernels", "common/include", "samples/02_hello"};
   return {"common",    "gemm", "kernels", "samples", "starter", "tools", "tests/project/consumer",
           "tests/docs"};
 }

@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
 #include <iostream>
 #include <thread>
 
@@ -62,6 +63,16 @@ bool is_disliked(const char* variable, cl_kernel kernel) {
 int fsync(int fd) {
   run_command_in("AT_FSYNC");
   return REAL(fsync)(fd);
+}
+
+// SLOWING_MS=n: the host's steady clock moves only with launches. Each takes a millisecond, and n
+// more than the one before.
+int clock_gettime(clockid_t clock, timespec* time) noexcept {
+  static const auto real = REAL(clock_gettime);
+  if (clock != CLOCK_MONOTONIC || !std::getenv("SLOWING_MS")) return real(clock, time);
+  const size_t n = launches, ms = n + setting("SLOWING_MS") * n * (n - 1) / 2;
+  *time = {static_cast<time_t>(ms / 1000), static_cast<long>(ms % 1000 * 1'000'000)};
+  return 0;
 }
 
 // COPY_AT_ENQUEUE=1: a write takes the host's memory as it is during the call.
@@ -151,16 +162,11 @@ cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void*
 }
 
 // DUMMY_TIMES=n: a command's timestamps are n, n + 1, n + 2 and n + 3, whenever it ran.
-// SLOWING_MS=n: a command took a millisecond, and n more for each launch so far.
 cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info what, size_t size, void* value,
                                size_t* size_out) {
   const cl_int status = REAL(clGetEventProfilingInfo)(event, what, size, value, size_out);
   if (std::getenv("DUMMY_TIMES") && value && status == CL_SUCCESS)
     *static_cast<cl_ulong*>(value) = setting("DUMMY_TIMES") + what - CL_PROFILING_COMMAND_QUEUED;
-  if (std::getenv("SLOWING_MS") && value && status == CL_SUCCESS) {
-    const cl_ulong ms = what == CL_PROFILING_COMMAND_END ? 2 + setting("SLOWING_MS") * launches : 1;
-    *static_cast<cl_ulong*>(value) = ms * 1'000'000;
-  }
   return status;
 }
 

@@ -14,17 +14,21 @@ class EverySample : public Sandbox, public testing::WithParamInterface<std::stri
 
 INSTANTIATE_TEST_SUITE_P(Contract, EverySample, testing::ValuesIn(sample_names()), as_test_name);
 
-// Each lesson's page also runs its command with no arguments, and without the checker.
+// Each lesson's page also runs its command with its defaults, without the checker.
 TEST_P(EverySample, NamesItsDeviceDrawsAndIsCleanUnderTheChecker) {
   const std::string name = command().substr(std::strlen("cltour-"));
   // These two lessons are about a call that fails, and make it fail.
   write("on-purpose", name == "build-log"   ? "failed clBuildProgram"
                       : name == "profiling" ? "failed clGetEventProfilingInfo"
                                             : "");
-  // Compiling lesson 11's other steps is slow, and its plain program runs them through the same
-  // code.
-  const std::string flags = name == "fast-matmul" ? " --kernel best" : "";
-  for (const std::string& program : {command() + flags + " --svg picture.svg", "lesson-" + name}) {
+  // Lesson 10 draws by making its mistakes. Compiling all of lesson 11's steps for the checker is
+  // slow, and its plain program runs them through the same code. So these two draw without it.
+  std::string flags = " --svg picture.svg";
+  if (name == "debugging" || name == "fast-matmul") {
+    expect(command() + flags, 0);
+    flags = name == "fast-matmul" ? " --kernel best" : "";
+  }
+  for (const std::string& program : {command() + flags, "lesson-" + name}) {
     const std::string output =
         expect("cltour-check --strict --suppressions on-purpose --report report.json -- " + program,
                0, {device_name(select_device())});
@@ -34,7 +38,7 @@ TEST_P(EverySample, NamesItsDeviceDrawsAndIsCleanUnderTheChecker) {
     EXPECT_EQ(report["not_modelled"],
               name == "svm" ? Texts{"shared virtual memory (SVM)"} : Texts{});
     // No finding means nothing unless the checker saw commands. These two only list things.
-    EXPECT_EQ(report["commands"] == 0, name == "devices" || program.starts_with("cltour-debugging"))
+    EXPECT_EQ(report["commands"] == 0, name == "devices" || program == "cltour-debugging")
         << program;
   }
   // The ground is one box, and is there even if nothing was drawn.
