@@ -33,7 +33,7 @@ struct Explanation {
   std::string what, why, fix;
 };
 
-struct Report {
+struct Diagnosis {
   std::string kind;
   std::uint64_t count = 0;
   CommandInfo first;  ///< It has no call if the report is about one call.
@@ -53,14 +53,14 @@ struct Report {
 struct Journals {
   std::size_t processes = 0;
   std::uint64_t commands = 0;
-  std::vector<Report> findings;
-  std::vector<Report> warnings;
+  std::vector<Diagnosis> findings;
+  std::vector<Diagnosis> warnings;
   std::map<std::string, std::uint64_t> held;  ///< Objects at exit that are no leak, by type.
   std::set<std::string> not_modelled;
   std::size_t suppressed = 0;
 
   /// Adds it to `findings` or `warnings`, or to the count of a report that it repeats.
-  void add(const Report& report);
+  void add(const Diagnosis& report);
 
  private:
   std::map<std::string, std::size_t> places_;
@@ -69,21 +69,21 @@ struct Journals {
 Journals read_journals(const std::filesystem::path& folder);
 
 /// For a report that the model made, which has no words yet.
-Explanation explain(const Report& finding);
+Explanation explain(const Diagnosis& finding);
 
 /// Takes a number or a name, and throws an Error for anything else.
 cl_int parse_error_code(std::string_view text);
 /// Completes a report of kind `failed`, whose text has the cause alone, if that is known.
-void explain_failure(Report& report, std::string_view build_log, std::string_view source);
+void explain_failure(Diagnosis& report, std::string_view build_log, std::string_view source);
 
 std::string format_report(const Journals& journals);
 Json to_json(const Journals& journals);
-void draw_findings(const std::vector<Report>& findings, const std::string& file);
+void draw_findings(const std::vector<Diagnosis>& findings, const std::string& file);
 
 /// Each line of a suppression file is a kind and one or two patterns.
 using Suppression = std::vector<std::string>;
 std::vector<Suppression> parse_suppressions(std::string_view text);
-bool suppresses(const Suppression& suppression, const Report& finding);
-std::string suppression_for(const Report& finding);
+bool suppresses(const Suppression& suppression, const Diagnosis& finding);
+std::string suppression_for(const Diagnosis& finding);
 
 }  // namespace cltour::check

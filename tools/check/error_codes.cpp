@@ -30,7 +30,7 @@ cl_int parse_error_code(std::string_view text) {
                   shortened(text), error_name(-54));
 }
 
-void explain_failure(Report& report, std::string_view build_log, std::string_view source) {
+void explain_failure(Diagnosis& report, std::string_view build_log, std::string_view source) {
   Explanation& text = report.text;
   const std::string cause = text.what;
   text.what = fmt::format("{} returned {} ({}){}{}", report.second.call, error_name(report.code),

@@ -33,7 +33,7 @@ Explanation explain_missing_order(const CommandInfo& first, const CommandInfo& s
   return text;
 }
 
-Explanation explain_race(const Report& finding, const std::string& bytes) {
+Explanation explain_race(const Diagnosis& finding, const std::string& bytes) {
   const bool in_sequence = finding.first.number < finding.second.number;
   Explanation text = in_sequence ? explain_missing_order(finding.first, finding.second)
                                  : explain_missing_order(finding.second, finding.first);
@@ -45,7 +45,7 @@ Explanation explain_race(const Report& finding, const std::string& bytes) {
   return text;
 }
 
-void suggest_const(const Report& finding, Explanation& text) {
+void suggest_const(const Diagnosis& finding, Explanation& text) {
   if (finding.first.access == "writes" || finding.second.access == "writes") return;
   for (const CommandInfo* one : {&finding.first, &finding.second}) {
     if (one->access != "may write" || one->kernel.empty()) continue;
@@ -58,7 +58,7 @@ void suggest_const(const Report& finding, Explanation& text) {
 
 }  // namespace
 
-Explanation explain(const Report& finding) {
+Explanation explain(const Diagnosis& finding) {
   const CommandInfo& first = finding.first;
   const CommandInfo& second = finding.second;
   const std::string bytes =

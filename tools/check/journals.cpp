@@ -41,7 +41,7 @@ CommandInfo read_command(const Json& record) {
   return command;
 }
 
-void read_finding(const Json& record, Report& finding) {
+void read_finding(const Json& record, Diagnosis& finding) {
   for (const Json& command : field(record, "around"))
     finding.around.push_back(read_command(command));
   if (finding.kind == "race" && finding.first.number > finding.second.number)
@@ -64,9 +64,9 @@ void read_finding(const Json& record, Report& finding) {
   finding.end = number_in(record, "end") - base;
 }
 
-Report read_report(const Json& record, JournalHeader::Tally tally) {
-  Report report{field<std::string>(record, "kind"), tally.count,
-                read_command(field(record, "first")), read_command(field(record, "second"))};
+Diagnosis read_report(const Json& record, JournalHeader::Tally tally) {
+  Diagnosis report{field<std::string>(record, "kind"), tally.count,
+                   read_command(field(record, "first")), read_command(field(record, "second"))};
   report.is_warning = field<bool>(record, "is_warning");
   if (!record.contains("what")) {
     read_finding(record, report);
@@ -85,7 +85,7 @@ Report read_report(const Json& record, JournalHeader::Tally tally) {
 }
 
 // The same two lines of source make the same finding, by whatever path and in whichever process.
-std::string folding_key(const Report& finding) {
+std::string folding_key(const Diagnosis& finding) {
   std::vector<std::string> sides;
   for (const CommandInfo* one : {&finding.first, &finding.second}) {
     sides.push_back(join({one->site, one->call, one->kernel, one->argument, one->access}, "\n"));
@@ -97,13 +97,13 @@ std::string folding_key(const Report& finding) {
 }
 
 // Takes what one process still holds, by line. The text of each report is its type of object.
-void add_leaks(const std::vector<Report>& suspects, const JournalHeader& header,
+void add_leaks(const std::vector<Diagnosis>& suspects, const JournalHeader& header,
                Journals& journals) {
   const bool has_exited = header.stage == Stage::exited;
   std::map<std::string, std::uint64_t> held;
   for (std::size_t i = 0; i < header.held.size(); ++i)
     held[intercept::object_type_names[i]] = header.held[i];
-  for (Report leak : suspects) {
+  for (Diagnosis leak : suspects) {
     if (leak.count < (has_exited ? smallest_leak : smallest_leak_if_cut_short)) continue;
     held[leak.text.what] -= leak.count;
     leak.memory = leak.text.what;
@@ -145,8 +145,8 @@ void read_journal(const std::filesystem::path& file, Journals& journals) {
 
 }  // namespace
 
-void Journals::add(const Report& report) {
-  std::vector<Report>& list = report.is_warning ? warnings : findings;
+void Journals::add(const Diagnosis& report) {
+  std::vector<Diagnosis>& list = report.is_warning ? warnings : findings;
   const std::string key = (report.is_warning ? "warning " : "") + folding_key(report);
   const auto [place, is_new] = places_.try_emplace(key, list.size());
   if (is_new) return list.push_back(report);
@@ -158,16 +158,16 @@ Journals read_journals(const std::filesystem::path& folder) {
   Journals journals;
   for (const auto& file : std::filesystem::directory_iterator(folder)) read_journal(file, journals);
   // A read that was never waited for has a finding of its own.
-  const auto has_finding = [&](const Report& warning) {
+  const auto has_finding = [&](const Diagnosis& warning) {
     return warning.kind == "unfinished" &&
-           std::ranges::any_of(journals.findings, [&](const Report& one) {
+           std::ranges::any_of(journals.findings, [&](const Diagnosis& one) {
              return one.kind == "host-memory" && (one.first.site == warning.second.site ||
                                                   one.second.site == warning.second.site);
            });
   };
   std::erase_if(journals.warnings, has_finding);
   // Only now is the count of a leak complete.
-  for (Report& warning : journals.warnings) {
+  for (Diagnosis& warning : journals.warnings) {
     if (warning.kind == "leak") warning.text = explain(warning);
   }
   return journals;

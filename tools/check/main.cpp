@@ -23,7 +23,7 @@ std::vector<Suppression> load_suppressions(const std::string& file) {
   }
 }
 
-int explain_code(cltour::Report& report, const std::string& text) {
+int explain_code(Report& report, const std::string& text) {
   const cl_int code = parse_error_code(text);
   report.say("{} ({})", error_name(code), code);
   report.say_wrapped(fmt::format("{}.", error_cause(code)), "  Usual cause: ");
@@ -32,15 +32,15 @@ int explain_code(cltour::Report& report, const std::string& text) {
 }
 
 void suppress(const std::vector<Suppression>& suppressions, Journals& journals) {
-  for (std::vector<check::Report>* reports : {&journals.findings, &journals.warnings}) {
-    journals.suppressed += std::erase_if(*reports, [&](const check::Report& report) {
+  for (std::vector<Diagnosis>* reports : {&journals.findings, &journals.warnings}) {
+    journals.suppressed += std::erase_if(*reports, [&](const Diagnosis& report) {
       return std::ranges::any_of(suppressions,
                                  [&](const Suppression& one) { return suppresses(one, report); });
     });
   }
 }
 
-int run_checker(int argc, char** argv, cltour::Report& report) {
+int run_checker(int argc, char** argv, Report& report) {
   std::string report_file, svg_file, suppression_file;
   std::optional<std::string> code;
   bool strict = false, kernels = false;

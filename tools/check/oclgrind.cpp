@@ -73,8 +73,8 @@ Explanation explain_kernel_error(const OclgrindError& error) {
   }
 }
 
-Report report_kernel_error(const OclgrindError& error) {
-  Report report{.kind = "kernel", .count = 1, .text = explain_kernel_error(error)};
+Diagnosis report_kernel_error(const OclgrindError& error) {
+  Diagnosis report{.kind = "kernel", .count = 1, .text = explain_kernel_error(error)};
   report.variant = error.what;
   report.details = error.details;
   report.second.call = "clEnqueueNDRangeKernel";

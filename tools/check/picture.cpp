@@ -31,7 +31,7 @@ void link(Svg& svg, Point from, Point to, double side, double clearance, std::st
              {.size = 12, .anchor = "middle", .colour = colour, .bold = true});
 }
 
-void draw_finding(Svg& svg, const Report& finding, double top) {
+void draw_finding(Svg& svg, const Diagnosis& finding, double top) {
   svg.text({0, top}, fmt::format("{}: {}", finding.kind, finding.text.what), title_text);
   if (!contains(" race mapped unflushed foreign ", " " + finding.kind + " "))  // Not about order.
     return svg.text({0, top + 22},
@@ -71,7 +71,7 @@ void draw_finding(Svg& svg, const Report& finding, double top) {
 
 }  // namespace
 
-void draw_findings(const std::vector<Report>& findings, const std::string& file) {
+void draw_findings(const std::vector<Diagnosis>& findings, const std::string& file) {
   constexpr std::size_t most = 10;
   Svg svg;
   for (std::size_t i = 0; i < std::min(findings.size(), most); ++i) {

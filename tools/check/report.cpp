@@ -26,7 +26,7 @@ Json command_json(const CommandInfo& command) {
           {"queue", command.queue},       {"context", command.context}, {"site", command.site}};
 }
 
-std::string format_one(const Report& report) {
+std::string format_one(const Diagnosis& report) {
   const bool repeats = report.count > 1 && report.kind != "leak";
   std::string text =
       fmt::format("\n{}{}: {}{}\n", report.kind, report.is_warning ? " (warning)" : "",
@@ -49,9 +49,9 @@ std::string format_gaps(const std::set<std::string>& all) {
   return gaps.empty() ? "" : "; not checked: " + join(gaps, "; ");
 }
 
-Json reports_json(const std::vector<Report>& reports) {
+Json reports_json(const std::vector<Diagnosis>& reports) {
   Json list = Json::array();
-  for (const Report& report : reports) {
+  for (const Diagnosis& report : reports) {
     list.push_back({{"kind", report.kind},
                     {"count", report.count},
                     {"what", report.text.what},
@@ -74,8 +74,8 @@ Json reports_json(const std::vector<Report>& reports) {
 std::string format_report(const Journals& journals) {
   std::string text;
   // Errors come last, where they stay on the screen.
-  for (const Report& warning : journals.warnings) text += format_one(warning);
-  for (const Report& finding : journals.findings) text += format_one(finding);
+  for (const Diagnosis& warning : journals.warnings) text += format_one(warning);
+  for (const Diagnosis& finding : journals.findings) text += format_one(finding);
   text += '\n';
   std::vector<std::string> held;
   held.reserve(journals.held.size());

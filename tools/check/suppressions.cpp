@@ -48,7 +48,7 @@ std::vector<Suppression> parse_suppressions(std::string_view text) {
   return suppressions;
 }
 
-bool suppresses(const Suppression& suppression, const Report& finding) {
+bool suppresses(const Suppression& suppression, const Diagnosis& finding) {
   const auto both = [&](const CommandInfo& one, const CommandInfo& other) {
     return matches(suppression[1], one) && matches(suppression[2], other);
   };
@@ -56,7 +56,7 @@ bool suppresses(const Suppression& suppression, const Report& finding) {
          (both(finding.first, finding.second) || both(finding.second, finding.first));
 }
 
-std::string suppression_for(const Report& finding) {
+std::string suppression_for(const Diagnosis& finding) {
   std::string line = finding.kind;
   for (const CommandInfo* one : {&finding.first, &finding.second}) {
     if (one->call.empty()) continue;
