@@ -45,7 +45,7 @@ std::string format_table(const Table& table) {
     for (std::size_t row = 0; row < table.size(); ++row) {
       const Field& field = table[row].at(column);
       lines[1 + row].push_back(field.text);
-      if (field.value.is_number()) alignment.back() = 'r';
+      if (field.value.is_number() || field.text == "-") alignment.back() = 'r';
     }
   }
   return align_columns(lines, alignment);

@@ -115,6 +115,12 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
                                    event);
 }
 
+// SHOW_LOCAL=1: each argument that claims local memory prints how much.
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+  if (setting("SHOW_LOCAL") && !value) std::cerr << "claimed " << size << " local bytes\n";
+  return REAL(clSetKernelArg)(kernel, index, size, value);
+}
+
 // KERNEL_LIMIT=n: no kernel runs in groups of more than n items, whatever the device allows.
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
                                 cl_kernel_work_group_info what, size_t size, void* value,
@@ -130,14 +136,11 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
 // ITEM_US=n: a launch takes n microseconds longer for each item along dimension 0.
 // NO_LAUNCH=text: a kernel that was built with that text in its options cannot be launched.
 // NO_EFFECT=text: such a kernel is launched, and does nothing.
-// SHOW_LOCAL=1: each launch prints how much local memory it takes.
 // AT_LAUNCH=command: the command runs before the first launch.
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                               const size_t* offset, const size_t* global, const size_t* local,
                               cl_uint count, const cl_event* waits, cl_event* event) {
   if (++launches == 1) run_command_in("AT_LAUNCH");
-  if (setting("SHOW_LOCAL"))
-    std::cerr << "launched with " << local_bytes_of(kernel, queue) << " local bytes\n";
   if (is_disliked("NO_LAUNCH", kernel)) return CL_OUT_OF_RESOURCES;
   if (is_disliked("NO_EFFECT", kernel))
     return clEnqueueMarkerWithWaitList(queue, count, waits, event);

@@ -32,7 +32,7 @@ class PretendedTour : public Sandbox {
     write("absent", "");
     write("fake/id", "#!/bin/sh\necho 0\n");
     write("fake/oclgrind", "#!/bin/sh\n");
-    write("fake/c++", "#!/bin/sh\n! grep -qFf absent\n");
+    write("fake/c++", "#!/bin/sh\nsource=$(cat); ! echo \"$source\" | grep -qFf absent\n");
     write("fake/apt-get", R"(#!/bin/sh
       echo chatter
       [ $1 = update ] && exit

@@ -29,9 +29,12 @@ TEST_P(EverySample, NamesItsDeviceDrawsAndIsCleanUnderTheChecker) {
     flags = name == "fast-matmul" ? " --kernel best" : "";
   }
   for (const std::string& program : {command() + flags, "lesson-" + name}) {
+    // Lesson 2's plain program uses no helper, so it does not know CLTOUR_DEVICE.
+    const std::string device =
+        program == "lesson-hello" ? "Device: " : device_name(select_device());
     const std::string output =
         expect("cltour-check --strict --suppressions on-purpose --report report.json -- " + program,
-               0, {device_name(select_device())});
+               0, {device});
     EXPECT_FALSE(contains(output, "\033")) << "colour, but not on a terminal";
     const auto report = nlohmann::json::parse(read("report.json"));
     EXPECT_EQ(report["findings"], nlohmann::json::array());

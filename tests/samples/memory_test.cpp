@@ -54,7 +54,7 @@ TEST_F(Memory, MakesItsMistakes) {
   // The last claim is nearly all that there is, and the others a quarter and a half of that.
   expect(on_pocl() + awkward("SHOW_LOCAL=1 LOCAL_LIMIT=33792") +
              "cltour-memory --size 256 --mistake occupancy",
-         0, {"launched with 8192 local", "launched with 16384 local", "launched with 32768 local"});
+         0, {"claimed 8192 local", "claimed 16384 local", "claimed 32768 local"});
   expect("cltour-memory --size 256 --mistake divergence" +
              broken_kernel("idle_lanes.cl", "i / run", "i / 256"),
          1, {"WRONG: items agree in runs of 64"});

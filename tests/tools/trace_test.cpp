@@ -185,14 +185,14 @@ TEST_F(Trace, LogsEachCallOnceWithItsArguments) {
 }
 
 TEST_F(Trace, AddsUpProcessesAndSeesThemBuildTheSame) {
-  sh(onlooker + "quick_exit");  // Else the first build, with nothing cached, dwarfs its repeats.
+  // With a GPU's driver installed, set-up dwarfs the builds. So does a first build, with no cache.
+  const std::string program = on_pocl() + onlooker + "quick_exit";
+  sh(program);
   const auto report =
-      profile("bash -c 'for i in 1 2 3 4; do " + onlooker + "quick_exit; done; exit 5'", 5,
-              "--trace t.json");
+      profile("bash -c 'for i in 1 2 3 4; do " + program + "; done; exit 5'", 5, "--trace t.json");
   EXPECT_EQ(report["processes"], 4);
   EXPECT_EQ(report["kernels"][0]["launches"], 12);
   EXPECT_EQ(sh("grep -c 'process [0-9]*, queue 1' t.json").out, "4\n");
-  if (!testing_pocl()) return;  // A GPU's set-up dwarfs a build that it has cached.
   EXPECT_TRUE(contains(output, "3 builds repeated")) << output;
 }
 

@@ -17,7 +17,7 @@ Properties copy_of(const cl_queue_properties* list) {
 
 // The bits that a list has for CL_QUEUE_PROPERTIES. They are added if it has none.
 cl_queue_properties& bits_in(Properties& list) {
-  if (list.empty()) list = {0};
+  if (list.empty()) list.push_back(0);
   for (std::size_t i = 0; list[i] != 0; i += 2) {
     if (list[i] == CL_QUEUE_PROPERTIES) return list[i + 1];
   }
