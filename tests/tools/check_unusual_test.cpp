@@ -96,6 +96,40 @@ TEST_F(CheckAllocator, IsNamedAsNotCheckedIfItIsTheProgramsOwn) {
       0, {"not checked: host memory that is freed too early"});
 }
 
+using CheckThreads = Sandbox;
+
+// The dynamic linker holds a lock of its own while a library's constructor runs.
+TEST_F(CheckThreads, ReportWhileAnotherLoadsALibraryThatCallsOpenCl) {
+  write("library.c", R"(
+    #include <semaphore.h>
+    #include <unistd.h>
+    extern sem_t loading;
+    int clFinish(void* queue);
+    __attribute__((constructor)) static void start(void) {
+      sem_post(&loading);
+      usleep(300000);
+      clFinish(0);
+    })");
+  write("main.c", R"(
+    #include <dlfcn.h>
+    #include <pthread.h>
+    #include <semaphore.h>
+    sem_t loading;
+    int clFinish(void* queue);
+    static void* load(void* name) { return dlopen(name, RTLD_NOW); }
+    int main(void) {
+      pthread_t thread;
+      sem_init(&loading, 0, 0);
+      clFinish(0);
+      pthread_create(&thread, 0, load, "./library.so");
+      sem_wait(&loading);
+      clFinish(0);
+      return pthread_join(thread, 0);
+    })");
+  expect("cc -shared -fPIC library.c -o library.so && cc main.c -rdynamic -lOpenCL -o main", 0);
+  expect("timeout 60 cltour-check -- ./main", 0, {"CL_INVALID_COMMAND_QUEUE"});
+}
+
 using CheckCost = Sandbox;
 
 TEST_F(CheckCost, MemoryDoesNotGrowWithTransfersThatOnlyCallbacksSeeComplete) {
