@@ -1,12 +1,14 @@
 // Lesson 17: compile once, keep the result in a file, and know when that file will not do.
 #include "lesson.hpp"
 
+#include <cstdint>
 #include <fstream>
 #include <random>
 
 #include "cltour/devices.hpp"
 #include "cltour/errors.hpp"
 #include "cltour/files.hpp"
+#include "cltour/program.hpp"
 
 namespace fs = std::filesystem;
 
@@ -35,6 +37,13 @@ cl::Program from_binary(const Recipe& recipe, const std::string& binary) {
   cl::Program program(recipe.context, {recipe.device}, binaries);
   program.build(recipe.options.c_str());  // Even a binary must be built, but that is quick.
   return program;
+}
+
+// FNV-1a, a short and well-known hash. It notices accidents, and is no defence against a forger.
+std::string checksum_line(const std::string& bytes) {
+  std::uint64_t hash = 0xCBF29CE484222325;
+  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
+  return std::to_string(hash) + '\n';
 }
 
 namespace {
@@ -137,4 +146,17 @@ cl::Program from_spirv(const cl::Context& context, const cl::Device& device,
   if (status != CL_SUCCESS) throw cl::Error(status, "clCreateProgramWithIL");
   program.build();
   return program;
+}
+
+// However a program was made, it is used in the same way.
+std::vector<cl_uint> run_stir(const cl::Context& context, const cl::Program& program,
+                              std::vector<cl_uint> values) {
+  const std::size_t bytes = values.size() * sizeof(cl_uint);
+  const cl::Buffer buffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, values.data());
+  cl::Kernel kernel = cltour::make_kernel(program, "stir");
+  cltour::set_args(kernel, buffer);
+  const cl::CommandQueue queue(context);
+  queue.enqueueNDRangeKernel(kernel, cl::NullRange, values.size());
+  queue.enqueueReadBuffer(buffer, CL_TRUE, 0, bytes, values.data());
+  return values;
 }

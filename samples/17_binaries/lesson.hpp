@@ -2,12 +2,9 @@
 
 #include <CL/opencl.hpp>
 
-#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
-
-#include "cltour/program.hpp"
 
 // The headers hide this call of OpenCL 2.1 from a program for 1.2, and the loaders of Wine and
 // macOS lack it. CMake defines the macro if it can be linked.
@@ -38,12 +35,7 @@ cl::Program from_binary(const Recipe& recipe, const std::string& binary);
 /// The file's path names its folder. Nothing is saved unless that exists, and is safe.
 Cached from_cache(const Recipe& recipe, const std::filesystem::path& file);
 
-/// FNV-1a, a short and well-known hash. It notices accidents, and is no defence against a forger.
-inline std::string checksum_line(const std::string& bytes) {
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
-  return std::to_string(hash) + '\n';
-}
+std::string checksum_line(const std::string& bytes);
 
 constexpr const char* spirv_needs =
     "the driver must name it in CL_DEVICE_IL_VERSION, and have OpenCL 2.1 or cl_khr_il_program";
@@ -54,18 +46,8 @@ cl::Program from_spirv(const cl::Context& context, const cl::Device& device,
 /// The value of ROUNDS with which stir.spv was made.
 constexpr cl_uint spirv_rounds = 8;
 
-/// However a program was made, it is used in the same way.
-inline std::vector<cl_uint> run_stir(const cl::Context& context, const cl::Program& program,
-                                     std::vector<cl_uint> values) {
-  const std::size_t bytes = values.size() * sizeof(cl_uint);
-  const cl::Buffer buffer(context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, values.data());
-  cl::Kernel kernel = cltour::make_kernel(program, "stir");
-  cltour::set_args(kernel, buffer);
-  const cl::CommandQueue queue(context);
-  queue.enqueueNDRangeKernel(kernel, cl::NullRange, values.size());
-  queue.enqueueReadBuffer(buffer, CL_TRUE, 0, bytes, values.data());
-  return values;
-}
+std::vector<cl_uint> run_stir(const cl::Context& context, const cl::Program& program,
+                              std::vector<cl_uint> values);
 
 /// What the kernel should give.
 inline std::vector<cl_uint> stir_on_host(std::vector<cl_uint> values, cl_uint rounds) {

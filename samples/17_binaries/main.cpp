@@ -7,6 +7,7 @@
 #include "cltour/devices.hpp"
 #include "cltour/errors.hpp"
 #include "cltour/files.hpp"
+#include "cltour/program.hpp"
 #include "lesson.hpp"
 
 namespace fs = std::filesystem;
