@@ -1,6 +1,7 @@
 #include "support/cli/file_guard.hpp"
 
 #include <algorithm>
+#include <fstream>
 
 #include "cltour/program.hpp"
 #include "support/os/output.hpp"
@@ -49,6 +50,15 @@ std::vector<std::string> names_within(const std::string& argument) {
   std::ranges::sort(names);
   names.erase(std::unique(names.begin(), names.end()), names.end());
   return names;
+}
+
+// By its first bytes, since on a Windows drive every file may be executable.
+bool is_program(const fs::path& file) {
+  std::error_code absent;
+  std::string start(4, '\0');
+  if (fs::is_regular_file(file, absent))
+    std::ifstream(file, std::ios::binary).read(start.data(), 4);
+  return start == "\177ELF" || start.starts_with("#!");
 }
 
 }  // namespace
@@ -101,6 +111,10 @@ void protect_command(const std::vector<std::string>& command) {
       protect_input("the program", find_program(name));  // As after env or timeout.
       if (name.ends_with(".cl")) protect_kernel(name);
     }
+  }
+  // A shell can reach a program by a name that no argument spells out.
+  for (const DeclaredOutput& output : declared_outputs) {
+    if (is_program(output.file)) protect_input("a program", output.file);
   }
 }
 

@@ -62,6 +62,13 @@ bool is_comment(const Cells& cells, std::size_t width) {
          !is_meant_as_number(cells[width - 1]) || (width > 2 && !is_meant_as_number(cells[1]));
 }
 
+// Below the first row, #n/a,1 is a row with a broken cell, whatever the spreadsheet's language.
+bool is_broken_row(const Cells& cells, std::size_t width, char delimiter) {
+  return delimiter != ' ' && width > 1 && cells.size() == width && cells[0].size() > 1 &&
+         cells[0][0] == '#' && cells[0][1] != ' ' &&
+         std::all_of(cells.begin() + 1, cells.end(), is_number);
+}
+
 // These comments announce numbers that are not the rows of one matrix.
 void refuse_other_formats(const Row& row, std::size_t& octave_variables) {
   const std::string_view text = trim(row.text);
@@ -87,8 +94,22 @@ std::size_t skip_comments(TextRows& table) {
     const std::size_t words = std::min(row.text.find_first_not_of("#%/ \t"), row.text.size());
     if (is_at_top && filled(cells(row.text.substr(words))) == width)
       table.has_names_in_comment = true;
+    if (!is_at_top && is_broken_row(cells(row.text), width, table.delimiter)) return false;
     return width == 0 || is_comment(cells(row.text), width);
   });
+}
+
+// A row of empty cells between rows of numbers is also how pandas writes a row of NaNs.
+void refuse_gap(const TextRows& table, const Row& empty) {
+  const auto below = std::ranges::upper_bound(table.rows, empty.number, {}, &Row::number);
+  if (table.delimiter == ' ' || below == table.rows.begin() || below == table.rows.end()) return;
+  const std::size_t width = split_cells(empty.text, table.delimiter).size();
+  const auto ends_in_number = [&](const Row& row) {
+    const Cells cells = split_cells(row.text, table.delimiter);
+    return cells.size() == width && is_number(cells.back());
+  };
+  if (width < 2 || !ends_in_number(*std::prev(below)) || !ends_in_number(*below)) return;
+  throw bad_input("row {} has only empty cells: fill them in, or delete the row", empty.number);
 }
 
 }  // namespace
@@ -100,7 +121,8 @@ bool has_comment_mark(const Row& row) {
 
 TextRows find_rows(std::string_view text) {
   TextRows table;
-  std::size_t number = 0, comments = 0, empty_rows = 0;
+  std::size_t number = 0, comments = 0;
+  std::vector<Row> empty_rows;
   if (text.ends_with('\n')) text.remove_suffix(1);
   for (const std::string_view line : split(text, '\n')) {
     const Row row{++number, line.substr(0, trailing_comment(line))};
@@ -110,7 +132,7 @@ TextRows find_rows(std::string_view text) {
       table.delimiter_is_stated = true;
       table.notes.emplace_back("skipped Excel's sep= line");
     } else if (is_empty(row.text)) {
-      ++empty_rows;
+      empty_rows.push_back(row);
     } else {
       table.rows.push_back(row);
     }
@@ -127,7 +149,9 @@ TextRows find_rows(std::string_view text) {
           row.number);
     }
   }
-  if (empty_rows) table.notes.push_back(fmt::format("skipped {} empty row(s)", empty_rows));
+  for (const Row& empty : empty_rows) refuse_gap(table, empty);
+  if (!empty_rows.empty())
+    table.notes.push_back(fmt::format("skipped {} empty row(s)", empty_rows.size()));
   if (comments) table.notes.push_back(fmt::format("skipped {} comment(s)", comments));
   return table;
 }

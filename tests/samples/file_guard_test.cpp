@@ -62,6 +62,7 @@ TEST_F(FileGuard, KeepsAWatchedProgramAndWhatItIsGiven) {
          {"./prog soft", "./prog --in=a.txt", "./prog -ia.txt", "sh -c './prog < a.txt'"}) {
       expect_refused(tool + " a.txt -- " + way, "the program's argument");
     }
+    expect_refused(tool + " prog -- sh -c 'cd inc; ../prog'", "a program");
     expect_refused(tool + " a.txt -- ./prog < a.txt", "standard input");
     expect_refused(tool + " new -- ./prog --out new", "the program's argument");
   }

@@ -33,6 +33,17 @@ TEST(KernelSource, SeesPlainWrites) {
     EXPECT_EQ(use_of_p(body), PointerUse::writes) << body;
 }
 
+TEST(KernelSource, JudgesOnlyAParameterThatItSeesDeclaredPlainly) {
+  const auto use_with = [](const std::string& parameters) {
+    const std::string source = "kernel void k(" + parameters + ") { f(p[0]); }";
+    return check::KernelSource(source, "").use_of("k", "p", true);
+  };
+  for (const char* plain : {"global int* p", "global int p[], int n"})
+    EXPECT_EQ(use_with(plain), PointerUse::reads) << plain;
+  for (const char* other : {"global int p[][4]", "global int (*p)[4]", "global int* renamed"})
+    EXPECT_EQ(use_with(other), PointerUse::unknown) << other;
+}
+
 TEST(KernelSource, TakesOnlyRealAtomicsForWrites) {
   for (const char* body : {"atom_energy(p, 1);", "atomDistance(&p[0]);", "atomic_load(p);",
                            "atomic_inc(&q[255 & p[0]]);"})

@@ -22,6 +22,7 @@ constexpr std::size_t count = 1024, bytes = count * sizeof(int);
 constexpr const char* source = R"(
   kernel void add_one(global int* from, global int* to) { to[0] = from[1] + 1; }
   kernel void add_unset(global int* from, global int* to) { int x; to[0] = from[x & 1]; }
+  kernel void count(global int* step, global int* dot) { dot[0] = step[0]; }
   kernel void fill(global int* to) { to[get_global_id(0)] = 1; }
   typedef float real;
   kernel void store(real value, global real* to) { *to = value; }
@@ -199,6 +200,14 @@ const Twins sharing = {{"image_halves",
                           };
                           for (void* half : {map(0), map(t.right ? 8 : 7)})
                             t.queue.enqueueUnmapMemObject(image, half);
+                        }},
+                       {"named_like_built_ins",
+                        [](Stage& t) {
+                          const cl::CommandQueue other(t.context, t.device);
+                          const cl::Buffer input = t.filled();
+                          t.launch(t.queue, "count", input, t.buffer);
+                          t.launch(other, "count", t.right ? input : t.buffer, t.filled());
+                          other.finish();
                         }},
                        {"one_input_without_const", [](Stage& t) {
                           const cl::CommandQueue other(t.context, t.device);

@@ -56,6 +56,8 @@ Kernel describe_kernel(cl_kernel handle, const KernelState& state) {
   Kernel kernel;
   for (cl_uint i = 0; i < names.size(); ++i) {
     names[i] = TEXT(clGetKernelArgInfo, handle, i, CL_KERNEL_ARG_NAME);
+    // PoCL renames the built-in functions by macro, and with them a parameter such as `step`.
+    if (names[i].starts_with("_cl_")) names[i].erase(0, std::string_view("_cl_").size());
     Argument& one = kernel.arguments.emplace_back(describe_argument(handle, i, names[i]));
     if (one.takes == Argument::Takes::value) one.types_behind = source.types_behind(one.type);
     if (one.takes == Argument::Takes::buffer && !one.is_const && one.type.ends_with('*'))

@@ -166,6 +166,17 @@ std::vector<std::string> KernelSource::types_behind(std::string_view name) const
   return types;
 }
 
+// False if the list lacks the name, or it points to arrays, whose elements are pointers themselves.
+bool KernelSource::declares_plainly(std::size_t open, std::size_t end,
+                                    std::string_view parameter) const {
+  for (std::size_t i = open; i < end; ++i) {
+    if (code_[i] != parameter) continue;
+    const std::size_t after = at(i + 1) == "[" ? after_brackets(i + 1) : i + 1;
+    return at(after) == "," || after == end - 1;
+  }
+  return false;
+}
+
 PointerUse KernelSource::use_of(std::string_view kernel, std::string_view parameter,
                                 bool to_numbers) const {
   bool is_found = false;
@@ -176,6 +187,7 @@ PointerUse KernelSource::use_of(std::string_view kernel, std::string_view parame
     const std::size_t body = after_brackets(name + 1);
     if (at(body) != "{") continue;
     is_found = true;
+    if (!declares_plainly(name + 1, body, parameter)) use = std::max(use, PointerUse::unknown);
     for (std::size_t i = body, end = after_brackets(body); i < end; ++i) {
       if (code_[i] == parameter && at(i - 1) != "." && at(i - 1) != "->")
         use = std::max(use, use_at(i, to_numbers));

@@ -27,6 +27,7 @@ class KernelSource {
   std::string_view at(std::size_t index) const { return index < code_.size() ? code_[index] : ""; }
   std::size_t after_brackets(std::size_t open) const;
   std::vector<std::string_view> calls_around(std::size_t index) const;
+  bool declares_plainly(std::size_t open, std::size_t end, std::string_view parameter) const;
   PointerUse use_at(std::size_t index, bool to_numbers) const;
 
   std::vector<std::string_view> code_;    ///< The tokens outside directives.
