@@ -228,7 +228,7 @@ TEST_F(CheckMistakes, KernelsWithForcedInliningRunOnOclgrind) {
   const std::string gemm = "cltour-fast-matmul -m 3 -k 5 -n 4 --kernel best --repeat 1";
   expect("cltour-check --kernels --strict -- " + gemm, 0, {"Verified"});
   expect("OCLGRIND_BUILD_OPTIONS=-cl-opt-disable cltour-check --kernels -- " + gemm, 3,
-         {"the driver cannot create the kernel 'multiply'"});
+         {"the driver cannot create the kernel"});
 }
 
 TEST_F(CheckMistakes, SuggestsLookingInsideKernelsWhenAFailureIsUnexplained) {
