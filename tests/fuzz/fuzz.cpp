@@ -58,10 +58,10 @@ void fuzz_tuning(const std::string& input) {
 }
 
 void fuzz_suppressions(const std::string& input) {
-  const check::Report finding{"race",
-                              1,
-                              {.call = "clEnqueueReadBuffer", .site = "a/b.cpp:3"},
-                              {.kernel = "scale", .argument = "out"}};
+  const check::Diagnosis finding{"race",
+                                 1,
+                                 {.call = "clEnqueueReadBuffer", .site = "a/b.cpp:3"},
+                                 {.kernel = "scale", .argument = "out"}};
   for (const check::Suppression& one : check::parse_suppressions(decode_text(input, "it")))
     check::suppresses(one, finding);
 }
