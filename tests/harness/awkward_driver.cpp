@@ -27,6 +27,7 @@ size_t side_limit(size_t dimension) {
 
 // The command sees the program as $PPID, and the program waits for it.
 void run_command_in(const char* variable) {
+  // NOLINTNEXTLINE(bugprone-command-processor): a line for the shell is what the test gives.
   if (std::getenv(variable) && std::system(std::getenv(variable)) != 0) std::abort();
 }
 
