@@ -33,6 +33,18 @@ struct Explanation {
   std::string what, why, fix;
 };
 
+/// The part of a report that is about the inside of a kernel.
+struct Inside {
+  std::string file;
+  unsigned line = 0;
+  std::string text;  ///< Of that line.
+  Size item;
+  std::string object;
+  unsigned other_line = 0;  ///< The other side of a race, or the line that stored a NaN.
+  std::vector<std::string> places;  ///< Every file:line that it names.
+  std::string subject;  ///< Reports of one kind, kernel and subject are taken for one mistake.
+};
+
 struct Diagnosis {
   std::string kind;
   std::uint64_t count = 0;
@@ -48,9 +60,19 @@ struct Diagnosis {
   bool is_warning = false;
   cl_int code = 0;          ///< What a failed call returned.
   std::uint64_t bytes = 0;  ///< What a leak holds.
+  std::uint64_t at = 0;     ///< The commands that its process had enqueued by then.
+  std::optional<Inside> inside;
+};
+
+struct Launches {
+  bool is_counted = false;  ///< Only if the checker was to look inside them.
+  std::uint64_t checked = 0, for_races = 0;
+  /// How many were not checked, by reason and kernel.
+  std::map<std::string, std::map<std::string, std::uint64_t>> unchecked;
 };
 
 struct Journals {
+  std::vector<std::string> command;  ///< The program and its arguments.
   std::size_t processes = 0;
   std::uint64_t commands = 0;
   std::vector<Diagnosis> findings;
@@ -58,6 +80,8 @@ struct Journals {
   std::map<std::string, std::uint64_t> held;  ///< Objects at exit that are no leak, by type.
   std::set<std::string> not_modelled;
   std::size_t suppressed = 0;
+  Launches launches;
+  std::set<std::string> running;  ///< The kernels that may have been, in a process that was cut short.
 
   /// Adds it to `findings` or `warnings`, or to the count of a report that it repeats.
   void add(const Diagnosis& report);
@@ -66,7 +90,8 @@ struct Journals {
   std::map<std::string, std::size_t> places_;
 };
 
-Journals read_journals(const std::filesystem::path& folder);
+Journals read_journals(const std::filesystem::path& folder, const std::vector<std::string>& command);
+CommandInfo read_command(const Json& record);
 
 /// For a report that the model made, which has no words yet.
 Explanation explain(const Diagnosis& finding);

@@ -2,8 +2,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "check.hpp"
-#include "intercept/journal_format.hpp"
+#include "faults.hpp"
 #include "tools/intercept/launcher/launcher.hpp"
 
 namespace cltour::check {
@@ -22,23 +21,6 @@ T field(const Json& record, const char* key) {
 
 std::int64_t number_in(const Json& record, const char* key) {
   return field<std::int64_t>(record, key);
-}
-
-CommandInfo read_command(const Json& record) {
-  CommandInfo command{number_in(record, "number"),          number_in(record, "queue"),
-                      number_in(record, "context"),         field<std::string>(record, "call"),
-                      field<std::string>(record, "kernel"), field<std::string>(record, "argument"),
-                      field<std::string>(record, "access")};
-  if (!command.access.empty()) command.memory = field<std::string>(field(record, "memory"), "name");
-  if (record.contains("frames")) {
-    const intercept::CallSite site = intercept::find_call_site(record["frames"]);
-    command.site = site.place;
-    command.wrappers = site.wrappers;
-  }
-  command.blocking = field<bool>(record, "blocking");
-  command.in_callback = field<bool>(record, "in_callback");
-  command.waits = field<std::vector<std::int64_t>>(record, "waits");
-  return command;
 }
 
 void read_finding(const Json& record, Diagnosis& finding) {
@@ -68,6 +50,7 @@ Diagnosis read_report(const Json& record, JournalHeader::Tally tally) {
   Diagnosis report{field<std::string>(record, "kind"), tally.count,
                    read_command(field(record, "first")), read_command(field(record, "second"))};
   report.is_warning = field<bool>(record, "is_warning");
+  report.at = number_in(record, "at");
   if (!record.contains("what")) {
     read_finding(record, report);
     report.text = explain(report);
@@ -78,6 +61,7 @@ Diagnosis read_report(const Json& record, JournalHeader::Tally tally) {
   report.code = field<cl_int>(record, "code");
   report.bytes = tally.bytes;
   report.variant = record["variant"];
+  report.details = record["details"];
   if (report.kind == "failed")
     explain_failure(report, field<std::string>(record, "build_log"),
                     field<std::string>(record, "source"));
@@ -115,6 +99,36 @@ void add_leaks(const std::vector<Diagnosis>& suspects, const JournalHeader& head
   }
 }
 
+// What one process has recorded about its launches.
+struct LaunchRecords {
+  std::vector<Json> logs;
+  std::map<std::size_t, Json> callers;
+  std::set<std::string> not_waited_for, without_twin;
+
+  // A record of kind `launch` says why there was no twin, if there was none.
+  void add(const Json& record, std::uint64_t count, Journals& journals) {
+    const std::string kernel = record["second"]["kernel"], why = field<std::string>(record, "what");
+    if (record["kind"] == "running") {
+      not_waited_for.insert(kernel);
+    } else if (why.empty()) {
+      callers[record["id"]] = record["second"];
+    } else {
+      journals.launches.unchecked[why][kernel] += count;
+      without_twin.insert(kernel);
+    }
+  }
+
+  // Of a twin's launch, its log tells whether it has ended.
+  void conclude(bool was_cut_short, Journals& journals) const {
+    const std::set<std::string> unended = read_logs(logs, callers, journals);
+    if (!was_cut_short) return;
+    for (const std::string& kernel : not_waited_for) {
+      const bool has_log = std::ranges::any_of(logs, [&](const Json& log) { return log["kernel"] == kernel; });
+      if (!has_log || without_twin.contains(kernel) || unended.contains(kernel)) journals.running.insert(kernel);
+    }
+  }
+};
+
 void read_journal(const std::filesystem::path& file, Journals& journals) {
   const std::string bytes = read_bytes(file, 1024);
   JournalHeader header{};
@@ -128,6 +142,7 @@ void read_journal(const std::filesystem::path& file, Journals& journals) {
     gaps.insert(fmt::format("reports past the first {} of a process", header.tallies.size() - 1));
 
   Journals suspects;
+  LaunchRecords launches;
   for (const std::string_view line : split(std::string_view(bytes).substr(sizeof header), '\n')) {
     const Json record = Json::parse(line, nullptr, false);
     if (!record.is_object()) continue;  // It is empty, or was cut short by a crash.
@@ -135,15 +150,40 @@ void read_journal(const std::filesystem::path& file, Journals& journals) {
       gaps.insert(field<std::string>(record, "not_modelled"));
       continue;
     }
+    if (record.contains("log")) {
+      launches.logs.push_back(record);
+      continue;
+    }
     const JournalHeader::Tally tally = header.tallies.at(number_in(record, "id"));
     if (tally.count == 0 || (field<bool>(record, "only_at_exit") && header.stage == Stage::running))
       continue;
-    (record["kind"] == "leak" ? suspects : journals).add(read_report(record, tally));
+    if (record["kind"] == "launch" || record["kind"] == "running")
+      launches.add(record, tally.count, journals);
+    else
+      (record["kind"] == "leak" ? suspects : journals).add(read_report(record, tally));
   }
+  launches.conclude(header.stage == Stage::running, journals);
   add_leaks(suspects.findings, header, journals);
 }
 
 }  // namespace
+
+CommandInfo read_command(const Json& record) {
+  CommandInfo command{number_in(record, "number"),          number_in(record, "queue"),
+                      number_in(record, "context"),         field<std::string>(record, "call"),
+                      field<std::string>(record, "kernel"), field<std::string>(record, "argument"),
+                      field<std::string>(record, "access")};
+  if (!command.access.empty()) command.memory = field<std::string>(field(record, "memory"), "name");
+  if (record.contains("frames")) {
+    const intercept::CallSite site = intercept::find_call_site(record["frames"]);
+    command.site = site.place;
+    command.wrappers = site.wrappers;
+  }
+  command.blocking = field<bool>(record, "blocking");
+  command.in_callback = field<bool>(record, "in_callback");
+  command.waits = field<std::vector<std::int64_t>>(record, "waits");
+  return command;
+}
 
 void Journals::add(const Diagnosis& report) {
   std::vector<Diagnosis>& list = report.is_warning ? warnings : findings;
@@ -154,22 +194,23 @@ void Journals::add(const Diagnosis& report) {
   list[place->second].bytes += report.bytes;
 }
 
-Journals read_journals(const std::filesystem::path& folder) {
+Journals read_journals(const std::filesystem::path& folder, const std::vector<std::string>& command) {
   Journals journals;
+  journals.command = command;
   for (const auto& file : std::filesystem::directory_iterator(folder)) read_journal(file, journals);
-  // A read that was never waited for has a finding of its own.
+  // A read that was never waited for has a finding of its own, and so has a struct of the wrong size.
   const auto has_finding = [&](const Diagnosis& warning) {
-    return warning.kind == "unfinished" &&
-           std::ranges::any_of(journals.findings, [&](const Diagnosis& one) {
-             return one.kind == "host-memory" && (one.first.site == warning.second.site ||
-                                                  one.second.site == warning.second.site);
-           });
+    const char* cause = warning.kind == "unfinished" ? "host-memory" : warning.code == CL_INVALID_ARG_SIZE ? "argument" : "";
+    return std::ranges::any_of(journals.findings, [&](const Diagnosis& one) {
+      return one.kind == cause && (one.first.site == warning.second.site || one.second.site == warning.second.site);
+    });
   };
   std::erase_if(journals.warnings, has_finding);
   // Only now is the count of a leak complete.
   for (Diagnosis& warning : journals.warnings) {
     if (warning.kind == "leak") warning.text = explain(warning);
   }
+  fold_faults(journals);
   return journals;
 }
 

@@ -28,14 +28,15 @@ Json command_json(const CommandInfo& command) {
 
 std::string format_one(const Diagnosis& report) {
   const bool repeats = report.count > 1 && report.kind != "leak";
-  std::string text =
-      fmt::format("\n{}{}: {}{}\n", report.kind, report.is_warning ? " (warning)" : "",
-                  report.text.what, repeats ? fmt::format(" ({} times)", report.count) : "");
-  text += format_command(report.first) + format_command(report.second);
+  std::string text = fmt::format(
+      "\n{}{}: {}{}\n", report.kind, report.is_warning ? " (warning)" : "", report.text.what,
+      repeats ? fmt::format(" ({} {})", report.count, report.inside ? "launches" : "times") : "");
+  if (!report.inside) text += format_command(report.first) + format_command(report.second);
   for (const std::string_view line : split(report.details, '\n')) {
-    if (!line.empty()) text += fmt::format("    {}\n", line);
+    if (!line.empty()) text += fmt::format("{}{}\n", report.inside ? "  " : "    ", line);
   }
-  text += wrap(report.text.why, "  Why: ") + wrap(report.text.fix, "  Fix: ");
+  if (report.kind != "bounds") text += wrap(report.text.why, "  Why: ");  // That one speaks for itself.
+  text += wrap(report.text.fix, "  Fix: ");
   return text + fmt::format("  To suppress it: {}\n", suppression_for(report));
 }
 
@@ -47,6 +48,33 @@ std::string format_gaps(const std::set<std::string>& all) {
     gaps.push_back(fmt::format("and {} more, which --report lists", all.size() - most_named));
   }
   return gaps.empty() ? "" : "; not checked: " + join(gaps, "; ");
+}
+
+std::uint64_t count_unchecked(const Launches& launches) {
+  std::uint64_t sum = 0;
+  for (const auto& [why, kernels] : launches.unchecked) {
+    for (const auto& [kernel, count] : kernels) sum += count;
+  }
+  return sum;
+}
+
+std::string format_launches(const Launches& launches) {
+  const std::uint64_t unchecked = count_unchecked(launches);
+  if (!launches.is_counted || launches.checked + unchecked == 0) return {};
+  std::string text = fmt::format("; {} launch{} checked", launches.checked, launches.checked == 1 ? "" : "es");
+  if (launches.for_races < launches.checked) text += fmt::format(" ({} for races; --every-launch does more)", launches.for_races);
+  std::vector<std::string> reasons;
+  for (const auto& [why, kernels] : launches.unchecked) {
+    const std::string others = kernels.size() > 1 ? fmt::format(" and {} more", kernels.size() - 1) : "";
+    reasons.push_back(fmt::format("kernel {}{}: {}", kernels.begin()->first, others, why));
+  }
+  return text + fmt::format(", {} unchecked", unchecked) + (reasons.empty() ? "" : " (" + join(reasons, "; ") + ")");
+}
+
+Json launches_json(const Launches& launches) {
+  if (!launches.is_counted) return {};
+  return {{"checked", launches.checked}, {"checked_for_races", launches.for_races},
+          {"unchecked", count_unchecked(launches)}, {"reasons", launches.unchecked}};
 }
 
 Json reports_json(const std::vector<Diagnosis>& reports) {
@@ -65,6 +93,8 @@ Json reports_json(const std::vector<Diagnosis>& reports) {
                     {"code", report.code},
                     {"bytes", report.bytes},
                     {"details", report.details}});
+    const Inside inside = report.inside.value_or(Inside());
+    list.back().update({{"file", inside.file}, {"line", inside.line}, {"other_line", inside.other_line}, {"item", inside.item}, {"object", inside.object}});
   }
   return list;
 }
@@ -82,11 +112,16 @@ std::string format_report(const Journals& journals) {
   for (const auto& [type, count] : journals.held) held.push_back(counted(count, type));
   if (!held.empty()) text += fmt::format("Still held at exit: {}\n", join(held, ", "));
 
+  const std::string running = join({journals.running.begin(), journals.running.end()}, ", ");
+  if (!running.empty()) text += fmt::format("Running or waiting when the program was cut short: kernel {}\n", running);
+
   text += fmt::format("cltour-check: {} in {}", counted(journals.findings.size(), "finding"),
                       counted(journals.commands, "command"));
   if (journals.suppressed > 0) text += fmt::format("; {} suppressed", journals.suppressed);
   if (!journals.warnings.empty()) text += "; " + counted(journals.warnings.size(), "warning");
-  return text + format_gaps(journals.not_modelled) + '\n';
+  std::set<std::string> gaps = journals.not_modelled;
+  if (!running.empty() && !journals.launches.is_counted) gaps.insert("the rest of kernel " + running);
+  return text + format_launches(journals.launches) + format_gaps(gaps) + '\n';
 }
 
 Json to_json(const Journals& journals) {
@@ -96,6 +131,8 @@ Json to_json(const Journals& journals) {
           {"processes", journals.processes},
           {"suppressed", journals.suppressed},
           {"held", journals.held},
+          {"launches", launches_json(journals.launches)},
+          {"running", journals.running},
           {"not_modelled", journals.not_modelled}};
 }
 

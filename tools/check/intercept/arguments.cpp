@@ -87,10 +87,7 @@ std::size_t size_of_type(std::string_view type) {
 
 std::optional<Mistake> check_scalar(const Argument& argument, const ArgumentValue& value) {
   const std::size_t size = value.bytes.size();
-  std::string_view type = argument.type;
-  const auto fits = [&](const std::string& one) { return size_of_type(one) == size; };
-  if (std::ranges::count_if(argument.types_behind, fits) == 1)
-    type = *std::ranges::find_if(argument.types_behind, fits);
+  const std::string& type = argument.facts ? argument.facts->number_type : argument.type;
   if (size == 4 && (type == "float" || type == "int" || type == "uint"))
     return check_bits<std::int32_t, float>(argument, type, value);
   if (size == 8 && (type == "double" || type == "long" || type == "ulong"))
@@ -98,15 +95,26 @@ std::optional<Mistake> check_scalar(const Argument& argument, const ArgumentValu
   return {};
 }
 
+std::optional<Mistake> check_struct(const Argument& argument, std::size_t size) {
+  const Variable* facts = argument.facts;
+  if (!facts || facts->is_given || facts->layout.empty() || facts->size == size) return {};
+  return Mistake{.kind = "argument",
+                 .what = fmt::format("{} has {} bytes in the kernel, and {} on the host", argument.description(), facts->size, size),
+                 .why = "the kernel looks for each member where its own layout has it.",
+                 .fix = "give the host's struct this layout, with cl_ types and no packing.",
+                 .details = facts->layout};
+}
+
 std::optional<Mistake> check_flags(const Argument& argument, const Memory& memory,
                                    cl_mem_flags flags) {
-  if (!argument.is_const && argument.use != PointerUse::writes) return {};
+  const Variable* facts = argument.takes == Takes::buffer ? argument.facts : nullptr;
+  if (facts ? !(argument.is_const ? facts->reads : facts->writes) : !argument.is_const && argument.takes == Takes::buffer) return {};
   if (!(flags & (argument.is_const ? CL_MEM_WRITE_ONLY : CL_MEM_READ_ONLY))) return {};
   return Mistake{
       .kind = "access",
       .is_warning = true,
       .what = fmt::format("{} {}, but {} is {}", argument.description(),
-                          argument.is_const ? "is read" : "may be written", name_of(memory),
+                          argument.is_const ? "is read" : "is written", name_of(memory),
                           argument.is_const ? "CL_MEM_WRITE_ONLY" : "CL_MEM_READ_ONLY"),
       .why =
           "the flag says what kernels do with the memory, not the host. Going against it is "

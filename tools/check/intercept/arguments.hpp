@@ -1,10 +1,10 @@
 // A kernel's parameters, and what is wrong with the arguments that they are given.
 #pragma once
 
-#include "../model/kernel_source.hpp"
 #include "journal.hpp"
 #include "memory_object.hpp"
 #include "tools/intercept/inside/objects.hpp"
+#include "twin.hpp"
 
 namespace cltour::check {
 
@@ -18,8 +18,7 @@ struct Argument {
   std::string declaration;  ///< Such as "global const float* in".
   Takes takes = Takes::unknown;
   bool is_const = false;
-  PointerUse use = PointerUse::writes;    ///< Of a buffer that is not const, going by the source.
-  std::vector<std::string> types_behind;  ///< Of a typedef, likewise.
+  const Variable* facts = nullptr;  ///< From the rewriter, if it could read the source.
   std::size_t element_size = 0;  ///< Of what it points to, if that is a number or a vector.
 
   // What follows from its value, which is in the kernel's KernelState.
@@ -41,12 +40,15 @@ struct Argument {
 struct Kernel {
   std::string_view name;
   std::vector<Argument> arguments;
+  Twins twins;  ///< They own the arguments' facts.
+  bool has_execution_info = false;
 };
 
 /// The size of one of OpenCL C's numbers or vectors, or 0 for any other type.
 std::size_t size_of_type(std::string_view type);
 
 std::optional<Mistake> check_scalar(const Argument& argument, const ArgumentValue& value);
+std::optional<Mistake> check_struct(const Argument& argument, std::size_t size);
 std::optional<Mistake> check_flags(const Argument& argument, const Memory& memory,
                                    cl_mem_flags flags);
 std::optional<Mistake> check_buffer_or_image(const Argument& argument, const Memory& memory);

@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include <list>
 #include <map>
 #include <optional>
 #include <string>
@@ -10,6 +11,7 @@
 
 #include "../model/model.hpp"
 #include "arguments.hpp"
+#include "in_flight.hpp"
 #include "journal.hpp"
 #include "tools/intercept/inside/hook_sets.hpp"
 #include "transfers.hpp"
@@ -35,6 +37,9 @@ struct Checker : Process {
   std::unordered_map<cl_program, std::map<std::string, Kernel>> new_kernels;
   /// Whether a program's latest build was given options, even empty ones.
   std::unordered_map<cl_program, bool> has_options;
+  std::unordered_map<cl_program, Twins> twins;
+  std::list<InFlight> in_flight;
+  bool uses_svm = false;
 
   /// The call as one side of a report, with the kernel and the argument that it is about.
   MemoryUse as_party(const Call& call);
@@ -54,6 +59,9 @@ struct Checker : Process {
   std::unordered_map<const Site*, Held> held_by_site_;
   std::unordered_map<cl_context, std::size_t> contexts_;
 };
+
+/// One of the launcher's variables, as it was at first.
+const std::string& setting(const char* variable);
 
 /// What the map has for the key, or else null.
 template <typename Map>

@@ -26,7 +26,9 @@ decltype(&_exit) next_exit = nullptr;
 __attribute__((constructor)) void prepare_for_exit() {
   struct ThreadEnd {
     ~ThreadEnd() {
-      if (gettid() == getpid()) note_stage(Stage::exiting);
+      if (gettid() != getpid()) return;
+      note_stage(Stage::exiting);
+      if (process_if_made && is_the_programs_turn()) collect_logs();
     }
   };
   thread_local const ThreadEnd thread_end;

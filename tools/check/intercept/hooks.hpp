@@ -53,6 +53,39 @@ struct Kernels {
   void before(const ReleaseProgram& call);
 };
 
+/// Has the source of each build rewritten, and keeps its twins.
+struct Sources {
+  void after(const BuildProgram& call);
+  void after(const CompileProgram& call);
+  void after(const LinkProgram& call);
+  void after(const CreateProgramWithBinary& call);
+  void after(const GetProgramInfo& call);
+  void before(const ReleaseProgram& call);
+};
+
+/// Launches a kernel's twin in its place, or says why not.
+struct TwinLaunches {
+  void around(Launch& call, const PassOn& pass_on);
+  void after(const SetKernelExecInfo& call);
+  // After these, the program may know that a kernel has ended.
+  void after(const OneOf<Finish, WaitForEvents, GetEventInfo, ReleaseCommandQueue> auto& /*call*/) { collect_logs(); }
+  void after(const Enqueue& call) {
+    if (call.blocking) collect_logs();
+  }
+  void after(const OneOf<ReleaseKernel, ReleaseProgram> auto& /*call*/) { destroy_twins(); }
+};
+
+struct Portability {
+  void after(const Launch& call);
+};
+
+/// Warns when a kernel reads an array of doubles as floats.
+struct Doubles {
+  void after(const CreateMemory& call);
+  void after(const EnqueueWriteBuffer& call);
+  void after(const Launch& call);
+};
+
 /// Tells the model of queues, flushes, waits, user events and callbacks.
 class Ordering {
  public:

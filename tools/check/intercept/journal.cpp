@@ -1,5 +1,7 @@
 #include "journal.hpp"
 
+#include <unistd.h>
+
 #include <fstream>
 #include <nlohmann/json.hpp>
 
@@ -59,8 +61,7 @@ std::pair<ReportId, bool> Journal::count(std::string_view kind, const MemoryUse&
 }
 
 ReportId Journal::add(const Finding& finding) {
-  constexpr std::array kinds = {"race",    "mapped",        "unflushed",
-                                "foreign", "uninitialized", "unfinished"};
+  constexpr std::array kinds = {"race", "mapped", "unflushed", "foreign", "uninitialized", "unfinished", "running"};
   const auto& [kind, first, second, bytes] = finding;
   const char* kind_name = kinds.at(static_cast<std::size_t>(kind));
   const auto [id, is_new] = count(kind_name, first, second, second.memory.number == 0);
@@ -68,11 +69,12 @@ ReportId Journal::add(const Finding& finding) {
 
   json around = json::array();
   for (const Recent& recent : recent_) {
-    if (kind == Kind::unfinished) break;  // Every site that enqueues work gets here.
+    if (kind == Kind::unfinished || kind == Kind::running) break;  // Every site that enqueues work gets here.
     around.push_back(describe(recent.command));
     around.back()["waits"] = recent.waits;
   }
   write({{"id", id},
+         {"at", header_->commands},
          {"kind", kind_name},
          {"is_warning", kind == Kind::uninitialized || kind == Kind::unfinished},
          {"only_at_exit", kind == Kind::unfinished},
@@ -89,6 +91,7 @@ ReportId Journal::add(const Mistake& mistake) {
   const auto [id, is_new] = count(mistake.kind, mistake.first, mistake.second, variant);
   if (!is_new) return id;
   write({{"id", id},
+         {"at", header_->commands},
          {"kind", mistake.kind},
          {"is_warning", mistake.is_warning},
          {"what", mistake.what},
@@ -100,6 +103,7 @@ ReportId Journal::add(const Mistake& mistake) {
          {"variant", std::to_string(variant)},
          {"code", mistake.code},
          {"build_log", mistake.build_log},
+         {"details", mistake.details},
          {"source", mistake.source}});
   return id;
 }
@@ -110,6 +114,14 @@ void Journal::set(ReportId id, JournalHeader::Tally tally) {
 
 void Journal::not_checked(const std::string& what) {
   if (gaps_.insert(what).second) write({{"not_modelled", what}});
+}
+
+LogPage* Journal::add_log(const std::string& reply_file, const std::string& kernel) {
+  static_assert(sizeof(LogPage) <= 4096);
+  const std::size_t page = sysconf(_SC_PAGESIZE);
+  write({{"log", logs_.path()}, {"offset", log_bytes_}, {"reply", reply_file}, {"kernel", kernel}});
+  log_bytes_ += page;
+  return static_cast<LogPage*>(logs_.extend(page));
 }
 
 void Journal::saw_command(const Identity& command, const Waits& waits) {

@@ -25,6 +25,7 @@ struct Mistake {
   bool only_at_exit = false;  ///< It is no mistake in a process that was cut short.
   int code = 0;               ///< What a failed call returned.
   std::string build_log, source;
+  std::string details;  ///< Lines to show as they are.
 };
 
 class Journal : public Findings {
@@ -38,6 +39,9 @@ class Journal : public Findings {
   void withdraw(ReportId id) override { --header_->tallies[id].count; }
   void set(ReportId id, JournalHeader::Tally tally);
   void not_checked(const std::string& what) override;
+
+  /// A new log for a kernel of the twin that the rewriter's reply describes.
+  LogPage* add_log(const std::string& reply_file, const std::string& kernel);
 
   using Waits = std::array<Number, 8>;  ///< The start of a wait list, then zeros.
   /// Keeps the latest few, which a picture of a finding shows around it.
@@ -60,6 +64,8 @@ class Journal : public Findings {
 
   JournalFile file_{journal_folder_variable};
   JournalHeader* header_ = static_cast<JournalHeader*>(file_.extend(sizeof(JournalHeader)));
+  JournalFile logs_{twin_folder_variable};
+  std::size_t log_bytes_ = 0;
   std::map<Key, ReportId> ids_;
   std::set<std::string> gaps_;
   std::deque<Recent> recent_;

@@ -44,24 +44,28 @@ Argument describe_argument(cl_kernel kernel, cl_uint index, const std::string& n
   return argument;
 }
 
-Kernel describe_kernel(cl_kernel handle, const KernelState& state) {
-  cl_program program = state.program;
-  const std::string text = TEXT(clGetProgramInfo, program, CL_PROGRAM_SOURCE);
-  std::string options;
-  for (cl_device_id device : devices_of(program))
-    options += TEXT(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_OPTIONS) + ' ';
-  const KernelSource source(text, options);
+// A macro of the driver's can make a kernel differ from device to device.
+const KernelFacts* facts_on_every_device(const Twins& twins, const std::string& name) {
+  const KernelFacts* facts = nullptr;
+  for (const auto& [device, twin] : twins) {
+    const auto found = twin->rewriting.kernels.find(name);
+    if (found == twin->rewriting.kernels.end() || (facts && facts->variables != found->second.variables)) return nullptr;
+    facts = &found->second;
+  }
+  return facts;
+}
 
+Kernel describe_kernel(cl_kernel handle, const KernelState& state) {
   std::vector<std::string> names(state.arguments.size());
-  Kernel kernel;
+  Kernel kernel{.twins = with_checker([&](Checker& checker) { return checker.twins[state.program]; })};
+  const KernelFacts* facts = facts_on_every_device(kernel.twins, state.name);
   for (cl_uint i = 0; i < names.size(); ++i) {
     names[i] = TEXT(clGetKernelArgInfo, handle, i, CL_KERNEL_ARG_NAME);
     // PoCL renames the built-in functions by macro, and with them a parameter such as `step`.
     if (names[i].starts_with("_cl_")) names[i].erase(0, std::string_view("_cl_").size());
     Argument& one = kernel.arguments.emplace_back(describe_argument(handle, i, names[i]));
-    if (one.takes == Argument::Takes::value) one.types_behind = source.types_behind(one.type);
-    if (one.takes == Argument::Takes::buffer && !one.is_const && one.type.ends_with('*'))
-      one.use = source.use_of(state.name, names[i], one.element_size > 0);
+    if (facts && i < facts->variables.size()) one.facts = &facts->variables[i];
+    if (one.facts && one.facts->writes) one.is_const = false;  // A cast takes it away.
     if (names[i].empty()) names[i] = std::to_string(i);
   }
   with_checker([&](Checker& checker) {
@@ -84,6 +88,7 @@ void adopt_kernel(cl_kernel handle) {
 
 std::optional<Mistake> check_handle(const Checker& checker, const Argument& argument, size_t size,
                                     const void* value) {
+  if (auto mistake = check_struct(argument, size)) return mistake;
   if (argument.takes == Argument::Takes::sampler)
     return check_use(checker.objects, handle_in<cl_sampler>(value, size), "is used");
   if (argument.takes != Argument::Takes::buffer && argument.takes != Argument::Takes::image)
@@ -101,6 +106,15 @@ std::optional<Mistake> check_handle(const Checker& checker, const Argument& argu
   return known ? check_buffer_or_image(argument, known->memory) : std::nullopt;
 }
 
+Mode mode_of(const Argument& argument, cl_mem_flags flags) {
+  const Variable* facts = argument.facts && argument.facts->is_given ? argument.facts : nullptr;
+  if (facts && facts->writes) return Mode::write;
+  if (argument.is_const || (facts && !facts->may_write)) return Mode::read;
+  // The flag is only the program's promise, so it counts only where there is nothing better.
+  const bool is_open = argument.takes != Argument::Takes::image;
+  return is_open && (flags & CL_MEM_READ_ONLY) ? Mode::read : Mode::may_write;
+}
+
 // Returns what is wrong with the memory object's flags, if anything.
 std::optional<Mistake> bind_memory(Checker& checker, Argument& argument, cl_mem handle) {
   const bool is_described = argument.takes != Argument::Takes::unknown;
@@ -111,18 +125,15 @@ std::optional<Mistake> bind_memory(Checker& checker, Argument& argument, cl_mem 
       checker.journal.not_checked("a pipe, or a memory object that an extension made");
     return {};
   }
-  // The flag is only the program's promise, so it counts only where there is nothing better.
-  const bool is_open = !is_described || argument.use == PointerUse::unknown;
-  const bool only_reads = argument.is_const || argument.use == PointerUse::reads ||
-                          (is_open && (state->flags & CL_MEM_READ_ONLY));
+  const Mode mode = mode_of(argument, state->flags);
   argument.memory = object;
   argument.access = {object->storage,
                      object->memory,
                      {object->memory.base, object->memory.size},
-                     only_reads ? Mode::read : Mode::may_write,
+                     mode,
                      argument.name,
                      argument.element_size,
-                     !only_reads || argument.is_const || !is_described};
+                     mode != Mode::read || argument.is_const || !is_described};
   return is_described ? check_flags(argument, object->memory, state->flags) : std::nullopt;
 }
 

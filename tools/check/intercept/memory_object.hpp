@@ -6,6 +6,9 @@
 
 namespace cltour::check {
 
+/// What the bytes of the latest upload look like.
+enum class Contents { unknown, doubles, doubles_or_pairs };
+
 struct MemoryObject {
   struct Mapped {
     Access access;
@@ -20,6 +23,7 @@ struct MemoryObject {
   std::shared_ptr<Storage> storage;
   Memory memory;
   Layout layout;
+  Contents contents = Contents::unknown;
   bool is_written_by_host = false;  ///< In any way but by a kernel. Only whole() has it.
   bool is_given_up = false;  ///< Its host memory goes unchecked, as an extension was given it.
   std::shared_ptr<MemoryObject> parent;

@@ -154,6 +154,7 @@ void MemoryObjects::after(const SVMAlloc& call) {
   if (!call.result) return;
   with_checker([&](Checker& checker) {
     checker.journal.not_checked(shared_virtual_memory);
+    checker.uses_svm = true;
     checker.transfers.share({address_of(call.result), call.size});
   });
 }

@@ -17,12 +17,12 @@ void Recorder::describe(const Launch& call) {
   for (const Argument& argument : kernel.arguments) {
     if (!argument.access) continue;
     command_.accesses.push_back(*argument.access);
-    if (argument.takes == Argument::Takes::unknown) {
+    if (argument.takes == Argument::Takes::unknown && !argument.facts) {
       checker_.journal.not_checked(
           fmt::format("kernel {} has no argument information, as when it is loaded as a binary, so "
                       "const is unknown",
                       kernel.name));
-    } else if (argument.use == PointerUse::unknown && !argument.access->is_declared) {
+    } else if ((!argument.facts || argument.facts->may_write) && !argument.access->is_declared) {
       checker_.journal.not_checked(
           fmt::format("whether kernel {} writes the read-only memory of its argument {}",
                       kernel.name, argument.name));

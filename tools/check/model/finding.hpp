@@ -52,7 +52,7 @@ struct MemoryUse {
   Memory memory;
 };
 
-enum class Kind { race, mapped, unflushed, foreign, uninitialized, unfinished };
+enum class Kind { race, mapped, unflushed, foreign, uninitialized, unfinished, running };
 
 struct Finding {
   Kind kind = Kind::race;

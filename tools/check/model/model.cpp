@@ -31,6 +31,10 @@ bool needs_flush(const Event& awaited, const Queue& waiting) {
          awaited.identity.number > awaited.queue->flushed_through;
 }
 
+bool is_launch(const Identity& command) {
+  return command.site && !command.site->kernel.empty();
+}
+
 MemoryUse use_of(const Identity& command, const Access& access) {
   return {command, access.mode, access.argument, access.memory};
 }
@@ -54,7 +58,7 @@ void check_initialized(const Identity& identity, const Command& command, Finding
   };
   for (const Access& access : command.accesses) {
     // Through another argument, a kernel may read what it has just written.
-    if (access.mode == Mode::may_write) write(access);
+    if (access.mode != Mode::read && !access.argument.empty()) write(access);
   }
   for (const Access& access : command.accesses) {
     if (access.mode != Mode::read) {
@@ -80,6 +84,7 @@ Identity Model::next_identity(const Command& command) const {
 std::vector<std::size_t> Model::check_before_enqueue(const Command& command) {
   const Identity identity = next_identity(command);
   std::vector<std::size_t> report_ids;
+  if (is_launch(identity)) report_ids.push_back(findings_.add({Kind::running, {}, {identity}}));
   for (const EventPtr& awaited : command.waits) {
     if (is_foreign(*awaited, *command.queue))
       findings_.add({Kind::foreign, {awaited->identity}, {identity}});
@@ -204,6 +209,12 @@ void Model::note_unfinished(const Event& event) {
     report_id = findings_.add({Kind::unfinished, {}, {event.identity}});
   }
   last = event.identity;
+
+  // If the program is cut short first, each of the chain's kernels may be the one that was running.
+  if (!is_launch(last)) return;
+  const auto [launch, is_new] = running_[event.chain].try_emplace(last.site);
+  if (is_new) launch->second.second = findings_.add({Kind::running, {}, {last}});
+  launch->second.first = last.number;
 }
 
 // Any chain whose last command precedes this one will do. Reusing them keeps the clocks small.
@@ -277,6 +288,11 @@ void Model::take_finished(const Clock::Visit& visit) {
       findings_.withdraw(work->second.second);
       unfinished_.erase(work);
     }
+    std::erase_if(running_[chain], [&](const auto& launch) {
+      const auto [last, report_id] = launch.second;
+      if (last <= number) findings_.withdraw(report_id);
+      return last <= number;
+    });
     visit(chain, number);
   });
 }

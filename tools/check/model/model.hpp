@@ -142,6 +142,8 @@ class Model {
   Clock taken_;     ///< As far as take_finished() has come.
   /// By chain, the last work that take_finished() has not reached, and its finding's id.
   std::unordered_map<std::size_t, std::pair<Identity, std::size_t>> unfinished_;
+  /// Likewise for the last launch from each site.
+  std::unordered_map<std::size_t, std::map<const Site*, std::pair<Number, std::size_t>>> running_;
   Number last_number_ = 0;
   std::size_t unjudged_ = 0;
   std::deque<Queue> queues_;

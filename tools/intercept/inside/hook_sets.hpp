@@ -21,6 +21,7 @@
 
 #include "api.hpp"
 #include "process.hpp"
+#include "python.hpp"
 
 namespace cltour::intercept {
 
@@ -32,6 +33,7 @@ class HookSets {
   template <typename Function>
   static void run(Function& call) {
     if (!is_the_programs_turn()) return pass_down(call);
+    if constexpr (!std::derived_from<Function, Query>) find_script_line();
     std::tuple<Sets...> sets;
     (run_before(std::get<Sets>(sets), std::as_const(call)), ...);
     pass_down(call, std::get<Sets>(sets)...);

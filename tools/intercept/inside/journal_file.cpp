@@ -62,6 +62,7 @@ nlohmann::json frames_of(const Site& site) {
     frames.push_back({{"module", std::filesystem::canonical(frame.file, ignored).string()},
                       {"offset", frame.offset}});
   }
+  if (!site.script.empty()) frames.push_back({{"script", site.script}});
   return frames;
 }
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "python.hpp"
+
 namespace cltour::intercept {
 namespace {
 
@@ -40,16 +42,17 @@ _Unwind_Reason_Code add_frame(_Unwind_Context* frame, void* data) {
 
 __attribute__((noinline)) const Site* Sites::here(std::string_view call, std::string_view kernel) {
   const void* start = __builtin_frame_address(0);
+  const std::string_view script = script_line[0] ? keep(script_line.data()) : std::string_view();
   auto& recent = recent_[reinterpret_cast<std::uintptr_t>(start) / 16 % recent_.size()];
   for (Walk& walk : recent) {
     if (walk.start != start || !still_holds(walk)) continue;
     // One line can launch many kernels.
-    if (walk.site->call != call || walk.site->kernel.data() != kernel.data())
-      walk.site = &*sites_.insert({call, kernel, walk.site->frames}).first;
+    if (walk.site->call != call || walk.site->kernel.data() != kernel.data() || walk.site->script.data() != script.data())
+      walk.site = &*sites_.insert({call, kernel, script, walk.site->frames}).first;
     return walk.site;
   }
   std::shift_right(recent.begin(), recent.end(), 1);
-  Unwinding unwinding{recent[0] = {start}, {call, kernel}};
+  Unwinding unwinding{recent[0] = {start}, {call, kernel, script}};
   _Unwind_Backtrace(add_frame, &unwinding);
   return unwinding.walk.site = &*sites_.insert(unwinding.site).first;
 }

@@ -12,6 +12,7 @@ namespace cltour::intercept {
 struct Site {
   std::string_view call;
   std::string_view kernel;
+  std::string_view script;  ///< The line of a Python script.
   std::array<void*, 16> frames{};
 
   auto operator<=>(const Site&) const = default;

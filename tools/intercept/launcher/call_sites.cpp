@@ -57,7 +57,9 @@ std::vector<Place> places_at(const std::string& module, std::uint64_t offset) {
 CallSite find_call_site(const Json& frames) {
   static std::map<std::pair<std::string, std::uint64_t>, std::vector<Place>> resolved;
   std::vector<std::string> wrappers;
+  const std::string script = frames.empty() ? "" : frames.back().value("script", "");
   for (const Json& frame : frames) {
+    if (frame.contains("script")) break;
     const std::string module = frame.at("module");
     const std::uint64_t offset = frame.at("offset");
     const std::string library = std::filesystem::path(module).filename();
@@ -66,10 +68,12 @@ CallSite find_call_site(const Json& frames) {
     const auto [entry, is_new] = resolved.try_emplace({module, offset});
     if (is_new) entry->second = places_at(module, offset);
     for (const Place& place : entry->second) {
-      if (!place.is_wrapper) return {place.text, wrappers};
+      // Under a script, a place with no line is in some package's library.
+      if (!place.is_wrapper && (script.empty() || !contains(place.text, "+0x"))) return {place.text, wrappers};
       wrappers.push_back(place.text);
     }
   }
+  if (!script.empty()) return {script, wrappers};
   return {wrappers.empty() ? "an unknown place" : wrappers.back(), wrappers};
 }
 
