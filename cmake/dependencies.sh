@@ -18,6 +18,12 @@ have_loader() {
     echo 'int main() {}' | "${CXX:-c++}" -x c++ - -lOpenCL -o /dev/null 2>/dev/null
 }
 
+have_libclang() {
+  have_header clang-c/Index.h || compgen -G '/usr/lib/llvm-*/include/clang-c/Index.h' >/dev/null
+}
+
+have_clang() { have clang || compgen -G '/usr/lib/llvm-*/bin/clang' >/dev/null; }
+
 have_driver() {
   [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null
 }
@@ -41,6 +47,8 @@ missing_for_lessons() {
 missing_for_tools() {
   missing_for_lessons
   have_header elfutils/libdwfl.h || echo "libdw-dev libdw, from elfutils"
+  have_libclang || echo "libclang-dev libclang, with which the checker rewrites kernels"
+  have_clang || echo "clang Clang, whose preprocessor goes with libclang"
 }
 
 missing_for_tests() {

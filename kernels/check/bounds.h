@@ -1,5 +1,5 @@
-// Bounds and alignment. An access `x` becomes `*(Type*)cltour_check(&x, bounds, ...)`, and the check
-// returns spare memory instead if the access is wrong.
+// Bounds and alignment. An access `x` becomes `*(Type*)cltour_check(&x, bounds, ...)`, and the
+// check returns spare memory instead if the access is wrong.
 
 // Where there are generic pointers, one place must have one address, whatever pointer leads there.
 #if CLTOUR_HAS_GENERIC
@@ -34,7 +34,7 @@ CLTOUR_INLINE cltour_Bounds cltour_adopt(private cltour_Item* item, size_t addre
   cltour_Bounds bounds = cltour_object(address, memory.size, object, space);
   bounds.number = memory.number;
 #if CLTOUR_RACES
-  bounds.cells = cells + memory.first_cell, bounds.piece = memory.piece, bounds.cell = memory.cell;
+  bounds.cells = cells + memory.first_cell, bounds.shift = memory.shift, bounds.cell = memory.cell;
   if (space == CLTOUR_LOCAL && bounds.cell) {
     // The last group always has cells, since that is where the data ends.
     const size_t group = cltour_group_number(), last_slot = launch.groups_with_cells - 1;
@@ -42,7 +42,7 @@ CLTOUR_INLINE cltour_Bounds cltour_adopt(private cltour_Item* item, size_t addre
     bounds.cells += (is_last ? last_slot : group) * launch.cells_of_group;
     if (!is_last && group >= last_slot) bounds.cell = 0;
     if (!is_last && group == last_slot)
-      cltour_note(item, CLTOUR_UNWATCHED_GROUP, 0, 0, launch.groups_with_cells);
+      cltour_note(item, CLTOUR_UNWATCHED_GROUP, 0, launch.groups_with_cells);
   }
 #endif
   if (CLTOUR_LOSES_POINTERS) item->known[item->known_count++] = bounds;
@@ -58,12 +58,13 @@ CLTOUR_INLINE cltour_Bounds cltour_row(cltour_Bounds bounds, size_t address, siz
     bounds.begin = address, bounds.size = size, bounds.is_row = true;
   return bounds;
 }
-#define CLTOUR_ROW(Type, space, row_bounds, bounds, size, ...) \
-  CLTOUR_WITH_VALUE(                                           \
-      Type*, row_bounds = cltour_row(bounds, CLTOUR_ADDRESS##space(cltour_value), size), __VA_ARGS__)
+#define CLTOUR_ROW(Type, space, row_bounds, bounds, size, ...)                                  \
+  CLTOUR_WITH_VALUE(Type*,                                                                      \
+                    row_bounds = cltour_row(bounds, CLTOUR_ADDRESS##space(cltour_value), size), \
+                    __VA_ARGS__)
 
 CLTOUR_INLINE bool cltour_holds(cltour_Bounds bounds, size_t address, size_t size) {
-  return address - bounds.begin < (size <= bounds.size ? bounds.size - size + 1 : 0);
+  return address - bounds.begin < bounds.size - (bounds.size < size - 1 ? bounds.size : size - 1);
 }
 
 CLTOUR_APART int cltour_look_up(const private cltour_Bounds* known, uint count, size_t address,
@@ -82,15 +83,15 @@ CLTOUR_INLINE bool cltour_allows(private cltour_Item* item, private cltour_Bound
     const int found = cltour_look_up(item->known, item->known_count, address, space);
     if (found >= 0) *bounds = item->known[found];
     // Private and constant arrays are not among the known.
-    if (found < 0 && space != CLTOUR_LOCAL && (space != CLTOUR_GLOBAL || item->launch.w)) {
-      cltour_note(item, CLTOUR_UNKNOWN_POINTER, access.site, 0, 0);
+    if (found < 0 && space != CLTOUR_LOCAL && (space != CLTOUR_GLOBAL || item->uses_svm)) {
+      cltour_note(item, CLTOUR_UNKNOWN_POINTER, access.site, 0);
       return true;
     }
   }
   const bool is_inside = cltour_holds(*bounds, address, size);
   if (!CLTOUR_RARELY(!is_inside | (address % access.alignment != 0))) return true;
   const uint kind = is_inside ? CLTOUR_MISALIGNED : CLTOUR_OUT_OF_BOUNDS;
-  cltour_report(item, (uint4)(kind, access.site, 0, 0), *bounds, (ptrdiff_t)(address - bounds->begin));
+  cltour_report(item, kind, access.site, 0, 0, *bounds, (ptrdiff_t)(address - bounds->begin));
   return false;
 }
 
@@ -101,10 +102,10 @@ typedef struct {
 } cltour_Place;
 
 // A read that is refused gives zeros.
-#define CLTOUR_ZEROED(space, bytes, size)                \
-  ({                                                     \
-    for (uint i = 0; i < size; ++i) (bytes)[i] = 0;      \
-    (space void*)(bytes);                                \
+#define CLTOUR_ZEROED(space, bytes, size)           \
+  ({                                                \
+    for (uint i = 0; i < size; ++i) (bytes)[i] = 0; \
+    (space void*)(bytes);                           \
   })
 #define CLTOUR_SPARE__global(size) \
   CLTOUR_ZEROED(__global, (global uchar*)item->log + CLTOUR_SPARE_OFFSET, size)
@@ -112,22 +113,26 @@ typedef struct {
 #define CLTOUR_SPARE__local(size) CLTOUR_ZEROED(__local, item->spare_local, size)
 #define CLTOUR_SPARE__private(size) CLTOUR_ZEROED(__private, item->spare_private, size)
 #define CLTOUR_SPARE__constant(size) (constant void*)cltour_spare_constant
-constant uchar cltour_spare_constant[CLTOUR_SPARE_CONSTANT_BYTES] __attribute__((aligned(128))) = {0};
+constant uchar cltour_spare_constant[CLTOUR_SPARE_CONSTANT_BYTES]
+    __attribute__((aligned(128))) = {0};
 
-#define CLTOUR_DEFINE_CHECK(space, space_number)                                                   \
-  CLTOUR_DEFINE_HAS_NAN(space)                                                                     \
-  CLTOUR_INLINE space void* cltour_check##space(private cltour_Item* item,                         \
-                                                const volatile space void* pointer,                \
-                                                cltour_Bounds bounds, cltour_Access access,        \
-                                                private cltour_Place* place) {                     \
-    const size_t address = CLTOUR_ADDRESS##space(pointer);                                         \
-    if (!cltour_allows(item, &bounds, address, access.size, space_number, access))                 \
-      return CLTOUR_SPARE##space(access.size);                                                     \
-    if (access.use != CLTOUR_WRITE)                                                                \
-      item->was_given_nan |= cltour_has_nan##space((space void*)pointer, access.floats, access.doubles); \
-    if (place) place->bounds = bounds, place->address = address;                                   \
-    if (!place || access.use != CLTOUR_WRITE) cltour_find_race(item, bounds, address, access, 0);  \
-    return (space void*)pointer;                                                                   \
+#define CLTOUR_DEFINE_CHECK(space, space_number)                                           \
+  CLTOUR_DEFINE_HAS_NAN(space)                                                             \
+  CLTOUR_INLINE space void* cltour_check##space(                                           \
+      private cltour_Item* item, const volatile space void* pointer, cltour_Bounds bounds, \
+      cltour_Access access, private cltour_Place* place) {                                 \
+    const size_t address = CLTOUR_ADDRESS##space(pointer);                                 \
+    space void* used = (space void*)pointer;                                               \
+    if (cltour_allows(item, &bounds, address, access.size, space_number, access)) {        \
+      if (place) place->bounds = bounds, place->address = address;                         \
+      if (!place || access.use != CLTOUR_WRITE)                                            \
+        cltour_find_race(item, bounds, address, access, 0);                                \
+    } else {                                                                               \
+      used = CLTOUR_SPARE##space(access.size);                                             \
+    }                                                                                      \
+    if (access.use != CLTOUR_WRITE)                                                        \
+      item->was_given_nan |= cltour_has_nan##space(used, access.floats, access.doubles);   \
+    return used;                                                                           \
   }
 CLTOUR_DEFINE_CHECK(__private, CLTOUR_PRIVATE)
 CLTOUR_DEFINE_CHECK(__global, CLTOUR_GLOBAL)
@@ -137,21 +142,23 @@ CLTOUR_DEFINE_CHECK(__constant, CLTOUR_CONSTANT)
 CLTOUR_DEFINE_CHECK(__generic, CLTOUR_GENERIC)
 #endif
 
-CLTOUR_INLINE void cltour_stored(private cltour_Item* item, cltour_Place place, cltour_Access access,
-                                 const private void* value, ulong floats, ulong doubles) {
+CLTOUR_INLINE void cltour_stored(private cltour_Item* item, cltour_Place place,
+                                 cltour_Access access, const private void* value, ulong floats,
+                                 ulong doubles) {
   if (place.bounds.space != CLTOUR_GLOBAL && place.bounds.space != CLTOUR_LOCAL) return;
-  if (access.use == CLTOUR_WRITE) cltour_find_race(item, place.bounds, place.address, access, value);
+  if (access.use == CLTOUR_WRITE)
+    cltour_find_race(item, place.bounds, place.address, access, value);
   cltour_check_nan(item, cltour_has_nan__private(value, floats, doubles), access.site, place.bounds,
                    place.address - place.bounds.begin);
 }
 
 // For a whole assignment, whose check fills in cltour_place.
-#define CLTOUR_STORE(Type, floats, doubles, access, ...)                                           \
-  ({                                                                                               \
-    cltour_Place cltour_place = {cltour_nothing()};                                                \
-    CLTOUR_WITH_VALUE(Type,                                                                        \
-                      cltour_stored(cltour_item, cltour_place, access, &cltour_value, floats, doubles), \
-                      __VA_ARGS__);                                                                \
+#define CLTOUR_STORE(Type, floats, doubles, access, ...)                                        \
+  ({                                                                                            \
+    cltour_Place cltour_place = {cltour_nothing()};                                             \
+    CLTOUR_WITH_VALUE(                                                                          \
+        Type, cltour_stored(cltour_item, cltour_place, access, &cltour_value, floats, doubles), \
+        __VA_ARGS__);                                                                           \
   })
 
 // Likewise for a call of vstore, whose first argument is assigned to cltour_value.

@@ -9,7 +9,7 @@ typedef struct {
   cltour_u64 size;        // In bytes. For a sampler, 1 if its filter is linear.
   cltour_u64 first_cell;  // In words. The groups' cells come first, each with all its local memory.
   cltour_u32 number;      // As in "buffer 2".
-  unsigned short piece;   // The bytes that one cell stands for.
+  unsigned short shift;   // A piece has 1 << shift bytes.
   unsigned short cell;    // The words of a cell, or 0 if races are not looked for.
 } cltour_Memory;
 
@@ -43,24 +43,28 @@ enum {
 // Variables are numbered from 2.
 enum { CLTOUR_NO_OBJECT, CLTOUR_LOST_OBJECT };
 
+// What a launch's first item notes about it.
+typedef struct {
+  cltour_u32 caller, command, ordinal, dimensions;
+  cltour_u32 global_size[3], local_size[3], global_offset[3];
+} cltour_Shape;
+
 // The first time that one check failed. A site is a place in the source that has a check.
 typedef struct {
-  cltour_u32 kind, site, launches;
-  cltour_u32 caller, command, ordinal;
+  cltour_u32 kind, site, ordinal, launches;
   cltour_u32 object, number, is_row;
   cltour_u32 other_site, other_item;  // Of a race; or the site that made a NaN.
-  cltour_u32 item[4];                 // The global id, then the item's number.
-  cltour_u32 global_size[4];          // The last is the number of dimensions.
-  cltour_u32 local_size[4];
-  long offset;  // In bytes; or the number that was too large.
-  cltour_u64 size;
+  cltour_Shape shape;                 // It is filled in by the next launch, if there is one.
+  cltour_u64 item, size;              // Items are numbered group by group, from 1.
+  long offset;                        // In bytes; or the number that was too large.
 } cltour_Fault;
 
-enum { CLTOUR_MOST_FAULTS = 32 };
+enum { CLTOUR_MOST_FAULTS = 30 };
 
 // The host reads this back after each launch, and never clears it.
 typedef struct {
   cltour_u32 launches, faults;
+  cltour_Shape latest;
   cltour_Fault fault[CLTOUR_MOST_FAULTS];
 } cltour_Log;
 

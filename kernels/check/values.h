@@ -2,16 +2,26 @@
 
 typedef uint __attribute__((may_alias, aligned(1))) cltour_Word;
 
-// It tests the bits, because relaxed math lets the compiler assume that there is no NaN.
-#define CLTOUR_DEFINE_HAS_NAN(space)                                                              \
+typedef float __attribute__((may_alias, aligned(1))) cltour_Float;
+
+// Relaxed math lets the compiler assume that there is no NaN, so then the bits are tested.
+CLTOUR_INLINE bool cltour_is_nan(float x) {
+#if __FINITE_MATH_ONLY__ || defined(__FAST_RELAXED_MATH__)
+  return (as_uint(x) & 0x7FFFFFFF) > 0x7F800000;
+#else
+  return x != x;
+#endif
+}
+
+#define CLTOUR_DEFINE_HAS_NAN(space)                                                               \
   CLTOUR_INLINE bool cltour_has_nan##space(const space void* value, ulong floats, ulong doubles) { \
-    const space cltour_Word* words = (const space cltour_Word*)value;                             \
-    bool found = false;                                                                           \
-    for (uint i = 0; i < 64 - clz(floats | doubles); ++i) {                                       \
-      if (floats >> i & 1) found |= (words[i] & 0x7FFFFFFF) > 0x7F800000;                         \
-      if (doubles >> i & 1) found |= (words[i + 1] & 0x7FFFFFFF) > 0x7FF00000;                    \
-    }                                                                                             \
-    return found;                                                                                 \
+    const space cltour_Word* words = (const space cltour_Word*)value;                              \
+    bool found = false;                                                                            \
+    for (uint i = 0; i < 64 - clz(floats | doubles); ++i) {                                        \
+      if (floats >> i & 1) found |= cltour_is_nan(((const space cltour_Float*)value)[i]);          \
+      if (doubles >> i & 1) found |= (words[i + 1] & 0x7FFFFFFF) > 0x7FF00000;                     \
+    }                                                                                              \
+    return found;                                                                                  \
   }
 
 // Each of these has the value of its expression. A product under a sum is never wrapped in one,
@@ -22,31 +32,33 @@ typedef uint __attribute__((may_alias, aligned(1))) cltour_Word;
     statement;                                  \
     cltour_value;                               \
   })
-#define CLTOUR_VALUE_HAS_NAN(floats, doubles) cltour_has_nan__private(&cltour_value, floats, doubles)
+#define CLTOUR_VALUE_HAS_NAN(floats, doubles) \
+  cltour_has_nan__private(&cltour_value, floats, doubles)
 
 // For a division or a function, which may make a NaN. It is reported only if one is stored.
-#define CLTOUR_MADE(Type, floats, doubles, site, ...)                                     \
-  CLTOUR_WITH_VALUE(Type,                                                                 \
+#define CLTOUR_MADE(Type, floats, doubles, site, ...)                                       \
+  CLTOUR_WITH_VALUE(Type,                                                                   \
                     if (!cltour_item->nan_made_at && CLTOUR_VALUE_HAS_NAN(floats, doubles)) \
-                        cltour_item->nan_made_at = site,                                  \
+                        cltour_item->nan_made_at = site,                                    \
                     __VA_ARGS__)
 
 // For a value that the item did not compute: a pixel, another item's, or bits taken as a number.
-#define CLTOUR_GIVEN(Type, floats, doubles, ...) \
-  CLTOUR_WITH_VALUE(Type, cltour_item->was_given_nan |= CLTOUR_VALUE_HAS_NAN(floats, doubles), __VA_ARGS__)
+#define CLTOUR_GIVEN(Type, floats, doubles, ...)                                               \
+  CLTOUR_WITH_VALUE(Type, cltour_item->was_given_nan |= CLTOUR_VALUE_HAS_NAN(floats, doubles), \
+                    __VA_ARGS__)
 
 CLTOUR_INLINE void cltour_check_nan(private cltour_Item* item, bool is_nan, uint site,
                                     cltour_Bounds bounds, long offset) {
   if (!CLTOUR_RARELY(is_nan) || item->was_given_nan) return;
   item->was_given_nan = true;  // Once is enough.
-  cltour_report(item, (uint4)(CLTOUR_NAN, site, item->nan_made_at, 0), bounds, offset);
+  cltour_report(item, CLTOUR_NAN, site, item->nan_made_at, 0, bounds, offset);
 }
 
 // For a value that a function stores in a form of its own, as in an image.
-#define CLTOUR_CONVERTED(Type, floats, doubles, site, ...)                                      \
-  CLTOUR_WITH_VALUE(Type,                                                                       \
-                    cltour_check_nan(cltour_item, CLTOUR_VALUE_HAS_NAN(floats, doubles), site,  \
-                                     cltour_nothing(), 0),                                      \
+#define CLTOUR_CONVERTED(Type, floats, doubles, site, ...)                                     \
+  CLTOUR_WITH_VALUE(Type,                                                                      \
+                    cltour_check_nan(cltour_item, CLTOUR_VALUE_HAS_NAN(floats, doubles), site, \
+                                     cltour_nothing(), 0),                                     \
                     __VA_ARGS__)
 
 CLTOUR_INLINE void cltour_check_24_bits(private cltour_Item* item, const private void* value,
@@ -54,14 +66,15 @@ CLTOUR_INLINE void cltour_check_24_bits(private cltour_Item* item, const private
   for (uint i = 0; i < count; ++i) {
     const uint bits = ((const private cltour_Word*)value)[i];
     if (CLTOUR_RARELY((bits + (is_signed ? 1 << 23 : 0)) >> 24 != 0))
-      cltour_note(item, CLTOUR_NOT_PORTABLE, site, 0, is_signed ? (long)(int)bits : (long)bits);
+      cltour_note(item, CLTOUR_NOT_PORTABLE, site, is_signed ? (long)(int)bits : (long)bits);
   }
 }
 
 // For a factor of mul24 or mad24.
 #define CLTOUR_24_BITS(Type, count, is_signed, site, ...) \
-  CLTOUR_WITH_VALUE(Type, cltour_check_24_bits(cltour_item, &cltour_value, count, is_signed, site), __VA_ARGS__)
+  CLTOUR_WITH_VALUE(                                      \
+      Type, cltour_check_24_bits(cltour_item, &cltour_value, count, is_signed, site), __VA_ARGS__)
 
 CLTOUR_INLINE void cltour_not_portable_if(private cltour_Item* item, bool condition, uint site) {
-  if (condition) cltour_note(item, CLTOUR_NOT_PORTABLE, site, 0, 0);
+  if (condition) cltour_note(item, CLTOUR_NOT_PORTABLE, site, 0);
 }

@@ -40,7 +40,7 @@ struct Inside {
   std::string text;  ///< Of that line.
   Size item;
   std::string object;
-  unsigned other_line = 0;  ///< The other side of a race, or the line that stored a NaN.
+  unsigned other_line = 0;          ///< The other side of a race, or the line that stored a NaN.
   std::vector<std::string> places;  ///< Every file:line that it names.
   std::string subject;  ///< Reports of one kind, kernel and subject are taken for one mistake.
 };
@@ -81,7 +81,8 @@ struct Journals {
   std::set<std::string> not_modelled;
   std::size_t suppressed = 0;
   Launches launches;
-  std::set<std::string> running;  ///< The kernels that may have been, in a process that was cut short.
+  std::set<std::string>
+      running;  ///< The kernels that may have been, in a process that was cut short.
 
   /// Adds it to `findings` or `warnings`, or to the count of a report that it repeats.
   void add(const Diagnosis& report);
@@ -90,7 +91,8 @@ struct Journals {
   std::map<std::string, std::size_t> places_;
 };
 
-Journals read_journals(const std::filesystem::path& folder, const std::vector<std::string>& command);
+Journals read_journals(const std::filesystem::path& folder,
+                       const std::vector<std::string>& command);
 CommandInfo read_command(const Json& record);
 
 /// For a report that the model made, which has no words yet.

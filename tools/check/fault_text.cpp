@@ -5,38 +5,34 @@ namespace cltour::check {
 namespace {
 
 std::string with_commas(std::uint64_t number) {
-  return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
+  return number < 1000 ? std::to_string(number)
+                       : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
 }
 
-Size first_of(const cltour_u32 (&numbers)[4], const cltour_Fault& seen) {
-  return {numbers, numbers + std::clamp(seen.global_size[3], 1U, 3U)};
+Size first_of(const cltour_u32 (&numbers)[3], const cltour_Fault& seen) {
+  return {numbers, numbers + std::clamp(seen.shape.dimensions, 1U, 3U)};
 }
 
 std::string item_text(const Size& id) {
   return id.size() == 1 ? std::to_string(id[0]) : format_position(id);
 }
 
-// The twin numbers items group by group, from 1. The launch's offset is the same for all.
-Size other_item(const cltour_Fault& seen) {
-  const Size local = first_of(seen.local_size, seen), global = first_of(seen.global_size, seen);
-  const auto without_offset = [&](std::size_t number) {
-    std::size_t group = (number - 1) / product(local), in_group = (number - 1) % product(local);
-    Size id;
-    for (std::size_t i = 0; i < local.size(); ++i) {
-      const std::size_t groups = divide_up(global[i], local[i]);
-      id.push_back(group % groups * local[i] + in_group % local[i]);
-      group /= groups, in_group /= local[i];
-    }
-    return id;
-  };
-  Size id = without_offset(seen.other_item);
-  for (std::size_t i = 0; i < id.size(); ++i) id[i] += seen.item[i] - without_offset(seen.item[3])[i];
+// The twin numbers items group by group, from 1.
+Size global_id(std::size_t number, const cltour_Fault& seen) {
+  const Size local = first_of(seen.shape.local_size, seen);
+  std::size_t group = (number - 1) / product(local), in_group = (number - 1) % product(local);
+  Size id = first_of(seen.shape.global_offset, seen);
+  for (std::size_t i = 0; i < id.size(); ++i) {
+    const std::size_t groups = divide_up(seen.shape.global_size[i], local[i]);
+    id[i] += group % groups * local[i] + in_group % local[i];
+    group /= groups, in_group /= local[i];
+  }
   return id;
 }
 
 bool is_same_group(const cltour_Fault& seen) {
-  const std::size_t size = product(first_of(seen.local_size, seen));
-  return (seen.item[3] - 1) / size == (seen.other_item - 1) / size;
+  const std::size_t size = product(first_of(seen.shape.local_size, seen));
+  return (seen.item - 1) / size == (seen.other_item - 1) / size;
 }
 
 std::string object_text(const Fault& fault) {
@@ -47,46 +43,64 @@ std::string object_text(const Fault& fault) {
 }
 
 std::int64_t element_size(const Fault& fault) {
-  return std::max(fault.seen.is_row ? fault.site.value("size", 1) : fault.object.value("element_size", 1), 1);
+  return std::max(
+      fault.seen.is_row ? fault.site.value("size", 1) : fault.object.value("element_size", 1), 1);
 }
 
 std::string index_text(const Fault& fault) {
   if (fault.object.empty()) return {};
   const std::int64_t size = element_size(fault), offset = fault.seen.offset;
-  return fmt::format(", at index {} of {}", offset / size - (offset % size < 0 ? 1 : 0), fault.seen.size / size);
+  return fmt::format(", at index {} of {}", offset / size - (offset % size < 0 ? 1 : 0),
+                     fault.seen.size / size);
 }
 
 std::string fix_for_bounds(const Fault& fault) {
   const cltour_Fault& seen = fault.seen;
   const std::size_t elements = seen.size / element_size(fault);
-  const std::size_t items = product(first_of(seen.global_size, seen));
-  if (seen.offset < 0) return "the index is below 0. An item at the edge has no neighbour there: clamp the index, or skip that item.";
-  if (seen.is_row) return "the last index must stay within its own array. A tile that is read with its neighbours needs a halo.";
-  if (seen.number == 0) return fmt::format("it has room for {}. Correct the index, or make it larger.", counted(elements, "element"));
+  const std::size_t items = product(first_of(seen.shape.global_size, seen));
+  if (seen.offset < 0)
+    return "the index is below 0. An item at the edge has no neighbour there: clamp the index, or "
+           "skip that item.";
+  if (seen.is_row)
+    return "the last index must stay within its own array. A tile that is read with its neighbours "
+           "needs a halo.";
+  if (seen.number == 0)
+    return fmt::format("it has room for {}. Correct the index, or make it larger.",
+                       counted(elements, "element"));
   if (!fault.object.value("layout", "").empty() && seen.size % element_size(fault) != 0)
-    return "the buffer holds no whole number of these structs. Give the host's struct the kernel's layout, above.";
-  if (element_size(fault) > 1 && seen.size <= items && items - seen.size < product(first_of(seen.local_size, seen)))
-    return "the buffer has as many bytes as there are items. Give its size in bytes, not in elements.";
+    return "the buffer holds no whole number of these structs. Give the host's struct the kernel's "
+           "layout, above.";
+  if (element_size(fault) > 1 && seen.size <= items &&
+      items - seen.size < product(first_of(seen.shape.local_size, seen)))
+    return "the buffer has as many bytes as there are items. Give its size in bytes, not in "
+           "elements.";
   if (static_cast<std::uint64_t>(seen.offset) < seen.size)
-    return "the access starts inside and ends outside. Guard its last element, and do the rest one by one.";
-  if (seen.global_size[3] == 1 && seen.item[0] >= elements) {
+    return "the access starts inside and ends outside. Guard its last element, and do the rest one "
+           "by one.";
+  if (seen.shape.dimensions == 1 && global_id(seen.item, seen)[0] >= elements) {
     return contains(fault.line.text, "<=") ? "the guard lets one item too many through."
-                                           : "the launch has more items than there are elements. Guard it, as with `if (i < n)`.";
+                                           : "the launch has more items than there are elements. "
+                                             "Guard it, as with `if (i < n)`.";
   }
-  return "check the guard at the last row and column, the length of a row, and the buffer's size in bytes.";
+  return "check the guard at the last row and column, the length of a row, and the buffer's size "
+         "in bytes.";
 }
 
 Explanation explain_bounds(const Fault& fault, const std::string& does) {
   const cltour_Fault& seen = fault.seen;
   const char* why = "the memory there is something else's. The checker did not make the access.";
   if (fault.object.empty() || seen.size == 0)
-    return {does + " through a pointer that leads to no buffer", why, "check that the pointer is set, and is not null."};
-  const std::int64_t beyond = seen.offset - static_cast<std::int64_t>(seen.size), size = fault.site.at("size");
-  const std::string where = seen.offset < -size ? fmt::format("at {} bytes before the start of", with_commas(-seen.offset))
-                            : seen.offset < 0   ? "just before the start of"
-                            : beyond < 0        ? "across the end of"
-                            : beyond == 0       ? "just past the end of"
-                                                : fmt::format("at {} bytes past the end of", with_commas(beyond));
+    return {does + " through a pointer that leads to no buffer", why,
+            "check that the pointer is set, and is not null."};
+  const std::int64_t beyond = seen.offset - static_cast<std::int64_t>(seen.size),
+                     size = fault.site.at("size");
+  const std::string where =
+      seen.offset < -size
+          ? fmt::format("at {} bytes before the start of", with_commas(-seen.offset))
+      : seen.offset < 0 ? "just before the start of"
+      : beyond < 0      ? "across the end of"
+      : beyond == 0     ? "just past the end of"
+                        : fmt::format("at {} bytes past the end of", with_commas(beyond));
   return {fmt::format("{} {} {}", does, where, object_text(fault)), why, fix_for_bounds(fault)};
 }
 
@@ -94,60 +108,82 @@ Explanation explain_race(const Fault& fault) {
   const bool is_local = fault.object.value("space", "") == "local";
   const std::string where = fmt::format("in kernel {}, two items", fault.kernel);
   if (fault.seen.kind == CLTOUR_SAME_VALUE) {
-    return {fmt::format("{} write one same value to the same bytes of {}", where, object_text(fault)),
-            "nothing orders the two. That works on most devices, but OpenCL does not promise it.",
-            "let one item do it, or use an atomic."};
+    return {
+        fmt::format("{} write one same value to the same bytes of {}", where, object_text(fault)),
+        "nothing orders the two. That works on most devices, but OpenCL does not promise it.",
+        "let one item do it, or use an atomic."};
   }
-  Explanation text{fmt::format("{} use the same bytes of {}, and one writes", where, object_text(fault))};
+  Explanation text{
+      fmt::format("{} use the same bytes of {}, and one writes", where, object_text(fault))};
   const std::string fence = is_local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
-  text.why = is_same_group(fault.seen) ? fmt::format("no barrier with {} lies between the two.", fence)
-                                       : "they are in different groups, and nothing orders two groups.";
-  const std::string verb = fault.site.value("verb", ""), other_verb = fault.other_site.value("verb", "");
+  text.why = is_same_group(fault.seen)
+                 ? fmt::format("no barrier with {} lies between the two.", fence)
+                 : "they are in different groups, and nothing orders two groups.";
+  const std::string verb = fault.site.value("verb", ""),
+                    other_verb = fault.other_site.value("verb", "");
   if (verb == "updates" && other_verb == verb)
     text.fix = "use an atomic, such as atomic_add, or give each element one owner.";
   else if (fault.seen.site == fault.seen.other_site)
-    text.fix = "give each element one owner. Does the index depend on the right id, in every dimension?";
+    text.fix =
+        "give each element one owner. Does the index depend on the right id, in every dimension?";
   else if (is_local)
-    text.fix = fmt::format("put barrier({}) between them, where every item of the group reaches it.", fence);
+    text.fix = fmt::format(
+        "put barrier({}) between them, where every item of the group reaches it.", fence);
   else
-    text.fix = fmt::format("write to a second buffer, and swap the two between launches. Within one group, barrier({}) will do.", fence);
+    text.fix = fmt::format(
+        "write to a second buffer, and swap the two between launches. Within one group, "
+        "barrier({}) will do.",
+        fence);
   return text;
 }
 
 Explanation explain_portability(const Fault& fault) {
-  const std::string calls = fmt::format("kernel {} calls {}", fault.kernel, fault.site.value("function", ""));
+  const std::string calls =
+      fmt::format("kernel {} calls {}", fault.kernel, fault.site.value("function", ""));
   if (fault.site["topic"] == "24 bits") {
     return {fmt::format("{} with {}, which does not fit in 24 bits", calls, fault.seen.offset),
-            "some devices multiply all 32 bits, and others only the lower 24.", "use the operator *."};
+            "some devices multiply all 32 bits, and others only the lower 24.",
+            "use the operator *."};
   }
   if (fault.site["topic"] == "relaxed math") {
-    return {calls + " under relaxed math", "the compiler may then assume that every number is finite, and drop the test.",
+    return {calls + " under relaxed math",
+            "the compiler may then assume that every number is finite, and drop the test.",
             "build without -cl-fast-relaxed-math and -cl-finite-math-only, or test the bits."};
   }
-  return {calls + " with a linear filter", "only images that are read as floats can be filtered, so the result is undefined.",
+  return {calls + " with a linear filter",
+          "only images that are read as floats can be filtered, so the result is undefined.",
           "use CLK_FILTER_NEAREST, or a format such as CL_UNORM_INT8 and read_imagef."};
 }
 
 std::pair<const char*, Explanation> explain_fault(const Fault& fault) {
-  const std::string does = fmt::format("kernel {} {} {}", fault.kernel, fault.site.value("verb", ""),
-                                       counted(fault.site.value("size", 0), "byte"));
+  const std::string does =
+      fmt::format("kernel {} {} {}", fault.kernel, fault.site.value("verb", ""),
+                  counted(fault.site.value("size", 0), "byte"));
   switch (fault.seen.kind) {
     case CLTOUR_OUT_OF_BOUNDS:
       return {"bounds", explain_bounds(fault, does)};
     case CLTOUR_MISALIGNED:
       return {"misaligned",
-              {fmt::format("{} as {} at byte {} of {}", does, fault.site.value("type", ""), fault.seen.offset, object_text(fault)),
-               fmt::format("the address must be a multiple of {}. A CPU may not mind, but a GPU does. The "
-                           "checker did not make the access.", fault.site.value("alignment", 0)),
+              {fmt::format("{} as {} at byte {} of {}", does, fault.site.value("type", ""),
+                           fault.seen.offset, object_text(fault)),
+               fmt::format(
+                   "the address must be a multiple of {}. A CPU may not mind, but a GPU does. The "
+                   "checker did not make the access.",
+                   fault.site.value("alignment", 0)),
                "use vload or vstore, such as vload4, which need only an element's alignment."}};
     case CLTOUR_NAN:
-      return {"nan",
-              {fmt::format("launch {} of kernel {} stores a NaN{}, though the item read none", fault.seen.ordinal,
-                           fault.kernel, fault.object.empty() ? "" : fmt::format(" in `{}`", fault.object.value("name", ""))),
-               "whatever is computed from a NaN is one too.",
-               fault.other_site.empty()
-                   ? "look for an infinity, as in inf - inf or 0 * inf; values may have grown with each launch. Or a variable was never set."
-                   : "keep the operands in range: 0 / 0 is a NaN, and so are the root, logarithm and fractional power of a negative number."}};
+      return {
+          "nan",
+          {fmt::format(
+               "launch {} of kernel {} stores a NaN{}, though the item read none",
+               fault.seen.ordinal, fault.kernel,
+               fault.object.empty() ? "" : fmt::format(" in `{}`", fault.object.value("name", ""))),
+           "whatever is computed from a NaN is one too.",
+           fault.other_site.empty()
+               ? "look for an infinity, as in inf - inf or 0 * inf; values may have grown with "
+                 "each launch. Or a variable was never set."
+               : "keep the operands in range: 0 / 0 is a NaN, and so are the root, logarithm and "
+                 "fractional power of a negative number."}};
     case CLTOUR_NOT_PORTABLE:
       return {"portability", explain_portability(fault)};
     default:
@@ -170,33 +206,42 @@ Diagnosis report_fault(const Fault& fault) {
 
   Diagnosis report{.kind = kind, .count = seen.launches, .second = fault.launch, .text = text};
   report.is_warning = seen.kind >= CLTOUR_SAME_VALUE;
-  report.at = seen.command - 1;
+  report.at = seen.shape.command - 1;
   report.memory = seen.number ? fmt::format("buffer {}", seen.number) : "";
   report.begin = fault.object.empty() ? 0 : seen.offset;
   report.end = fault.object.empty() ? 0 : seen.offset + fault.site.value("size", 0);
-  Inside& inside = report.inside.emplace(Inside{line.file, line.number, line.text, first_of(seen.item, seen), fault.object.value("name", "")});
+  Inside& inside =
+      report.inside.emplace(Inside{line.file, line.number, line.text, global_id(seen.item, seen),
+                                   fault.object.value("name", "")});
   inside.places = {line.place()};
   if (!report.is_warning || is_race)
-    inside.subject = is_race && fault.object.value("space", "") == "local" ? "local memory" : inside.object;
+    inside.subject =
+        is_race && fault.object.value("space", "") == "local" ? "local memory" : inside.object;
 
-  std::string who = fmt::format("by item {} of {}", item_text(inside.item), format_size(first_of(seen.global_size, seen)));
+  std::string who = fmt::format("by item {} of {}", item_text(inside.item),
+                                format_size(first_of(seen.shape.global_size, seen)));
   report.details = shown(line);
-  if (is_race) {
-    report.details += fmt::format("item {} {} it here\n{}", item_text(inside.item), fault.site.value("verb", ""), shown(fault.other_line));
-    who = fmt::format("item {} {} it here", item_text(other_item(seen)), fault.other_site.value("verb", ""));
+  if (is_race) {  // The earlier access comes first.
+    report.details = fmt::format("{}item {} {} it\n{}", shown(fault.other_line),
+                                 item_text(global_id(seen.other_item, seen)),
+                                 fault.other_site.value("verb", ""), shown(line));
+    who = fmt::format("item {} {} it", item_text(inside.item), fault.site.value("verb", ""));
     inside.other_line = fault.other_line.number;
     inside.places.push_back(fault.other_line.place());
   } else if (has_maker && fault.line.place() != line.place()) {
     report.details += "made it there, and stored it here:\n" + shown(fault.line);
     inside.other_line = fault.line.number;
   }
-  report.details += fmt::format("{}{}; launched at {}\n", who, index_text(fault), fault.launch.site);
-  if (seen.kind == CLTOUR_OUT_OF_BOUNDS && seen.size % element_size(fault) != 0) report.details += fault.object.value("layout", "");
+  report.details +=
+      fmt::format("{}{}; launched at {}\n", who, index_text(fault), fault.launch.site);
+  if (seen.kind == CLTOUR_OUT_OF_BOUNDS && seen.size % element_size(fault) != 0)
+    report.details += fault.object.value("layout", "");
 
   report.second.kernel = fault.kernel;
-  report.second.number = seen.command;
+  report.second.number = seen.shape.command;
   report.second.argument = inside.object;
-  report.second.wrappers.insert(report.second.wrappers.end(), inside.places.begin(), inside.places.end());
+  report.second.wrappers.insert(report.second.wrappers.end(), inside.places.begin(),
+                                inside.places.end());
   return report;
 }
 

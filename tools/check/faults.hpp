@@ -16,7 +16,8 @@ struct SourceLine {
 
 /// Where a site of the rewriter's reply is. For the source that the program handed over as text, it
 /// looks for a file with that text: in the command, around the launch's line, and in this folder.
-SourceLine find_source_line(const Json& reply, const Json& site, const std::vector<std::string>& near);
+SourceLine find_source_line(const Json& reply, const Json& site,
+                            const std::vector<std::string>& near);
 
 /// A fault, with what its numbers stand for.
 struct Fault {
@@ -31,8 +32,8 @@ Diagnosis report_fault(const Fault& fault);
 
 /// Takes the journal's records of logs, and the launching line for each ID that a fault may name.
 /// Returns the kernels that have a launch which had not ended.
-std::set<std::string> read_logs(const std::vector<Json>& logs, const std::map<std::size_t, Json>& callers,
-                                Journals& journals);
+std::set<std::string> read_logs(const std::vector<Json>& logs,
+                                const std::map<std::size_t, Json>& callers, Journals& journals);
 
 /// One mistake often fails several checks. Keeps the earliest report of each.
 void fold_faults(Journals& journals);

@@ -123,8 +123,10 @@ struct LaunchRecords {
     const std::set<std::string> unended = read_logs(logs, callers, journals);
     if (!was_cut_short) return;
     for (const std::string& kernel : not_waited_for) {
-      const bool has_log = std::ranges::any_of(logs, [&](const Json& log) { return log["kernel"] == kernel; });
-      if (!has_log || without_twin.contains(kernel) || unended.contains(kernel)) journals.running.insert(kernel);
+      const bool has_log =
+          std::ranges::any_of(logs, [&](const Json& log) { return log["kernel"] == kernel; });
+      if (!has_log || without_twin.contains(kernel) || unended.contains(kernel))
+        journals.running.insert(kernel);
     }
   }
 };
@@ -194,15 +196,20 @@ void Journals::add(const Diagnosis& report) {
   list[place->second].bytes += report.bytes;
 }
 
-Journals read_journals(const std::filesystem::path& folder, const std::vector<std::string>& command) {
+Journals read_journals(const std::filesystem::path& folder,
+                       const std::vector<std::string>& command) {
   Journals journals;
   journals.command = command;
   for (const auto& file : std::filesystem::directory_iterator(folder)) read_journal(file, journals);
-  // A read that was never waited for has a finding of its own, and so has a struct of the wrong size.
+  // A read that was never waited for has a finding of its own, and so has a struct of the wrong
+  // size.
   const auto has_finding = [&](const Diagnosis& warning) {
-    const char* cause = warning.kind == "unfinished" ? "host-memory" : warning.code == CL_INVALID_ARG_SIZE ? "argument" : "";
+    const char* cause = warning.kind == "unfinished"          ? "host-memory"
+                        : warning.code == CL_INVALID_ARG_SIZE ? "argument"
+                                                              : "";
     return std::ranges::any_of(journals.findings, [&](const Diagnosis& one) {
-      return one.kind == cause && (one.first.site == warning.second.site || one.second.site == warning.second.site);
+      return one.kind == cause &&
+             (one.first.site == warning.second.site || one.second.site == warning.second.site);
     });
   };
   std::erase_if(journals.warnings, has_finding);

@@ -41,12 +41,14 @@ void suppress(const std::vector<Suppression>& suppressions, Journals& journals) 
 }
 
 void set_up_twins(const std::filesystem::path& folder, const char* mode) {
-  const std::filesystem::path rewriter = executable_path().parent_path() / "../libexec/cltour-instrument";
+  const std::filesystem::path rewriter =
+      executable_path().parent_path() / "../libexec/cltour-instrument";
   const char* libraries = std::getenv("LD_LIBRARY_PATH");
   setenv(rewriter_variable, std::filesystem::exists(rewriter) ? rewriter.c_str() : "", 1);
   setenv(library_path_variable, libraries ? libraries : "", 1);
   setenv(twin_folder_variable, folder.c_str(), 1);
-  setenv(source_cache_variable, absolute(user_folder("XDG_CACHE_HOME", ".cache") / "sources").c_str(), 1);
+  setenv(source_cache_variable,
+         absolute(user_folder("XDG_CACHE_HOME", ".cache") / "sources").c_str(), 1);
   setenv(mode_variable, mode, 1);
   // These two would load binaries that they have cached, which have no source.
   setenv("PYOPENCL_NO_CACHE", "1", 1);
@@ -63,9 +65,12 @@ int run_checker(int argc, char** argv, Report& report) {
        "cltour-check --strict --report findings.json -- python3 mine.py",
        "cltour-check --explain -54"});
   command_line.flag("--strict", strict, "Exit with 1 for a warning too");
-  command_line.flag("--every-launch", every_launch, "Look for races inside every launch, not only the first of each shape");
-  command_line.flag("--host-only", host_only, "Run the kernels as they are, and check only the host's calls");
-  command_line.flag("--kernels", kernels, "Run on Oclgrind, which also sees unset values and divergent barriers");
+  command_line.flag("--every-launch", every_launch,
+                    "Look for races inside every launch, not only the first of each shape");
+  command_line.flag("--host-only", host_only,
+                    "Run the kernels as they are, and check only the host's calls");
+  command_line.flag("--kernels", kernels,
+                    "Run on Oclgrind, which also sees unset values and divergent barriers");
   command_line.output("--report", report_file, "Save the findings as JSON");
   command_line.output("--svg", svg_file, "Draw the commands around each finding");
   command_line.input("--suppressions", suppression_file, "Leave out the findings listed here");
@@ -76,13 +81,16 @@ int run_checker(int argc, char** argv, Report& report) {
   if (code && !command.empty()) throw bad_input("--explain takes a code, and runs no program");
   if (code) return explain_code(report, *code);
   if (command.empty()) throw bad_input("name a program: cltour-check -- PROGRAM ARGS");
-  if (every_launch + host_only + kernels > 1) throw bad_input("choose one of --every-launch, --host-only and --kernels");
+  if (every_launch + host_only + kernels > 1)
+    throw bad_input("choose one of --every-launch, --host-only and --kernels");
   protect_command(command);
   const std::vector<Suppression> suppressions = load_suppressions(suppression_file);
 
   const TemporaryFolder journal_folder, twin_folder, oclgrind_folder;
   const bool looks_inside = !host_only && !kernels;
-  set_up_twins(twin_folder.path(), !looks_inside ? "" : every_launch ? "every-launch" : "first-launches");
+  set_up_twins(twin_folder.path(), !looks_inside  ? ""
+                                   : every_launch ? "every-launch"
+                                                  : "first-launches");
   std::optional<Oclgrind> oclgrind;
   if (kernels) oclgrind.emplace(oclgrind_folder.path());
   const Ending ending =
@@ -106,7 +114,8 @@ int run_checker(int argc, char** argv, Report& report) {
       journals.findings.empty() && journals.warnings.empty() && journals.suppressed == 0;
   if (ending.status != 0 && is_unexplained && journals.commands > 0 && !kernels)
     write_standard_error(
-        "cltour-check: to look for unset values and divergent barriers too, add --kernels, and give the program a small input\n");
+        "cltour-check: to look for unset values and divergent barriers too, add --kernels, and "
+        "give the program a small input\n");
   const Json members = to_json(journals);
   if (!report_file.empty()) replace_file(report_file, json_text(members));
   draw_findings(journals.findings, svg_file);

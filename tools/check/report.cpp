@@ -35,7 +35,8 @@ std::string format_one(const Diagnosis& report) {
   for (const std::string_view line : split(report.details, '\n')) {
     if (!line.empty()) text += fmt::format("{}{}\n", report.inside ? "  " : "    ", line);
   }
-  if (report.kind != "bounds") text += wrap(report.text.why, "  Why: ");  // That one speaks for itself.
+  if (report.kind != "bounds")
+    text += wrap(report.text.why, "  Why: ");  // That one speaks for itself.
   text += wrap(report.text.fix, "  Fix: ");
   return text + fmt::format("  To suppress it: {}\n", suppression_for(report));
 }
@@ -61,20 +62,26 @@ std::uint64_t count_unchecked(const Launches& launches) {
 std::string format_launches(const Launches& launches) {
   const std::uint64_t unchecked = count_unchecked(launches);
   if (!launches.is_counted || launches.checked + unchecked == 0) return {};
-  std::string text = fmt::format("; {} launch{} checked", launches.checked, launches.checked == 1 ? "" : "es");
-  if (launches.for_races < launches.checked) text += fmt::format(" ({} for races; --every-launch does more)", launches.for_races);
+  std::string text =
+      fmt::format("; {} launch{} checked", launches.checked, launches.checked == 1 ? "" : "es");
+  if (launches.for_races < launches.checked)
+    text += fmt::format(" ({} for races; --every-launch does more)", launches.for_races);
   std::vector<std::string> reasons;
   for (const auto& [why, kernels] : launches.unchecked) {
-    const std::string others = kernels.size() > 1 ? fmt::format(" and {} more", kernels.size() - 1) : "";
+    const std::string others =
+        kernels.size() > 1 ? fmt::format(" and {} more", kernels.size() - 1) : "";
     reasons.push_back(fmt::format("kernel {}{}: {}", kernels.begin()->first, others, why));
   }
-  return text + fmt::format(", {} unchecked", unchecked) + (reasons.empty() ? "" : " (" + join(reasons, "; ") + ")");
+  return text + fmt::format(", {} unchecked", unchecked) +
+         (reasons.empty() ? "" : " (" + join(reasons, "; ") + ")");
 }
 
 Json launches_json(const Launches& launches) {
   if (!launches.is_counted) return {};
-  return {{"checked", launches.checked}, {"checked_for_races", launches.for_races},
-          {"unchecked", count_unchecked(launches)}, {"reasons", launches.unchecked}};
+  return {{"checked", launches.checked},
+          {"checked_for_races", launches.for_races},
+          {"unchecked", count_unchecked(launches)},
+          {"reasons", launches.unchecked}};
 }
 
 Json reports_json(const std::vector<Diagnosis>& reports) {
@@ -94,7 +101,11 @@ Json reports_json(const std::vector<Diagnosis>& reports) {
                     {"bytes", report.bytes},
                     {"details", report.details}});
     const Inside inside = report.inside.value_or(Inside());
-    list.back().update({{"file", inside.file}, {"line", inside.line}, {"other_line", inside.other_line}, {"item", inside.item}, {"object", inside.object}});
+    list.back().update({{"file", inside.file},
+                        {"line", inside.line},
+                        {"other_line", inside.other_line},
+                        {"item", inside.item},
+                        {"object", inside.object}});
   }
   return list;
 }
@@ -113,14 +124,16 @@ std::string format_report(const Journals& journals) {
   if (!held.empty()) text += fmt::format("Still held at exit: {}\n", join(held, ", "));
 
   const std::string running = join({journals.running.begin(), journals.running.end()}, ", ");
-  if (!running.empty()) text += fmt::format("Running or waiting when the program was cut short: kernel {}\n", running);
+  if (!running.empty())
+    text += fmt::format("Running or waiting when the program was cut short: kernel {}\n", running);
 
   text += fmt::format("cltour-check: {} in {}", counted(journals.findings.size(), "finding"),
                       counted(journals.commands, "command"));
   if (journals.suppressed > 0) text += fmt::format("; {} suppressed", journals.suppressed);
   if (!journals.warnings.empty()) text += "; " + counted(journals.warnings.size(), "warning");
   std::set<std::string> gaps = journals.not_modelled;
-  if (!running.empty() && !journals.launches.is_counted) gaps.insert("the rest of kernel " + running);
+  if (!running.empty() && !journals.launches.is_counted)
+    gaps.insert("the rest of kernel " + running);
   return text + format_launches(journals.launches) + format_gaps(gaps) + '\n';
 }
 

@@ -30,7 +30,8 @@ std::optional<std::size_t> index_in(const Lines& source, const SourceLine& wante
     std::cmatch parts;
     if (source[i].starts_with('#') && source[i].size() < 1000 &&
         std::regex_match(source[i].begin(), source[i].end(), parts, directive))
-      here = {parts[2].matched ? parts.str(2) : here.file, static_cast<unsigned>(std::stoul(parts[1])) - 1};
+      here = {parts[2].matched ? parts.str(2) : here.file,
+              static_cast<unsigned>(std::stoul(parts[1])) - 1};
     else if (here.file == wanted.file && here.number == wanted.number)
       return i;
   }
@@ -41,10 +42,13 @@ std::optional<std::size_t> index_in(const Lines& source, const SourceLine& wante
 void add_kernel_files(const fs::path& folder, std::vector<fs::path>& files) {
   std::error_code error;
   int budget = 20'000;
-  fs::recursive_directory_iterator entry(folder.empty() ? "." : folder, fs::directory_options::skip_permission_denied, error);
+  fs::recursive_directory_iterator entry(folder.empty() ? "." : folder,
+                                         fs::directory_options::skip_permission_denied, error);
   for (; !error && entry != fs::end(entry) && --budget > 0; entry.increment(error)) {
-    if (entry.depth() == 4 || entry->path().filename().string().starts_with('.')) entry.disable_recursion_pending();
-    if (entry->path().extension() == ".cl" || entry->path().extension() == ".ocl") files.push_back(entry->path());
+    if (entry.depth() == 4 || entry->path().filename().string().starts_with('.'))
+      entry.disable_recursion_pending();
+    if (entry->path().extension() == ".cl" || entry->path().extension() == ".ocl")
+      files.push_back(entry->path());
   }
 }
 
@@ -54,7 +58,8 @@ std::vector<fs::path> candidates(const std::vector<std::string>& near) {
   for (const std::string& name : near) {
     std::error_code error;
     if (fs::is_directory(name, error)) add_kernel_files(name, files);
-    if (fs::is_regular_file(name, error) && fs::path(name).has_parent_path()) add_kernel_files(fs::path(name).parent_path(), files);
+    if (fs::is_regular_file(name, error) && fs::path(name).has_parent_path())
+      add_kernel_files(fs::path(name).parent_path(), files);
   }
   add_kernel_files(data_folder("kernels"), files);
   return files;
@@ -63,13 +68,19 @@ std::vector<fs::path> candidates(const std::vector<std::string>& near) {
 // How many lines around the two are the same. A program may have put more text around the file's,
 // and a script has more around the source.
 std::size_t agreement(const Lines& one, std::size_t i, const Lines& other, std::size_t j) {
-  const auto after = std::mismatch(one.begin() + i, one.end(), other.begin() + j, other.end()).first - (one.begin() + i);
+  const auto after =
+      std::mismatch(one.begin() + i, one.end(), other.begin() + j, other.end()).first -
+      (one.begin() + i);
   const auto start = std::make_reverse_iterator(one.begin() + i);
-  const auto before = std::mismatch(start, one.rend(), std::make_reverse_iterator(other.begin() + j), other.rend()).first - start;
+  const auto before =
+      std::mismatch(start, one.rend(), std::make_reverse_iterator(other.begin() + j), other.rend())
+          .first -
+      start;
   return after == 0 ? 0 : after + before;
 }
 
-void look_for_file(const Lines& source, std::size_t index, const std::vector<std::string>& near, SourceLine& line) {
+void look_for_file(const Lines& source, std::size_t index, const std::vector<std::string>& near,
+                   SourceLine& line) {
   std::size_t best = 0;
   for (const fs::path& file : candidates(near)) {
     const std::string text = text_in(file);
@@ -87,14 +98,16 @@ void look_for_file(const Lines& source, std::size_t index, const std::vector<std
 
 }  // namespace
 
-SourceLine find_source_line(const Json& reply, const Json& site, const std::vector<std::string>& near) {
+SourceLine find_source_line(const Json& reply, const Json& site,
+                            const std::vector<std::string>& near) {
   if (site.empty()) return {};
   SourceLine line{site.at("file"), site.at("line"), site.at("code")};
   const Lines source = lines_of(reply.at("source").get_ref<const std::string&>());
   if (const std::optional<std::size_t> index = index_in(source, line)) {
     line.text = source[*index];
     if (line.file == "<source>") look_for_file(source, *index, near, line);
-  } else if (const std::string header = text_in(line.file); line.number - 1 < lines_of(header).size()) {
+  } else if (const std::string header = text_in(line.file);
+             line.number - 1 < lines_of(header).size()) {
     line.text = lines_of(header)[line.number - 1];
   }
   // A file under this folder goes by its short name.

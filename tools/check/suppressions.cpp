@@ -26,8 +26,10 @@ bool matches(const std::string& pattern, const CommandInfo& command) {
 
 std::vector<Suppression> parse_suppressions(std::string_view text) {
   const std::vector<std::string> kinds = {
-      "race",   "mapped", "unflushed", "foreign",       "released", "host-memory", "argument",
-      "kernel", "failed", "access",    "uninitialized", "leak",     "unfinished", "bounds", "misaligned", "kernel-race", "nan", "portability", "*"};
+      "race",          "mapped",   "unflushed",   "foreign", "released",
+      "host-memory",   "argument", "kernel",      "failed",  "access",
+      "uninitialized", "leak",     "unfinished",  "bounds",  "misaligned",
+      "kernel-race",   "nan",      "portability", "*"};
   std::vector<Suppression> suppressions;
   std::size_t number = 0;
   for (const std::string_view line : split(text, '\n')) {

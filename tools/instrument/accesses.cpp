@@ -15,7 +15,8 @@ std::vector<std::size_t> lanes_named(std::string_view name, std::size_t count) {
     for (std::size_t i = 0; i < half; ++i)
       lanes.push_back(name == "lo" ? i : name == "hi" ? half + i : 2 * i + (name == "odd" ? 1 : 0));
   } else if (name.starts_with('s') || name.starts_with('S')) {
-    for (const char digit : name.substr(1)) lanes.push_back(std::stoul(std::string(1, digit), nullptr, 16));
+    for (const char digit : name.substr(1))
+      lanes.push_back(std::stoul(std::string(1, digit), nullptr, 16));
   } else if (!name.ends_with(']')) {
     for (const char letter : name) lanes.push_back(std::string_view("xyzwrgba").find(letter) % 4);
   }
@@ -32,8 +33,9 @@ Node* packed_member_in(Node& lvalue, std::size_t alignment) {
   const bool is_through_pointer = kind_of(whole.type) == CXType_Pointer;
   if (Node* outer = is_through_pointer ? nullptr : packed_member_in(whole, alignment)) return outer;
   if (!is_member) return {};
-  const bool is_packed = alignment_of(is_pointer(whole.type) ? element_of(whole.type) : whole.type) < alignment ||
-                         clang_Cursor_getOffsetOfField(node.declaration()) / 8 % alignment != 0;
+  const bool is_packed =
+      alignment_of(is_pointer(whole.type) ? element_of(whole.type) : whole.type) < alignment ||
+      clang_Cursor_getOffsetOfField(node.declaration()) / 8 % alignment != 0;
   return is_packed ? &node : nullptr;
 }
 
@@ -44,14 +46,17 @@ bool is_plain_variable(Node& lvalue) {
   if (node.kind != CXCursor_MemberRefExpr && node.kind != CXCursor_ArraySubscriptExpr) return true;
   if (node.children.empty()) return true;
   Node& whole = bare(node.children[0]);
-  if (node.kind == CXCursor_MemberRefExpr) return !is_pointer(whole.type) && is_plain_variable(whole);
+  if (node.kind == CXCursor_MemberRefExpr)
+    return !is_pointer(whole.type) && is_plain_variable(whole);
   const Node& index = bare(node.children.back());
-  const bool is_named = whole.kind == CXCursor_DeclRefExpr && whole.declaration().kind == CXCursor_VarDecl;
+  const bool is_named =
+      whole.kind == CXCursor_DeclRefExpr && whole.declaration().kind == CXCursor_VarDecl;
   if (!is_array(whole.type) || index.kind != CXCursor_IntegerLiteral ||
       !(is_named || whole.kind == CXCursor_MemberRefExpr))
     return false;
   CXEvalResult value = clang_Cursor_Evaluate(index.cursor);
-  const bool is_inside = clang_EvalResult_getAsLongLong(value) < clang_getNumElements(clang_getCanonicalType(whole.type));
+  const bool is_inside = clang_EvalResult_getAsLongLong(value) <
+                         clang_getNumElements(clang_getCanonicalType(whole.type));
   clang_EvalResult_dispose(value);
   return is_inside && is_plain_variable(whole);
 }
@@ -81,9 +86,9 @@ std::optional<FunctionRewriter::Target> FunctionRewriter::target_of(Node& lvalue
     if (!target || !target->access.is_watched_for_races) return target;
     const std::string_view text = syntax_.text(whole.end, node.end);
     std::vector<std::size_t>& of_whole = target->access.lanes;
-    std::vector<std::size_t> lanes = lanes_named(
-        trim(text.substr(text.find_last_of(".>") + 1)),
-        of_whole.empty() ? lanes_of(target->access.type) : of_whole.size());
+    std::vector<std::size_t> lanes =
+        lanes_named(trim(text.substr(text.find_last_of(".>") + 1)),
+                    of_whole.empty() ? lanes_of(target->access.type) : of_whole.size());
     for (std::size_t& lane : lanes) lane = lane < of_whole.size() ? of_whole[lane] : lane;
     of_whole = lanes;
     target->access.is_watched_for_races = !lanes.empty();
@@ -98,7 +103,9 @@ std::optional<FunctionRewriter::Target> FunctionRewriter::target_of(Node& lvalue
   Node* member = packed_member_in(node, alignment_of(node.type));
   if (!member) return Target{&node, false, {use, node.type}};
   Node& whole = member->children[0];
-  Target target{&whole, is_pointer(whole.type), {use, is_pointer(whole.type) ? element_of(whole.type) : whole.type}};
+  Target target{&whole,
+                is_pointer(whole.type),
+                {use, is_pointer(whole.type) ? element_of(whole.type) : whole.type}};
   target.access.is_watched_for_races = false;
   return target;
 }
@@ -118,12 +125,15 @@ void FunctionRewriter::visit_lvalue(Node& lvalue, Use use, Node* store) {
   const Access& access = target->access;
   Node& origin = target->is_pointer ? origin_of(node) : origin_of_lvalue(node);
   const std::string described = describe(node, access, variables_behind(origin));
-  const bool checks_value = store && space_of(access.type) != Space::private_ && !is_pointer(store->type);
+  const bool checks_value =
+      store && space_of(access.type) != Space::private_ && !is_pointer(store->type);
   if (checks_value) {
     store->wrap(fmt::format("CLTOUR_STORE({}, {}, {}, ", value_spelling_of(store->type),
-                            reals_in(store->type).text(), described), ")");
+                            reals_in(store->type).text(), described),
+                ")");
   }
-  const auto [opening, closing] = check_of(access, described, bounds_for(*target, origin), checks_value);
+  const auto [opening, closing] =
+      check_of(access, described, bounds_for(*target, origin), checks_value);
   if (target->is_pointer)
     node.wrap(opening, closing);
   else
@@ -154,19 +164,23 @@ std::string FunctionRewriter::bounds_for(const Target& target, Node& origin) {
   if (target.is_pointer || target.node->kind != CXCursor_ArraySubscriptExpr) return bounds;
   Node& row = bare(target.node->children[0]);
   const bool is_inner = row.kind == CXCursor_ArraySubscriptExpr && row.children.size() == 2;
-  if (kind_of(row.type) != CXType_ConstantArray || (!is_inner && row.kind != CXCursor_MemberRefExpr))
+  if (kind_of(row.type) != CXType_ConstantArray ||
+      (!is_inner && row.kind != CXCursor_MemberRefExpr))
     return bounds;
   // By custom, tile[0][i] runs through all rows, and a member of one element stands for many.
-  if (is_inner ? syntax_.text(row.children[1]) == "0" : size_of(row.type) <= size_of(target.access.type))
+  if (is_inner ? syntax_.text(row.children[1]) == "0"
+               : size_of(row.type) <= size_of(target.access.type))
     return bounds;
   std::string of_row = new_bounds_variable();
   row.wrap(fmt::format("CLTOUR_ROW({}, {}, {}, {}, {}, ", spelling_of(target.access.type),
-                       keyword_of(space_of(target.access.type)), of_row, bounds, size_of(row.type)), ")");
+                       keyword_of(space_of(target.access.type)), of_row, bounds, size_of(row.type)),
+           ")");
   return of_row;
 }
 
 // Adds a site and notes the use. Returns the device code's cltour_Access.
-std::string FunctionRewriter::describe(const Node& where, const Access& access, const Variables& through) {
+std::string FunctionRewriter::describe(const Node& where, const Access& access,
+                                       const Variables& through) {
   const std::size_t size = size_of(access.type) * access.count;
   std::size_t lane_size = size, lanes = 1;
   if (!access.lanes.empty() || lanes_of(access.type) == 3) {
@@ -180,15 +194,19 @@ std::string FunctionRewriter::describe(const Node& where, const Access& access, 
   std::size_t& largest = program_.largest_access[space_of(access.type)];
   largest = std::max(largest, size);
 
-  constexpr std::array verbs = {"reads", "writes", "updates", "atomically updates", "atomically updates", "atomically reads"};
-  const std::size_t site = add_site(where, {{"verb", verbs.at(static_cast<std::size_t>(access.use))},
-                                            {"size", size},
-                                            {"type", value_spelling_of(access.type)},
-                                            {"alignment", access.alignment}});
+  constexpr std::array verbs = {
+      "reads", "writes", "updates", "atomically updates", "atomically updates", "atomically reads"};
+  const std::size_t site =
+      add_site(where, {{"verb", verbs.at(static_cast<std::size_t>(access.use))},
+                       {"size", size},
+                       {"type", value_spelling_of(access.type)},
+                       {"alignment", access.alignment}});
   // A NaN in private memory is the item's own, unless a cast has made it from other bits.
-  const bool is_own = space_of(access.type) == Space::private_ && !contains(syntax_.text(where), "*)");
-  return fmt::format("((cltour_Access){{{}, {}, {}, {}, {}, {}, {}}})", site, static_cast<int>(access.use),
-                     size, access.alignment, lane_size, access.is_watched_for_races ? lanes : 0,
+  const bool is_own =
+      space_of(access.type) == Space::private_ && !contains(syntax_.text(where), "*)");
+  return fmt::format("((cltour_Access){{{}, {}, {}, {}, {}, {}, {}}})", site,
+                     static_cast<int>(access.use), size, access.alignment, lane_size,
+                     access.is_watched_for_races ? lanes : 0,
                      (is_own ? Reals() : reals_in(access.type, access.count)).text());
 }
 
@@ -205,7 +223,8 @@ std::size_t FunctionRewriter::add_site(const Node& where, Json facts) {
   if (program_.sites.size() == most_sites)
     throw Refusal(fmt::format("its program has over {} places to check", most_sites - 1));
   const Line line = Syntax::line_of(where);
-  facts.update({{"file", line.file}, {"line", line.number}, {"code", shortened(syntax_.text(where), 80)}});
+  facts.update(
+      {{"file", line.file}, {"line", line.number}, {"code", shortened(syntax_.text(where), 80)}});
   program_.sites.push_back(facts);
   return program_.sites.size() - 1;
 }
@@ -215,7 +234,8 @@ void FunctionRewriter::wrap_real(Node& value, const char* macro, bool has_site) 
   const Reals reals = reals_in(value.type);
   if (!reals) return;
   value.wrap(fmt::format("{}({}, {}, {}", macro, value_spelling_of(value.type), reals.text(),
-                         has_site ? fmt::format("{}, ", add_site(value)) : ""), ")");
+                         has_site ? fmt::format("{}, ", add_site(value)) : ""),
+             ")");
 }
 
 }  // namespace cltour::instrument

@@ -13,7 +13,8 @@ bool matches(const std::string& name, const char* pattern) {
 
 // What a function does through its pointer, or nothing if it is not known.
 std::optional<Use> use_by(const std::string& name, bool is_first_argument) {
-  if (matches(name, "printf|prefetch|__builtin_prefetch|wait_group_events|get_fence")) return Use::none;
+  if (matches(name, "printf|prefetch|__builtin_prefetch|wait_group_events|get_fence"))
+    return Use::none;
   if (matches(name, "fract|frexp|lgamma_r|modf|remquo|sincos|atomic_init")) return Use::write;
   if (!matches(name, "atom(ic)?_.*")) return {};
   if (!is_first_argument) return Use::update;
@@ -27,13 +28,15 @@ void FunctionRewriter::visit_builtin(Node& call, const std::string& name) {
   if (call.children.empty()) return;
   check_portability(call, name);
   if (matches(name, "barrier|work_group_barrier"))
-    call.wrap(fmt::format("(cltour_fence(cltour_item, {}), ", syntax_.text(call.children.at(1))), ")");
+    call.wrap(fmt::format("(cltour_fence(cltour_item, {}), ", syntax_.text(call.children.at(1))),
+              ")");
 
   if (matches(name, "nan|read_imagef|vloada?_half.*|atom(ic)?_.*|(intel_)?(sub|work)_group_.*"))
     wrap_real(call, "CLTOUR_GIVEN", false);
   // Most functions pass a NaN on at most. So do mad and fma, as far as anyone would look for it.
-  else if (matches(name, "(native_|half_|fast_)?(r?sqrt|log.*|pow.*|rootn|a?(sin|cos|tan)(h|pi)?|sincos|"
-                         "divide|recip|fmod|rem.*|tgamma|normalize|smoothstep)"))
+  else if (matches(name,
+                   "(native_|half_|fast_)?(r?sqrt|log.*|pow.*|rootn|a?(sin|cos|tan)(h|pi)?|sincos|"
+                   "divide|recip|fmod|rem.*|tgamma|normalize|smoothstep)"))
     wrap_real(call, "CLTOUR_MADE", true);
   if (name == "write_imagef") wrap_real(call.children.back(), "CLTOUR_CONVERTED", true);
 
@@ -41,7 +44,8 @@ void FunctionRewriter::visit_builtin(Node& call, const std::string& name) {
     check_copy(call, contains(name, "strided"));
   } else if (!check_vector_function(call, name)) {
     for (Node& argument : std::span(call.children).subspan(1)) {
-      if (is_pointer(argument.type)) check_pointer_argument(call, argument, use_by(name, &argument == &call.children[1]));
+      if (is_pointer(argument.type))
+        check_pointer_argument(call, argument, use_by(name, &argument == &call.children[1]));
     }
   }
   visit_children(call);
@@ -61,8 +65,8 @@ void FunctionRewriter::check_pointer_argument(Node& call, Node& pointer, std::op
   pointer.wrap(opening, closing);
 }
 
-// vload4(i, p) becomes vload4((offset = i, 0), check(p + offset * 4)). Clang computes arguments from
-// left to right, and every driver's compiler is Clang.
+// vload4(i, p) becomes vload4((offset = i, 0), check(p + offset * 4)). Clang computes arguments
+// from left to right, and every driver's compiler is Clang.
 bool FunctionRewriter::check_vector_function(Node& call, const std::string& name) {
   static const std::regex pattern(R"(v(load|store)(a?)(_half)?(\d*)(_rt.)?)");
   std::smatch parts;
@@ -82,7 +86,8 @@ bool FunctionRewriter::check_vector_function(Node& call, const std::string& name
   if (checks_value) {
     Node& value = call.children[1];
     call.wrap(fmt::format("CLTOUR_VSTORE({}, {}, {}, ", value_spelling_of(value.type),
-                          reals_in(value.type).text(), described), ")");
+                          reals_in(value.type).text(), described),
+              ")");
     value.wrap("cltour_value = ", "");
   } else if (stores) {
     wrap_real(call.children[1], "CLTOUR_CONVERTED", true);
@@ -102,33 +107,40 @@ void FunctionRewriter::check_copy(Node& call, bool is_strided) {
     const Access access{side == 1 ? Use::write : Use::read, element_of(pointer.type)};
     const Space space = space_of(access.type);
     variables += fmt::format("{}* cltour_side_{}; ", spelling_of(access.type), side);
-    allowed += fmt::format(" && cltour_allows_copy(cltour_item, CLTOUR_ADDRESS{}(cltour_side_{}), {}, {}, {}, cltour_count, {})",
-                           keyword_of(space), side, bounds_of(origin), static_cast<int>(space),
-                           describe(call, access, variables_behind(origin)),
-                           is_strided && space == Space::global ? "cltour_stride" : "1");
+    allowed += fmt::format(
+        " && cltour_allows_copy(cltour_item, CLTOUR_ADDRESS{}(cltour_side_{}), {}, {}, {}, "
+        "cltour_count, {})",
+        keyword_of(space), side, bounds_of(origin), static_cast<int>(space),
+        describe(call, access, variables_behind(origin)),
+        is_strided && space == Space::global ? "cltour_stride" : "1");
     pointer.wrap(fmt::format("cltour_side_{} = ", side), "");
   }
   // The arguments are first given to a macro, which leaves the call to the end.
-  call.wrap(fmt::format("({{ {}size_t cltour_count, cltour_stride; CLTOUR_CHECKED_", variables), "; })");
+  call.wrap(fmt::format("({{ {}size_t cltour_count, cltour_stride; CLTOUR_CHECKED_", variables),
+            "; })");
   call.children[1].before.insert(0, fmt::format("({}), ", allowed));
 }
 
 void FunctionRewriter::check_portability(Node& call, const std::string& name) {
   const auto warn_if = [&](const std::string& condition, const char* topic) {
     call.wrap(fmt::format("(cltour_not_portable_if(cltour_item, {}, {}), ", condition,
-                          add_site(call, {{"topic", topic}, {"function", name}})), ")");
+                          add_site(call, {{"topic", topic}, {"function", name}})),
+              ")");
   };
   const Options& options = program_.options;
   if (matches(name, "isnan|isinf|isfinite") &&
       (options.has("-cl-fast-relaxed-math") || options.has("-cl-finite-math-only")))
     warn_if("true", "relaxed math");
-  if (matches(name, "read_imageu?i") && call.children.size() > 3 && is_sampler(call.children[2].type))
+  if (matches(name, "read_imageu?i") && call.children.size() > 3 &&
+      is_sampler(call.children[2].type))
     warn_if(bounds_of_sampler(call.children[2]) + ".size", "linear filter");
   if (!matches(name, "mul24|mad24")) return;
   for (Node& factor : std::span(call.children).subspan(1, 2)) {
     const std::string type = number_name_of(call.type);
-    factor.wrap(fmt::format("CLTOUR_24_BITS({}, {}, {}, {}, ", type, lanes_of(call.type), type.starts_with("int"),
-                            add_site(call, {{"topic", "24 bits"}, {"function", name}})), ")");
+    factor.wrap(fmt::format("CLTOUR_24_BITS({}, {}, {}, {}, ", type, lanes_of(call.type),
+                            type.starts_with("int"),
+                            add_site(call, {{"topic", "24 bits"}, {"function", name}})),
+                ")");
   }
 }
 

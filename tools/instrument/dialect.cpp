@@ -1,5 +1,5 @@
-// A question is a macro's name, which asks whether it is defined. With "=" in front, it asks for the
-// value too.
+// A question is a macro's name, which asks whether it is defined. With "=" in front, it asks for
+// the value too.
 #include <regex>
 
 #include "preprocess.hpp"
@@ -30,7 +30,8 @@ std::vector<std::vector<std::string>> directives_in(std::string text) {
   std::vector<std::vector<std::string>> directives;
   for (const std::string_view line : split(text, '\n')) {
     const std::string_view code = trim(line);
-    if (code.starts_with('#')) directives.push_back(words_in(std::regex_replace(std::string(code), comment, " ")));
+    if (code.starts_with('#'))
+      directives.push_back(words_in(std::regex_replace(std::string(code), comment, " ")));
   }
   std::erase_if(directives, [](const auto& words) { return words.size() < 2; });
   return directives;
@@ -61,9 +62,12 @@ std::set<std::string> Dialect::questions_about(const std::vector<std::string>& t
   for (const std::string& text : texts) {
     for (std::vector<std::string>& words : directives_in(text)) {
       const std::string directive = words[0];
-      if (directive == "define") bodies.emplace(words[1], std::vector(words.begin() + 2, words.end()));
-      if (directive == "ifdef" || directive == "ifndef") conditions.push_back({"defined", words[1]});
-      if (directive == "if" || directive == "elif") conditions.emplace_back(words.begin() + 1, words.end());
+      if (directive == "define")
+        bodies.emplace(words[1], std::vector(words.begin() + 2, words.end()));
+      if (directive == "ifdef" || directive == "ifndef")
+        conditions.push_back({"defined", words[1]});
+      if (directive == "if" || directive == "elif")
+        conditions.emplace_back(words.begin() + 1, words.end());
     }
   }
 
@@ -108,8 +112,9 @@ std::string Dialect::definitions(const Options& options) const {
     text += fmt::format("#undef {}\n", name);
     if (!values_.contains(name)) continue;
     // A macro that stands for itself is left for the driver to expand.
-    text += fmt::format("#define {} {}\n", name,
-                        asked_.contains("=" + name) ? std::to_string(static_cast<int>(values_.at(name))) : name);
+    text += fmt::format(
+        "#define {} {}\n", name,
+        asked_.contains("=" + name) ? std::to_string(static_cast<int>(values_.at(name))) : name);
   }
   return text;
 }
@@ -124,7 +129,8 @@ bool Dialect::has_generic_space() const {
          (version() == 300 && values_.contains("__opencl_c_generic_address_space"));
 }
 
-std::vector<std::string> Dialect::clang_options(const Options& options, unsigned address_bits) const {
+std::vector<std::string> Dialect::clang_options(const Options& options,
+                                                unsigned address_bits) const {
   std::vector<std::string> list = {
       "-xcl", fmt::format("-cl-std=CL{}.{}", version() / 100, version() / 10 % 10),
       address_bits == 32 ? "--target=spir" : "--target=spir64", "-Wno-everything",
@@ -135,7 +141,8 @@ std::vector<std::string> Dialect::clang_options(const Options& options, unsigned
   if (!has_generic_space())
     leave_out("-__opencl_c_generic_address_space,-__opencl_c_pipes,-__opencl_c_device_enqueue");
   if (!values_.contains("cl_khr_fp64")) leave_out("-cl_khr_fp64,-__opencl_c_fp64");
-  if (options.has("-cl-single-precision-constant")) list.emplace_back("-cl-single-precision-constant");
+  if (options.has("-cl-single-precision-constant"))
+    list.emplace_back("-cl-single-precision-constant");
   return list;
 }
 

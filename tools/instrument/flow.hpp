@@ -1,5 +1,5 @@
-// Which of a kernel's buffers are read and written. Pointers are followed from variable to variable,
-// and through calls, without regard to the order of statements.
+// Which of a kernel's buffers are read and written. Pointers are followed from variable to
+// variable, and through calls, without regard to the order of statements.
 #pragma once
 
 #include <map>

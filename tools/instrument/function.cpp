@@ -34,7 +34,8 @@ bool is_constant(const Node& expression) {
 
 std::vector<CXCursor> parameters_of(CXCursor function) {
   std::vector<CXCursor> parameters(std::max(clang_Cursor_getNumArguments(function), 0));
-  for (unsigned i = 0; i < parameters.size(); ++i) parameters[i] = clang_Cursor_getArgument(function, i);
+  for (unsigned i = 0; i < parameters.size(); ++i)
+    parameters[i] = clang_Cursor_getArgument(function, i);
   return parameters;
 }
 
@@ -70,7 +71,8 @@ std::string FunctionRewriter::rewrite() {
   find_addressed_pointers(body);
   std::string start = as_kernel_ ? begin_kernel() : "";
   visit_children(body);
-  for (const CXCursor parameter : as_kernel_ ? std::vector<CXCursor>() : parameters_of(function_.cursor))
+  for (const CXCursor parameter :
+       as_kernel_ ? std::vector<CXCursor>() : parameters_of(function_.cursor))
     bounds_variables_.erase(bounds_variable(position_of(parameter)));
   for (const std::string& variable : bounds_variables_)
     start.insert(0, fmt::format("cltour_Bounds {} = cltour_nothing();\n", variable));
@@ -101,7 +103,8 @@ std::vector<Edit> FunctionRewriter::edit_signature() {
   if (!as_kernel_ && is_kernel(function_.cursor)) {
     // Its attributes are for kernels only.
     const std::size_t name_end = name + function_.name().size();
-    edits.push_back({function_.begin, "void " + function_.name() + copy_suffix, name_end - function_.begin});
+    edits.push_back(
+        {function_.begin, "void " + function_.name() + copy_suffix, name_end - function_.begin});
   } else if (clang_Cursor_isFunctionInlined(function_.cursor)) {
     // An inline function exists nowhere else, and the checks may make it too long to be chosen.
     edits.push_back({function_.begin, "__attribute__((always_inline)) "});
@@ -122,7 +125,8 @@ std::string FunctionRewriter::begin_kernel() {
     } else if (is_pointer(type)) {
       start += adopt(parameter, name, space_of(element_of(type)));
     } else if (const Reals reals = reals_in(type)) {
-      start += fmt::format("cltour_item->was_given_nan |= cltour_has_nan__private(&{}, {});\n", name, reals.text());
+      start += fmt::format("cltour_item->was_given_nan |= cltour_has_nan__private(&{}, {});\n",
+                           name, reals.text());
     }
   }
   return start;
@@ -167,7 +171,8 @@ void FunctionRewriter::visit(Node& node, Use use) {
       if (text == "NAN") wrap_real(node, "CLTOUR_GIVEN", false);
       break;
     case CXCursor_UnexposedExpr:
-      if (text.starts_with("__builtin_astype") && !is_component(node)) wrap_real(node, "CLTOUR_GIVEN", false);
+      if (text.starts_with("__builtin_astype") && !is_component(node))
+        wrap_real(node, "CLTOUR_GIVEN", false);
       if (!is_component(node)) break;
       [[fallthrough]];
     case CXCursor_DeclRefExpr:
@@ -192,7 +197,8 @@ void FunctionRewriter::visit_declarations(Node& statement) {
     if (variable.kind != CXCursor_VarDecl) continue;
     const Space space = space_of(variable.type);
     if (space == Space::global) throw Refusal("its program has a global variable");
-    if (space == Space::local) statement.after += adopt(variable.cursor, "&" + variable.name(), space);
+    if (space == Space::local)
+      statement.after += adopt(variable.cursor, "&" + variable.name(), space);
     // An array's size comes among the children too, and a constant's value must stay one.
     if (space != Space::private_ || is_sampler(variable.type) || variable.children.empty() ||
         clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(variable.cursor)))
@@ -228,7 +234,8 @@ void FunctionRewriter::visit_assignment(Node& node, Use use) {
     program_.flow.assign(followed.value_or(lost), variables_behind(origin));
     // The right side may still need the pointer's old bounds.
     if (followed) {
-      node.wrap("(", fmt::format(", {} = {}, {})", bounds_variable(*followed), bounds_of(origin), bare(left).name()));
+      node.wrap("(", fmt::format(", {} = {}, {})", bounds_variable(*followed), bounds_of(origin),
+                                 bare(left).name()));
     }
   }
   visit_lvalue(left, use, &node);
@@ -252,7 +259,8 @@ void FunctionRewriter::visit_call(Node& call) {
     hidden += ", " + bounds_of(origin_of(argument));
   }
   if (returns_pointer(callee))
-    hidden += ", &" + (call.returns_bounds_to.empty() ? new_bounds_variable() : call.returns_bounds_to);
+    hidden +=
+        ", &" + (call.returns_bounds_to.empty() ? new_bounds_variable() : call.returns_bounds_to);
   visit_children(call);
 
   if (is_kernel(callee)) {
@@ -260,7 +268,9 @@ void FunctionRewriter::visit_call(Node& call) {
     call.children[0].after += copy_suffix;
   }
   // An empty node just before the closing parenthesis.
-  call.children.push_back({.begin = call.end - 1, .end = call.end - 1, .before = (parameters.empty() ? "" : ", ") + hidden});
+  call.children.push_back({.begin = call.end - 1,
+                           .end = call.end - 1,
+                           .before = (parameters.empty() ? "" : ", ") + hidden});
 }
 
 // With -D SCALE=0,5 the expression x * SCALE is two, of which the first is x * 0.
@@ -270,7 +280,8 @@ void FunctionRewriter::look_for_decimal_comma(const Node& comma) {
     std::smatch digits;
     if (!std::regex_match(value, digits, decimal)) continue;
     const std::size_t at = comma.children[0].end;
-    if (syntax_.text(at - digits.length(1), at + 1 + digits.length(2)) != digits.str(1) + "," + digits.str(2))
+    if (syntax_.text(at - digits.length(1), at + 1 + digits.length(2)) !=
+        digits.str(1) + "," + digits.str(2))
       continue;
     program_.decimal_commas[name + value] = Syntax::line_of(comma).number;
   }

@@ -23,7 +23,8 @@ Json answer(const Json& request) {
   const Options options(request.at("options").get<std::string>());
   if (options.has("-cl-std=CLC++")) throw Refusal("its program is in C++");
   const Dialect dialect(request.at("asked"), request.at("answers"));
-  const std::vector<std::string> language = dialect.clang_options(options, request.at("address_bits"));
+  const std::vector<std::string> language =
+      dialect.clang_options(options, request.at("address_bits"));
 
   Preprocessed program{request.value("preprocessed", ""), {request.at("source")}};
   if (program.text.empty()) {
@@ -31,7 +32,8 @@ Json answer(const Json& request) {
     if (questions.empty()) {
       std::vector<std::string> all = language;
       all.insert(all.end(), options.for_preprocessor.begin(), options.for_preprocessor.end());
-      program = preprocess(request.at("source"), request.at("headers"), dialect.definitions(options), all);
+      program = preprocess(request.at("source"), request.at("headers"),
+                           dialect.definitions(options), all);
       questions = dialect.questions_about(program.inputs, options);
     }
     if (!questions.empty()) {
@@ -39,7 +41,8 @@ Json answer(const Json& request) {
     }
     if (!program.error.empty()) throw Refusal(program.error);
   }
-  Json reply = rewrite_program(Syntax(program.text, language), options, dialect.has_generic_space());
+  Json reply =
+      rewrite_program(Syntax(program.text, language), options, dialect.has_generic_space());
   reply.update({{"preprocessed", program.text}, {"source", request.at("source")}});
   return reply;
 }

@@ -36,7 +36,8 @@ bool is_linear_filter(Node sampler) {
 void FunctionRewriter::find_addressed_pointers(Node& node) {
   if (node.kind == CXCursor_UnaryOperator && syntax_.operator_of(node) == "&") {
     const Node& operand = bare(node.children[0]);
-    if (const auto variable = followed_variable(operand); variable && !is_object(operand.declaration())) {
+    if (const auto variable = followed_variable(operand);
+        variable && !is_object(operand.declaration())) {
       addressed_.insert(*variable);
       program_.flow.assign(lost, {*variable});
     }
@@ -99,7 +100,8 @@ Variables FunctionRewriter::variables_behind(Node& origin) {
     const auto is_const = [](const Node& pointer) {
       return clang_isConstQualifiedType(element_of(pointer.type)) != 0;
     };
-    if (is_pointer(one.type) && (is_choice || !is_pointer(origin.type) || is_const(origin) || !is_const(one)))
+    if (is_pointer(one.type) &&
+        (is_choice || !is_pointer(origin.type) || is_const(origin) || !is_const(one)))
       variables.merge(variables_behind(origin_of(one)));
   }
   return variables;

@@ -27,11 +27,12 @@ std::vector<std::string> split_options(std::string_view text) {
   return words;
 }
 
-// These are macros with arguments, and libclang cannot say where an expression in one of those ends.
+// These are macros with arguments, and libclang cannot say where an expression in one of those
+// ends.
 std::string reinterpreting_macros() {
   std::string text;
-  for (const char* number :
-       {"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double"}) {
+  for (const char* number : {"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong",
+                             "half", "float", "double"}) {
     for (const char* lanes : {"", "2", "3", "4", "8", "16"})
       text += fmt::format("#define as_{0}{1}(x) __builtin_astype((x), {0}{1})\n", number, lanes);
   }
@@ -50,7 +51,8 @@ Options::Options(std::string_view text) {
   const std::vector<std::string> words = split_options(text);
   for (std::size_t i = 0; i < words.size(); ++i) {
     std::string word = words[i];
-    if ((word == "-D" || word == "-I" || word == "-U" || word == "-include") && i + 1 < words.size())
+    if ((word == "-D" || word == "-I" || word == "-U" || word == "-include") &&
+        i + 1 < words.size())
       word += words[++i];
     if (word.starts_with("-D")) {
       const std::size_t name_end = std::min(word.find_first_of("=("), word.size());
@@ -64,7 +66,8 @@ Options::Options(std::string_view text) {
   }
 }
 
-Preprocessed preprocess(const std::string& source, const std::map<std::string, std::string>& headers,
+Preprocessed preprocess(const std::string& source,
+                        const std::map<std::string, std::string>& headers,
                         const std::string& definitions, std::vector<std::string> options) {
   const TemporaryFolder folder;
   const fs::path inside = folder.path() / "", main_file = inside / main_source;
@@ -85,9 +88,11 @@ Preprocessed preprocess(const std::string& source, const std::map<std::string, s
 
   Preprocessed result{.inputs = {source}};
   if (clang.exit_code != 0) {
-    const std::string_view error = std::string_view(clang.err).substr(clang.err.find("error: ") + 1);
+    const std::string_view error =
+        std::string_view(clang.err).substr(clang.err.find("error: ") + 1);
     result.error = clang.exit_code == 127 ? CLANG_PROGRAM " is not installed"
-                                          : "Clang's preprocessor gives an e" + std::string(error.substr(0, error.find('\n')));
+                                          : "Clang's preprocessor gives an e" +
+                                                std::string(error.substr(0, error.find('\n')));
   }
   std::set<std::string> files;
   for (const std::string_view line : split(clang.out, '\n')) {
@@ -103,7 +108,8 @@ Preprocessed preprocess(const std::string& source, const std::map<std::string, s
     result.text += kept + '\n';
   }
   for (const std::string& file : files) {
-    if (!file.ends_with('>') && fs::is_regular_file(file)) result.inputs.push_back(read_bytes(file, 64));
+    if (!file.ends_with('>') && fs::is_regular_file(file))
+      result.inputs.push_back(read_bytes(file, 64));
   }
   return result;
 }

@@ -52,7 +52,8 @@ struct Preprocessed {
 };
 
 /// `headers` are those that clCompileProgram was given, by name.
-Preprocessed preprocess(const std::string& source, const std::map<std::string, std::string>& headers,
+Preprocessed preprocess(const std::string& source,
+                        const std::map<std::string, std::string>& headers,
                         const std::string& definitions, std::vector<std::string> options);
 
 }  // namespace cltour::instrument

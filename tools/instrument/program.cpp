@@ -33,21 +33,25 @@ std::string other_means_of_order(const Program& program, const std::string& kern
   std::set<std::string> called;
   add_calls(program, kernel, called);
   const auto calls = [&](const char* part) {
-    return std::ranges::any_of(called, [&](const std::string& name) { return contains(name, part); });
+    return std::ranges::any_of(called,
+                               [&](const std::string& name) { return contains(name, part); });
   };
   if (calls("sub_group_barrier")) return "sub-group barriers";
-  const bool has_ordered_atomics = calls("atomic_load") || calls("atomic_compare_") || calls("atomic_flag");
+  const bool has_ordered_atomics =
+      calls("atomic_load") || calls("atomic_compare_") || calls("atomic_flag");
   return has_ordered_atomics || (calls("atom") && calls("_fence")) ? "atomics and fences" : "";
 }
 
-std::string device_code(Program& program, std::size_t most_objects, std::size_t spare, bool has_generic_space) {
+std::string device_code(Program& program, std::size_t most_objects, std::size_t spare,
+                        bool has_generic_space) {
   auto& largest = program.largest_access;
   std::string text = fmt::format(
       "#define CLTOUR_HAS_GENERIC {:d}\n#define CLTOUR_LOSES_POINTERS {:d}\n"
       "#define CLTOUR_MOST_OBJECTS {}\n#define CLTOUR_SPARE_BYTES {}\n"
       "#define CLTOUR_SPARE_PRIVATE_BYTES {}\n#define CLTOUR_SPARE_CONSTANT_BYTES {}\n",
       has_generic_space, program.loses_pointers, most_objects, spare,
-      std::max<std::size_t>(largest[Space::private_], 1), std::max<std::size_t>(largest[Space::constant], 1));
+      std::max<std::size_t>(largest[Space::private_], 1),
+      std::max<std::size_t>(largest[Space::constant], 1));
   for (const char* file : {"log.h", "item.h", "races.h", "values.h", "bounds.h"})
     text += read_bytes(data_folder("kernels/check") / file, 1);
   return text;
@@ -61,7 +65,8 @@ Json rewrite_program(const Syntax& syntax, const Options& options, bool has_gene
   std::vector<std::pair<CXCursor, std::vector<CXCursor>>> kernels;
   for (const CXCursor declaration : syntax.declarations()) {
     // The twin would have variables of its own.
-    if (declaration.kind == CXCursor_VarDecl && space_of(clang_getCursorType(declaration)) == Space::global)
+    if (declaration.kind == CXCursor_VarDecl &&
+        space_of(clang_getCursorType(declaration)) == Space::global)
       throw Refusal("its program has a global variable");
     if (declaration.kind != CXCursor_FunctionDecl || !is_defined(declaration)) continue;
     const bool as_kernel = is_kernel(clang_getCursorDefinition(declaration));
@@ -77,7 +82,8 @@ Json rewrite_program(const Syntax& syntax, const Options& options, bool has_gene
     const Node node = Syntax::tree_of(declaration);
     text.append(syntax.text(at, node.begin)).append(rewritten);
     if (program.called_kernels.contains(node.name()))
-      text += (clang_isCursorDefinition(declaration) ? "\n" : ";") + FunctionRewriter(program, declaration, false).rewrite();
+      text += (clang_isCursorDefinition(declaration) ? "\n" : ";") +
+              FunctionRewriter(program, declaration, false).rewrite();
     at = node.end;
   }
   text += syntax.text(at, syntax.size());
@@ -87,23 +93,29 @@ Json rewrite_program(const Syntax& syntax, const Options& options, bool has_gene
   for (const auto& [kernel, given] : kernels) {
     const std::string name = take_string(clang_getCursorSpelling(kernel));
     Json variables = Json::array();
-    for (const CXCursor parameter : parameters_of(kernel)) variables.push_back(describe_variable(program, parameter));
+    for (const CXCursor parameter : parameters_of(kernel))
+      variables.push_back(describe_variable(program, parameter));
     for (const CXCursor variable : given) {
-      if (variable.kind == CXCursor_VarDecl) variables.push_back(describe_variable(program, variable));
+      if (variable.kind == CXCursor_VarDecl)
+        variables.push_back(describe_variable(program, variable));
     }
-    result["kernels"][name] = {{"variables", variables}, {"orders_by", other_means_of_order(program, name)}};
+    result["kernels"][name] = {{"variables", variables},
+                               {"orders_by", other_means_of_order(program, name)}};
     most_objects = std::max(most_objects, given.size());
   }
   // The marks that follow the spare bytes must be aligned.
-  const std::size_t spare = round_up(std::max(program.largest_access[Space::global], program.largest_access[Space::generic]) + 1, 128);
-  result.update({{"twin", device_code(program, most_objects, spare, has_generic_space) + text},
-                 {"options", join(options.for_twin, " ")},
-                 {"most_objects", most_objects},
-                 {"spare_bytes", spare},
-                 {"spare_local_bytes", std::max<std::size_t>(program.largest_access[Space::local], 1)},
-                 {"sites", program.sites},
-                 {"objects", program.objects},
-                 {"decimal_commas", program.decimal_commas}});
+  const std::size_t spare = round_up(
+      std::max(program.largest_access[Space::global], program.largest_access[Space::generic]) + 1,
+      128);
+  result.update(
+      {{"twin", device_code(program, most_objects, spare, has_generic_space) + text},
+       {"options", join(options.for_twin, " ")},
+       {"most_objects", most_objects},
+       {"spare_bytes", spare},
+       {"spare_local_bytes", std::max<std::size_t>(program.largest_access[Space::local], 1)},
+       {"sites", program.sites},
+       {"objects", program.objects},
+       {"decimal_commas", program.decimal_commas}});
   return result;
 }
 

@@ -85,8 +85,9 @@ class FunctionRewriter {
   std::string bounds_for(const Target& target, Node& origin);
   std::string describe(const Node& where, const Access& access, const Variables& through);
   /// The text to put before and after a pointer, so that it is checked.
-  static std::pair<std::string, std::string> check_of(const Access& access, const std::string& described,
-                                               const std::string& bounds, bool fills_place);
+  static std::pair<std::string, std::string> check_of(const Access& access,
+                                                      const std::string& described,
+                                                      const std::string& bounds, bool fills_place);
   std::size_t add_site(const Node& where, Json facts = Json::object());
   void wrap_real(Node& value, const char* macro, bool has_site);
 

@@ -57,8 +57,8 @@ std::size_t position_of(CXCursor declaration) {
 bool is_transparent(const Node& node) {
   if (node.children.size() != 1) return false;
   const Node& child = node.children[0];
-  return node.kind == CXCursor_ParenExpr ||
-         (node.kind == CXCursor_UnexposedExpr && child.begin == node.begin && child.end == node.end);
+  return node.kind == CXCursor_ParenExpr || (node.kind == CXCursor_UnexposedExpr &&
+                                             child.begin == node.begin && child.end == node.end);
 }
 
 Node& bare(Node& node) {
@@ -80,7 +80,8 @@ Syntax::Syntax(std::string text, const std::vector<std::string>& options) : text
     throw Refusal(contains(message, " asm")
                       ? "its program has inline assembly"
                       : fmt::format("libclang refuses line {}: {}",
-                                    line_at(clang_getDiagnosticLocation(diagnostic)).number, message));
+                                    line_at(clang_getDiagnosticLocation(diagnostic)).number,
+                                    message));
   }
   blank_line_markers(text_);
 }

@@ -30,7 +30,8 @@ void add_reals(CXType type, std::size_t count, std::size_t offset, Reals& reals)
       add_reals(element_of(type), std::max(elements, 0LL), offset, reals);
     }
     // Nothing says which member a union holds.
-    if (clang_getTypeDeclaration(clang_getCanonicalType(type)).kind != CXCursor_StructDecl) continue;
+    if (clang_getTypeDeclaration(clang_getCanonicalType(type)).kind != CXCursor_StructDecl)
+      continue;
     for (const CXCursor field : fields_of(type))
       add_reals(clang_getCursorType(field), 1, offset + field_offset(field), reals);
   }
@@ -105,10 +106,10 @@ std::string value_spelling_of(CXType type) {
 
 std::string number_name_of(CXType type) {
   static const std::map<CXTypeKind, std::string> names = {
-      {CXType_Char_S, "char"},   {CXType_SChar, "char"},  {CXType_UChar, "uchar"},
-      {CXType_Short, "short"},   {CXType_Int, "int"},     {CXType_UShort, "ushort"},
-      {CXType_UInt, "uint"},     {CXType_Long, "long"},   {CXType_ULong, "ulong"},
-      {CXType_Half, "half"},     {CXType_Float, "float"}, {CXType_Double, "double"}};
+      {CXType_Char_S, "char"}, {CXType_SChar, "char"},  {CXType_UChar, "uchar"},
+      {CXType_Short, "short"}, {CXType_Int, "int"},     {CXType_UShort, "ushort"},
+      {CXType_UInt, "uint"},   {CXType_Long, "long"},   {CXType_ULong, "ulong"},
+      {CXType_Half, "half"},   {CXType_Float, "float"}, {CXType_Double, "double"}};
   const auto found = names.find(kind_of(is_vector(type) ? element_of(type) : type));
   if (found == names.end()) return {};
   return found->second + (is_vector(type) ? std::to_string(lanes_of(type)) : "");

@@ -99,7 +99,8 @@ std::optional<Mistake> check_struct(const Argument& argument, std::size_t size) 
   const Variable* facts = argument.facts;
   if (!facts || facts->is_given || facts->layout.empty() || facts->size == size) return {};
   return Mistake{.kind = "argument",
-                 .what = fmt::format("{} has {} bytes in the kernel, and {} on the host", argument.description(), facts->size, size),
+                 .what = fmt::format("{} has {} bytes in the kernel, and {} on the host",
+                                     argument.description(), facts->size, size),
                  .why = "the kernel looks for each member where its own layout has it.",
                  .fix = "give the host's struct this layout, with cl_ types and no packing.",
                  .details = facts->layout};
@@ -108,7 +109,9 @@ std::optional<Mistake> check_struct(const Argument& argument, std::size_t size) 
 std::optional<Mistake> check_flags(const Argument& argument, const Memory& memory,
                                    cl_mem_flags flags) {
   const Variable* facts = argument.takes == Takes::buffer ? argument.facts : nullptr;
-  if (facts ? !(argument.is_const ? facts->reads : facts->writes) : !argument.is_const && argument.takes == Takes::buffer) return {};
+  if (facts ? !(argument.is_const ? facts->reads : facts->writes)
+            : !argument.is_const && argument.takes == Takes::buffer)
+    return {};
   if (!(flags & (argument.is_const ? CL_MEM_WRITE_ONLY : CL_MEM_READ_ONLY))) return {};
   return Mistake{
       .kind = "access",

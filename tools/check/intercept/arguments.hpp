@@ -19,7 +19,7 @@ struct Argument {
   Takes takes = Takes::unknown;
   bool is_const = false;
   const Variable* facts = nullptr;  ///< From the rewriter, if it could read the source.
-  std::size_t element_size = 0;  ///< Of what it points to, if that is a number or a vector.
+  std::size_t element_size = 0;     ///< Of what it points to, if that is a number or a vector.
 
   // What follows from its value, which is in the kernel's KernelState.
   std::shared_ptr<MemoryObject> memory;

@@ -1,5 +1,6 @@
 #include "cells.hpp"
 
+#include <bit>
 #include <set>
 
 namespace cltour::check {
@@ -8,7 +9,8 @@ namespace {
 constexpr std::uint64_t word_bytes = sizeof(cl_uint);
 
 // Arguments that share memory must share its cells: an update in place is the commonest race.
-void plan_buffer(const std::vector<Binding>& bindings, std::size_t whole, std::uint64_t room, CellPlan& plan) {
+void plan_buffer(const std::vector<Binding>& bindings, std::size_t whole, std::uint64_t room,
+                 CellPlan& plan) {
   bool is_read = false, is_written = false;
   std::uint64_t begin = UINT64_MAX, end = 0, piece = UINT64_MAX;
   for (const Binding& one : bindings) {
@@ -26,31 +28,35 @@ void plan_buffer(const std::vector<Binding>& bindings, std::size_t whole, std::u
 
   for (std::size_t i = 0; i < bindings.size(); ++i) {
     if (bindings[i].whole != whole) continue;
-    plan.memory[i].first_cell = plan.bytes / word_bytes + (bindings[i].offset - begin) / piece * cell;
-    plan.memory[i].piece = static_cast<unsigned short>(piece);
+    plan.memory[i].first_cell =
+        plan.bytes / word_bytes + (bindings[i].offset - begin) / piece * cell;
+    plan.memory[i].shift = static_cast<unsigned short>(std::countr_zero(piece));
     plan.memory[i].cell = static_cast<unsigned short>(cell);
   }
   plan.bytes += bytes;
 }
 
-void plan_local_memory(const std::vector<Binding>& bindings, std::uint64_t groups, std::uint64_t room, CellPlan& plan) {
+void plan_local_memory(const std::vector<Binding>& bindings, std::uint64_t groups,
+                       std::uint64_t room, CellPlan& plan) {
   cltour_Launch& launch = plan.launch;
   for (std::size_t i = 0; i < bindings.size(); ++i) {
     const Variable& variable = *bindings[i].variable;
     if (variable.space != "local" || !variable.may_write) continue;
     plan.memory[i].first_cell = launch.cells_of_group;
-    plan.memory[i].piece = static_cast<unsigned short>(variable.piece);
+    plan.memory[i].shift = static_cast<unsigned short>(std::countr_zero(variable.piece));
     plan.memory[i].cell = CLTOUR_CELL_WORDS;
     launch.cells_of_group += (bindings[i].size / variable.piece + 1) * CLTOUR_CELL_WORDS;
   }
   if (launch.cells_of_group == 0) return;
-  launch.groups_with_cells = std::clamp<std::uint64_t>(room / word_bytes / launch.cells_of_group, 1, groups);
+  launch.groups_with_cells =
+      std::clamp<std::uint64_t>(room / word_bytes / launch.cells_of_group, 1, groups);
   plan.bytes = launch.groups_with_cells * launch.cells_of_group * word_bytes;
 }
 
 }  // namespace
 
-CellPlan plan_cells(const std::vector<Binding>& bindings, std::uint64_t groups, std::uint64_t room) {
+CellPlan plan_cells(const std::vector<Binding>& bindings, std::uint64_t groups,
+                    std::uint64_t room) {
   CellPlan plan;
   std::set<std::size_t> buffers;
   for (const Binding& one : bindings) {

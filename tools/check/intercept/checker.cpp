@@ -9,7 +9,8 @@ namespace cltour::check {
 const std::string& setting(const char* variable) {
   static const auto& values = *new std::map<std::string_view, std::string>([] {
     std::map<std::string_view, std::string> all;
-    for (const char* name : {twin_folder_variable, source_cache_variable, rewriter_variable, library_path_variable, mode_variable})
+    for (const char* name : {twin_folder_variable, source_cache_variable, rewriter_variable,
+                             library_path_variable, mode_variable})
       all[name] = std::getenv(name) ? std::getenv(name) : "";
     return all;
   }());

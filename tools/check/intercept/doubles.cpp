@@ -40,7 +40,8 @@ void note_contents(cl_mem buffer, const void* data, std::size_t bytes) {
 }  // namespace
 
 void Doubles::after(const CreateMemory& call) {
-  if (call.result && call.host_ptr && call.size > 0) note_contents(call.result, call.host_ptr, call.size);
+  if (call.result && call.host_ptr && call.size > 0)
+    note_contents(call.result, call.host_ptr, call.size);
 }
 
 void Doubles::after(const EnqueueWriteBuffer& call) {
@@ -60,15 +61,18 @@ void Doubles::after(const Launch& call) {
       if (!facts || !facts->reads || !facts->number_type.starts_with("float")) continue;
       // Floats in which every other one is zero look the same, but are not twice too many.
       const bool has_twice_the_bytes = argument->access->memory.size > items * facts->size * 3 / 2;
-      if (contents != Contents::doubles && !(contents == Contents::doubles_or_pairs && has_twice_the_bytes)) continue;
+      if (contents != Contents::doubles &&
+          !(contents == Contents::doubles_or_pairs && has_twice_the_bytes))
+        continue;
       MemoryUse launch = checker.as_party(call);
       launch.argument = argument->name;
       checker.journal.add(
           {.kind = "argument",
            .is_warning = true,
-           .what = fmt::format("{} is read as floats, but {} seems to hold doubles", argument->description(),
-                               name_of(argument->access->memory)),
-           .why = "an upload copies bytes, and converts nothing. NumPy's arrays are of doubles by default.",
+           .what = fmt::format("{} is read as floats, but {} seems to hold doubles",
+                               argument->description(), name_of(argument->access->memory)),
+           .why = "an upload copies bytes, and converts nothing. NumPy's arrays are of doubles by "
+                  "default.",
            .fix = "convert the array before the upload, in NumPy with .astype(np.float32).",
            .second = launch});
     }

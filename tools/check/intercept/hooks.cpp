@@ -9,7 +9,8 @@ using namespace cltour::check;
 
 // ReleasedObjects must see the references as they were before the call. Builds is last, since it
 // runs the program's callback.
-using ToolHooks = HookSets<ReleasedObjects, Tracking, Failures, MemoryObjects, Sources, Kernels, Ordering, Portability, Doubles,
-                           Commands, TwinLaunches, Extensions, OclgrindFaults, Builds>;
+using ToolHooks =
+    HookSets<ReleasedObjects, Tracking, Failures, MemoryObjects, Sources, Kernels, Ordering,
+             Portability, Doubles, Commands, TwinLaunches, Extensions, OclgrindFaults, Builds>;
 
 #include "tools/intercept/inside/entry_points.hpp"

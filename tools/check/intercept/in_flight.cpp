@@ -15,7 +15,8 @@ Launches take_all() {
 }
 
 void put_back(Launches& launches) {
-  with_checker([&](Checker& checker) { checker.in_flight.splice(checker.in_flight.begin(), launches); });
+  with_checker(
+      [&](Checker& checker) { checker.in_flight.splice(checker.in_flight.begin(), launches); });
 }
 
 void release(const InFlight& launch) {
@@ -37,7 +38,8 @@ void add_in_flight(const InFlight& launch) {
   Launches earlier;
   with_checker([&](Checker& checker) {
     Launches& all = checker.in_flight;
-    const auto same = std::ranges::find_if(all, [&](const InFlight& one) { return one.page == launch.page && one.cell_bytes == 0; });
+    const auto same = std::ranges::find_if(
+        all, [&](const InFlight& one) { return one.page == launch.page && one.cell_bytes == 0; });
     if (same != all.end()) earlier.splice(earlier.end(), all, same);
     all.push_back(launch);
   });
@@ -59,10 +61,13 @@ void collect_logs() {
 bool make_room_in_flight(std::uint64_t cell_bytes, std::uint64_t room) {
   Launches launches = take_all();
   // A launch behind a user event may be waiting for this very thread.
-  const bool may_wait = !running_callback && with_checker([](Checker& checker) { return checker.model.unjudged() == 0; });
+  const bool may_wait = !running_callback && with_checker([](Checker& checker) {
+    return checker.model.unjudged() == 0;
+  });
   for (const InFlight& one : launches) cell_bytes += one.cell_bytes;
   launches.remove_if([&](const InFlight& one) {
-    if (cell_bytes <= room || one.cell_bytes == 0 || !(may_wait || has_ended(one.copied))) return false;
+    if (cell_bytes <= room || one.cell_bytes == 0 || !(may_wait || has_ended(one.copied)))
+      return false;
     cell_bytes -= one.cell_bytes;
     finish(one);
     return true;

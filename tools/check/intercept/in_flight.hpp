@@ -1,5 +1,5 @@
-// Launches of twins whose logs have yet to be copied. A program that waits for a kernel's event does
-// not wait for that copy, so the checker does.
+// Launches of twins whose logs have yet to be copied. A program that waits for a kernel's event
+// does not wait for that copy, so the checker does.
 #pragma once
 
 #include "journal_format.hpp"

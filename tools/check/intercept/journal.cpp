@@ -61,7 +61,8 @@ std::pair<ReportId, bool> Journal::count(std::string_view kind, const MemoryUse&
 }
 
 ReportId Journal::add(const Finding& finding) {
-  constexpr std::array kinds = {"race", "mapped", "unflushed", "foreign", "uninitialized", "unfinished", "running"};
+  constexpr std::array kinds = {"race",          "mapped",     "unflushed", "foreign",
+                                "uninitialized", "unfinished", "running"};
   const auto& [kind, first, second, bytes] = finding;
   const char* kind_name = kinds.at(static_cast<std::size_t>(kind));
   const auto [id, is_new] = count(kind_name, first, second, second.memory.number == 0);
@@ -69,7 +70,8 @@ ReportId Journal::add(const Finding& finding) {
 
   json around = json::array();
   for (const Recent& recent : recent_) {
-    if (kind == Kind::unfinished || kind == Kind::running) break;  // Every site that enqueues work gets here.
+    if (kind == Kind::unfinished || kind == Kind::running)
+      break;  // Every site that enqueues work gets here.
     around.push_back(describe(recent.command));
     around.back()["waits"] = recent.waits;
   }

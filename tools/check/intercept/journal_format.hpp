@@ -18,7 +18,8 @@ constexpr const char* source_cache_variable = "CLTOUR_CHECK_SOURCES";
 /// The rewriter's path, if it was built, and the launcher's own LD_LIBRARY_PATH for it.
 constexpr const char* rewriter_variable = "CLTOUR_CHECK_REWRITER";
 constexpr const char* library_path_variable = "CLTOUR_CHECK_LIBRARIES";
-/// Empty to launch no twins. Else the launches to check for races: "first-launches" or "every-launch".
+/// Empty to launch no twins. Else the launches to check for races: "first-launches" or
+/// "every-launch".
 constexpr const char* mode_variable = "CLTOUR_CHECK_MODE";
 
 /// A process that a signal ends stays at the stage that it had reached.

@@ -49,7 +49,9 @@ const KernelFacts* facts_on_every_device(const Twins& twins, const std::string& 
   const KernelFacts* facts = nullptr;
   for (const auto& [device, twin] : twins) {
     const auto found = twin->rewriting.kernels.find(name);
-    if (found == twin->rewriting.kernels.end() || (facts && facts->variables != found->second.variables)) return nullptr;
+    if (found == twin->rewriting.kernels.end() ||
+        (facts && facts->variables != found->second.variables))
+      return nullptr;
     facts = &found->second;
   }
   return facts;
@@ -57,7 +59,8 @@ const KernelFacts* facts_on_every_device(const Twins& twins, const std::string& 
 
 Kernel describe_kernel(cl_kernel handle, const KernelState& state) {
   std::vector<std::string> names(state.arguments.size());
-  Kernel kernel{.twins = with_checker([&](Checker& checker) { return checker.twins[state.program]; })};
+  Kernel kernel{.twins =
+                    with_checker([&](Checker& checker) { return checker.twins[state.program]; })};
   const KernelFacts* facts = facts_on_every_device(kernel.twins, state.name);
   for (cl_uint i = 0; i < names.size(); ++i) {
     names[i] = TEXT(clGetKernelArgInfo, handle, i, CL_KERNEL_ARG_NAME);

@@ -41,12 +41,14 @@ json run_rewriter(const json& request, const std::string& reply_file) {
   const std::string libraries = "LD_LIBRARY_PATH=" + setting(library_path_variable);
   write_cbor(request_file, request);
   std::remove(reply_file.c_str());
-  std::array arguments = {program.c_str(), request_file.c_str(), reply_file.c_str(), static_cast<const char*>(nullptr)};
+  std::array arguments = {program.c_str(), request_file.c_str(), reply_file.c_str(),
+                          static_cast<const char*>(nullptr)};
   std::array environment = {scratch.c_str(), libraries.c_str(), static_cast<const char*>(nullptr)};
 
   posix_spawn_file_actions_t streams;
   posix_spawn_file_actions_init(&streams);
-  for (const int stream : {0, 1, 2}) posix_spawn_file_actions_addopen(&streams, stream, "/dev/null", O_RDWR, 0);
+  for (const int stream : {0, 1, 2})
+    posix_spawn_file_actions_addopen(&streams, stream, "/dev/null", O_RDWR, 0);
   pid_t child = 0;
   if (posix_spawn(&child, program.c_str(), &streams, nullptr, const_cast<char**>(arguments.data()),
                   const_cast<char**>(environment.data())) == 0) {
@@ -70,11 +72,13 @@ std::string options_for_probe(const std::string& options) {
   return kept;
 }
 
-bool add_answers(cl_context context, cl_device_id device, const json& reply, const std::string& options, Answers& known) {
+bool add_answers(cl_context context, cl_device_id device, const json& reply,
+                 const std::string& options, Answers& known) {
   const char* source = reply["probe"].get_ref<const std::string&>().c_str();
   cl_program probe = REAL(clCreateProgramWithSource, context, 1, &source, nullptr, nullptr);
   if (!probe) return false;
-  const bool is_built = REAL(clBuildProgram, probe, 1, &device, (options + "-w").c_str(), nullptr, nullptr) == CL_SUCCESS;
+  const bool is_built = REAL(clBuildProgram, probe, 1, &device, (options + "-w").c_str(), nullptr,
+                             nullptr) == CL_SUCCESS;
   std::istringstream names(is_built ? TEXT(clGetProgramInfo, probe, CL_PROGRAM_KERNEL_NAMES) : "");
   for (std::string name; std::getline(names, name, ';');) known.answers.insert(name);
   known.asked.merge(reply["asked"].get<std::set<std::string>>());
@@ -83,7 +87,8 @@ bool add_answers(cl_context context, cl_device_id device, const json& reply, con
 }
 
 std::string cache_file_for(std::string_view binary) {
-  return fmt::format("{}/{:016x}-{}", setting(source_cache_variable), std::hash<std::string_view>()(binary), binary.size());
+  return fmt::format("{}/{:016x}-{}", setting(source_cache_variable),
+                     std::hash<std::string_view>()(binary), binary.size());
 }
 
 }  // namespace
@@ -91,7 +96,8 @@ std::string cache_file_for(std::string_view binary) {
 Rewriting rewrite(cl_context context, cl_device_id device, json request) {
   if (setting(rewriter_variable).empty()) return {"cltour was built without libclang"};
   static std::atomic<int> count;
-  const std::string file = fmt::format("{}/program-{}-{}", setting(twin_folder_variable), getpid(), ++count);
+  const std::string file =
+      fmt::format("{}/program-{}-{}", setting(twin_folder_variable), getpid(), ++count);
 
   static auto& drivers = *new std::map<std::pair<cl_device_id, std::string>, Answers>;
   const std::pair driver(device, options_for_probe(request["options"]));
@@ -101,16 +107,27 @@ Rewriting rewrite(cl_context context, cl_device_id device, json request) {
   do {
     if (reply.contains("probe") && !add_answers(context, device, reply, driver.second, known))
       return {"the driver would not say which macros it defines"};
-    if (!request.contains("preprocessed")) request.update({{"asked", known.asked}, {"answers", known.answers}});
+    if (!request.contains("preprocessed"))
+      request.update({{"asked", known.asked}, {"answers", known.answers}});
     reply = run_rewriter(request, file);
   } while (reply.contains("probe"));
   with_checker([&](Checker&) { drivers[driver] = known; });
 
   if (!reply.contains("twin"))
-    return {reply.is_null() ? "cltour-instrument crashed, or ran out of time" : reply["refusal"].get<std::string>()};
+    return {reply.is_null() ? "cltour-instrument crashed, or ran out of time"
+                            : reply["refusal"].get<std::string>()};
   request["preprocessed"] = reply["preprocessed"];
-  return {{}, file, request, reply["twin"], reply["options"], reply["sites"].size(), reply["most_objects"],
-          reply["spare_bytes"], reply["spare_local_bytes"], reply["kernels"], reply["decimal_commas"]};
+  return {{},
+          file,
+          request,
+          reply["twin"],
+          reply["options"],
+          reply["sites"].size(),
+          reply["most_objects"],
+          reply["spare_bytes"],
+          reply["spare_local_bytes"],
+          reply["kernels"],
+          reply["decimal_commas"]};
 }
 
 void save_request(std::string_view binary, const json& request) {

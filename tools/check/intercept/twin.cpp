@@ -32,17 +32,21 @@ Twin::~Twin() {
 cl_kernel Twin::handle(const std::string& name, bool finds_races) {
   cl_program& program = programs_.at(finds_races);
   if (!program) {
-    const std::string source = fmt::format("#define CLTOUR_RACES {:d}\n{}", finds_races, rewriting.twin);
+    const std::string source =
+        fmt::format("#define CLTOUR_RACES {:d}\n{}", finds_races, rewriting.twin);
     const char* text = source.c_str();
     program = REAL(clCreateProgramWithSource, context, 1, &text, nullptr, nullptr);
     if (!program) return nullptr;
-    REAL(clBuildProgram, program, 1, &device, (rewriting.options + " -w").c_str(), nullptr, nullptr);
+    REAL(clBuildProgram, program, 1, &device, (rewriting.options + " -w").c_str(), nullptr,
+         nullptr);
     const std::string log = TEXT(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG);
     if (const std::size_t error = log.find("error"); error != std::string::npos)
-      build_error = ": " + log.substr(error, std::min<std::size_t>(log.find('\n', error) - error, 200));
+      build_error =
+          ": " + log.substr(error, std::min<std::size_t>(log.find('\n', error) - error, 200));
   }
   cl_kernel& handle = kernels_[name].handles.at(finds_races);
-  if (!handle && INFO(clGetProgramBuildInfo, cl_int, program, device, CL_PROGRAM_BUILD_STATUS) == CL_BUILD_SUCCESS)
+  if (!handle && INFO(clGetProgramBuildInfo, cl_int, program, device, CL_PROGRAM_BUILD_STATUS) ==
+                     CL_BUILD_SUCCESS)
     handle = REAL(clCreateKernel, program, name.c_str(), nullptr);
   return handle;
 }
@@ -58,10 +62,13 @@ Log* Twin::free_log(const std::string& name, cl_command_queue queue, bool in_ord
   }
   if (logs.size() == most_logs) return nullptr;
 
-  std::vector<char> zeros(CLTOUR_SPARE_OFFSET + rewriting.spare_bytes + rewriting.sites * CLTOUR_KINDS * sizeof(cl_uint));
-  cl_mem buffer = REAL(clCreateBuffer, context, CL_MEM_COPY_HOST_PTR, zeros.size(), zeros.data(), nullptr);
+  std::vector<char> zeros(CLTOUR_SPARE_OFFSET + rewriting.spare_bytes +
+                          rewriting.sites * CLTOUR_KINDS * sizeof(cl_uint));
+  cl_mem buffer =
+      REAL(clCreateBuffer, context, CL_MEM_COPY_HOST_PTR, zeros.size(), zeros.data(), nullptr);
   if (!buffer) return nullptr;
-  LogPage* page = with_checker([&](Checker& checker) { return checker.journal.add_log(rewriting.file, name); });
+  LogPage* page =
+      with_checker([&](Checker& checker) { return checker.journal.add_log(rewriting.file, name); });
   return &logs.emplace_back(Log{buffer, page});
 }
 

@@ -33,17 +33,20 @@ Binding bind(const Checker& checker, const Variable& variable, const ArgumentVal
   if (variable.space == "sampler") return {&variable};
   cl_mem handle = handle_in<cl_mem>(value.bytes.data(), value.bytes.size());
   if (!handle) return {&variable};
-  const std::shared_ptr<MemoryObject> object = value.object ? lookup(checker.memory, handle) : nullptr;
+  const std::shared_ptr<MemoryObject> object =
+      value.object ? lookup(checker.memory, handle) : nullptr;
   if (!object || object->memory.is_image)
     throw Unchecked{"an argument is shared virtual memory, or some other thing than a buffer"};
   const Memory& whole = object->whole().memory;
-  return {&variable, object->memory.size, object->memory.number, whole.number, object->memory.base - whole.base};
+  return {&variable, object->memory.size, object->memory.number, whole.number,
+          object->memory.base - whole.base};
 }
 
 Request gather(Checker& checker, const Launch& call) {
   const auto kernel = checker.kernels.find(call.kernel);
   const QueueState* queue = checker.objects.find(call.queue);
-  if (kernel == checker.kernels.end() || !queue) throw Unchecked{"its kernel or its queue is unknown, or released"};
+  if (kernel == checker.kernels.end() || !queue)
+    throw Unchecked{"its kernel or its queue is unknown, or released"};
   Request request{std::string(kernel->second.name), lookup(kernel->second.twins, queue->device)};
   if (kernel->second.has_execution_info) throw Unchecked{"it has been given clSetKernelExecInfo"};
   if (!request.twin) throw Unchecked{"its program has no source, as with SPIR-V"};
@@ -65,9 +68,11 @@ Request gather(Checker& checker, const Launch& call) {
     const Object* object = is_handle ? request.arguments[i].object.get() : nullptr;
     if (object && object->released_at) throw Unchecked{"an argument has been released"};
     if (variable.is_given)
-      request.bindings.push_back(is_argument ? bind(checker, variable, request.arguments[i]) : Binding{&variable, variable.size});
+      request.bindings.push_back(is_argument ? bind(checker, variable, request.arguments[i])
+                                             : Binding{&variable, variable.size});
   }
-  request.launch.caller = static_cast<cl_uint>(checker.journal.add({.kind = "launch", .second = checker.as_party(call)}));
+  request.launch.caller = static_cast<cl_uint>(
+      checker.journal.add({.kind = "launch", .second = checker.as_party(call)}));
   request.launch.command = static_cast<cl_uint>(checker.journal.header().commands + 1);
   request.launch.uses_svm = checker.uses_svm;
   return request;
@@ -76,16 +81,19 @@ Request gather(Checker& checker, const Launch& call) {
 void look_at_samplers(Request& request) {
   for (Binding& binding : request.bindings) {
     if (binding.variable->space != "sampler") continue;
-    const std::string& bytes = request.arguments.at(binding.variable - request.facts->variables.data()).bytes;
-    binding.size = INFO(clGetSamplerInfo, cl_filter_mode, handle_in<cl_sampler>(bytes.data(), bytes.size()),
-                        CL_SAMPLER_FILTER_MODE) == CL_FILTER_LINEAR;
+    const std::string& bytes =
+        request.arguments.at(binding.variable - request.facts->variables.data()).bytes;
+    binding.size =
+        INFO(clGetSamplerInfo, cl_filter_mode, handle_in<cl_sampler>(bytes.data(), bytes.size()),
+             CL_SAMPLER_FILTER_MODE) == CL_FILTER_LINEAR;
   }
 }
 
 // Some drivers abort when a kernel has more local memory than there is.
 void check_local_memory(const Request& request) {
   std::uint64_t bytes = request.twin->rewriting.spare_local_bytes;
-  for (const Binding& one : request.bindings) bytes += one.variable->space == "local" ? one.size : 0;
+  for (const Binding& one : request.bindings)
+    bytes += one.variable->space == "local" ? one.size : 0;
   if (bytes > INFO(clGetDeviceInfo, cl_ulong, request.twin->device, CL_DEVICE_LOCAL_MEM_SIZE))
     throw Unchecked{"it leaves no local memory for the checks"};
 }
@@ -95,7 +103,8 @@ bool is_new_shape(const Request& request, const Launch& call) {
   std::vector<std::size_t> shape(call.global, call.global + call.dimensions);
   if (call.local) shape.insert(shape.end(), call.local, call.local + call.dimensions);
   for (const Binding& one : request.bindings)
-    shape.push_back(std::ranges::find(request.bindings, one.whole, &Binding::whole) - request.bindings.begin());
+    shape.push_back(std::ranges::find(request.bindings, one.whole, &Binding::whole) -
+                    request.bindings.begin());
   auto& launches = request.twin->kernel(request.name).launches_by_shape;
   if (launches.size() > 10'000) launches.clear();
   int& count = launches[shape];
@@ -106,9 +115,11 @@ bool is_new_shape(const Request& request, const Launch& call) {
 std::uint64_t room_for_cells(cl_device_id device) {
   std::uint64_t free = INFO(clGetDeviceInfo, cl_ulong, device, CL_DEVICE_GLOBAL_MEM_SIZE);
   with_checker([&](Checker& checker) {
-    for (const auto& [handle, object] : checker.memory) free -= std::min(free, object->parent ? 0 : object->memory.size);
+    for (const auto& [handle, object] : checker.memory)
+      free -= std::min(free, object->parent ? 0 : object->memory.size);
   });
-  return std::min({free / 2, most_cell_bytes, INFO(clGetDeviceInfo, cl_ulong, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE)});
+  return std::min({free / 2, most_cell_bytes,
+                   INFO(clGetDeviceInfo, cl_ulong, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE)});
 }
 
 void races_not_checked(const Request& request, const std::string& why) {
@@ -122,7 +133,8 @@ std::optional<CellPlan> plan_for_races(const Request& request, const Launch& cal
   for (cl_uint i = 0; i < call.dimensions; ++i) {
     items *= static_cast<double>(call.global[i]);
     // If the driver chooses, its groups may have a single item.
-    groups *= call.local ? (call.global[i] - 1) / std::max<size_t>(call.local[i], 1) + 1 : call.global[i];
+    groups *=
+        call.local ? (call.global[i] - 1) / std::max<size_t>(call.local[i], 1) + 1 : call.global[i];
   }
   const std::uint64_t room = room_for_cells(request.twin->device);
   const CellPlan plan = plan_cells(request.bindings, groups, room);
@@ -133,36 +145,44 @@ std::optional<CellPlan> plan_for_races(const Request& request, const Launch& cal
   } else if (room == 0 || !make_room_in_flight(plan.bytes, room)) {
     races_not_checked(request, "in some launches, for lack of memory");
   } else {
-    if (!plan.left_out.empty()) races_not_checked(request, "in its largest buffers, for lack of memory");
+    if (!plan.left_out.empty())
+      races_not_checked(request, "in its largest buffers, for lack of memory");
     return plan;
   }
   return {};
 }
 
-// Returns the cells, which `zeroed` will have cleared; or null if the driver has no memory for them.
-cl_mem make_cells(const Request& request, const Launch& call, std::uint64_t bytes, cl_event& zeroed) {
-  cl_mem cells = REAL(clCreateBuffer, request.twin->context, CL_MEM_READ_WRITE, bytes, nullptr, nullptr);
+// Returns the cells, which `zeroed` will have cleared; or null if the driver has no memory for
+// them.
+cl_mem make_cells(const Request& request, const Launch& call, std::uint64_t bytes,
+                  cl_event& zeroed) {
+  cl_mem cells =
+      REAL(clCreateBuffer, request.twin->context, CL_MEM_READ_WRITE, bytes, nullptr, nullptr);
   const cl_uint zero = 0;
-  if (!cells || REAL(clEnqueueFillBuffer, call.queue, cells, &zero, sizeof zero, 0, bytes, 0, nullptr, &zeroed) == CL_SUCCESS)
+  if (!cells || REAL(clEnqueueFillBuffer, call.queue, cells, &zero, sizeof zero, 0, bytes, 0,
+                     nullptr, &zeroed) == CL_SUCCESS)
     return cells;
   REAL(clReleaseMemObject, cells);
   return nullptr;
 }
 
-bool set_arguments(cl_kernel twin, const Request& request, const CellPlan& plan, cl_mem log, cl_mem cells) {
+bool set_arguments(cl_kernel twin, const Request& request, const CellPlan& plan, cl_mem log,
+                   cl_mem cells) {
   cl_uint index = 0;
   bool is_set = true;
   const auto set = [&](size_t size, const void* value) {
     is_set = is_set && REAL(clSetKernelArg, twin, index++, size, value) == CL_SUCCESS;
   };
-  for (const ArgumentValue& value : request.arguments) set(value.size, value.bytes.empty() ? nullptr : value.bytes.data());
+  for (const ArgumentValue& value : request.arguments)
+    set(value.size, value.bytes.empty() ? nullptr : value.bytes.data());
 
   cltour_Launch launch = request.launch;
   launch.groups_with_cells = plan.launch.groups_with_cells;
   launch.cells_of_group = plan.launch.cells_of_group;
   const Rewriting& rewriting = request.twin->rewriting;
   std::string given(reinterpret_cast<const char*>(&launch), sizeof launch);
-  given.append(reinterpret_cast<const char*>(plan.memory.data()), plan.memory.size() * sizeof(cltour_Memory));
+  given.append(reinterpret_cast<const char*>(plan.memory.data()),
+               plan.memory.size() * sizeof(cltour_Memory));
   given.resize(sizeof launch + rewriting.most_objects * sizeof(cltour_Memory));
   set(sizeof(cl_mem), &log);
   set(sizeof(cl_mem), cells ? &cells : &log);
@@ -172,17 +192,20 @@ bool set_arguments(cl_kernel twin, const Request& request, const CellPlan& plan,
 }
 
 // Returns whether the driver took it.
-bool enqueue(Launch& call, const Request& request, const CellPlan& plan, bool finds_races, Log& log) {
+bool enqueue(Launch& call, const Request& request, const CellPlan& plan, bool finds_races,
+             Log& log) {
   cl_kernel twin = request.twin->handle(request.name, finds_races);
-  if (!twin) throw Unchecked{"the driver does not build its checked copy" + request.twin->build_error};
+  if (!twin)
+    throw Unchecked{"the driver does not build its checked copy" + request.twin->build_error};
   std::vector<cl_event> waits(call.waits, call.waits + call.wait_count);
   cl_event zeroed = nullptr, launched = nullptr;
   cl_mem cells = plan.bytes > 0 ? make_cells(request, call, plan.bytes, zeroed) : nullptr;
   if (zeroed) waits.push_back(zeroed);
 
   if ((cells || plan.bytes == 0) && set_arguments(twin, request, plan, log.buffer, cells)) {
-    call.status = REAL(clEnqueueNDRangeKernel, call.queue, twin, call.dimensions, call.offset, call.global, call.local,
-                       static_cast<cl_uint>(waits.size()), waits.empty() ? nullptr : waits.data(), &launched);
+    call.status = REAL(clEnqueueNDRangeKernel, call.queue, twin, call.dimensions, call.offset,
+                       call.global, call.local, static_cast<cl_uint>(waits.size()),
+                       waits.empty() ? nullptr : waits.data(), &launched);
   }
   if (zeroed) REAL(clReleaseEvent, zeroed);
   if (cells) REAL(clReleaseMemObject, cells);
@@ -191,7 +214,8 @@ bool enqueue(Launch& call, const Request& request, const CellPlan& plan, bool fi
   ++log.page->enqueued;
   log.page->for_races += finds_races;
   if (log.copied) REAL(clReleaseEvent, std::exchange(log.copied, nullptr));
-  REAL(clEnqueueReadBuffer, call.queue, log.buffer, CL_FALSE, 0, sizeof(cltour_Log), &log.page->log, 1, &launched, &log.copied);
+  REAL(clEnqueueReadBuffer, call.queue, log.buffer, CL_FALSE, 0, sizeof(cltour_Log), &log.page->log,
+       1, &launched, &log.copied);
   log.queue = call.queue;
   if (log.copied) add_in_flight({log.page, launched, log.copied, plan.bytes});
   if (call.event)
@@ -235,16 +259,19 @@ void TwinLaunches::around(Launch& call, const PassOn& pass_on) {
   } catch (const Unchecked& unchecked) {
     // It is counted first, since a kernel that is not checked may crash at once.
     const ReportId id = with_checker([&](Checker& checker) {
-      return checker.journal.add({.kind = "launch", .what = unchecked.why, .second = checker.as_party(call)});
+      return checker.journal.add(
+          {.kind = "launch", .what = unchecked.why, .second = checker.as_party(call)});
     });
     pass_on();
-    if (call.status != CL_SUCCESS) with_checker([&](Checker& checker) { checker.journal.withdraw(id); });
+    if (call.status != CL_SUCCESS)
+      with_checker([&](Checker& checker) { checker.journal.withdraw(id); });
   }
 }
 
 void TwinLaunches::after(const SetKernelExecInfo& call) {
   with_checker([&](Checker& checker) {
-    if (checker.kernels.contains(call.kernel)) checker.kernels[call.kernel].has_execution_info = true;
+    if (checker.kernels.contains(call.kernel))
+      checker.kernels[call.kernel].has_execution_info = true;
   });
 }
 

@@ -11,7 +11,8 @@ namespace {
 
 // A function of Python's stable interface, from 3.10 on, if this process has one.
 #define PYTHON(Result, name, ...) \
-  Result (*name)(__VA_ARGS__) = reinterpret_cast<Result (*)(__VA_ARGS__)>(dlsym(RTLD_DEFAULT, #name))
+  Result (*name)(__VA_ARGS__) =   \
+      reinterpret_cast<Result (*)(__VA_ARGS__)>(dlsym(RTLD_DEFAULT, #name))
 
 struct Python {
   PYTHON(int, Py_IsInitialized);
@@ -31,7 +32,8 @@ struct Python {
 
 // A package, the standard library, or code that one of them has generated.
 bool is_library(std::string_view file) {
-  return file.find("-packages/") != std::string_view::npos || file.find("/lib/python3") != std::string_view::npos ||
+  return file.find("-packages/") != std::string_view::npos ||
+         file.find("/lib/python3") != std::string_view::npos ||
          (file.starts_with('<') && file != "<string>" && file != "<stdin>");
 }
 
@@ -40,7 +42,9 @@ bool take_line(const Python& python, void* frame) {
   void* name = python.PyObject_GetAttrString(code, "co_filename");
   const char* file = name ? python.PyUnicode_AsUTF8(name) : nullptr;
   const bool is_users = file && !is_library(file);
-  if (is_users) std::snprintf(script_line.data(), script_line.size(), "%s:%d", file, python.PyFrame_GetLineNumber(frame));
+  if (is_users)
+    std::snprintf(script_line.data(), script_line.size(), "%s:%d", file,
+                  python.PyFrame_GetLineNumber(frame));
   python.Py_DecRef(name);
   python.Py_DecRef(code);
   return is_users;
@@ -60,7 +64,8 @@ void find_script_line() {
   void *type = nullptr, *value = nullptr, *trace = nullptr;
   python.PyErr_Fetch(&type, &value, &trace);
   void* frame = python.PyThreadState_GetFrame(thread);
-  while (frame && !take_line(python, frame)) python.Py_DecRef(std::exchange(frame, python.PyFrame_GetBack(frame)));
+  while (frame && !take_line(python, frame))
+    python.Py_DecRef(std::exchange(frame, python.PyFrame_GetBack(frame)));
   python.Py_DecRef(frame);
   python.PyErr_Restore(type, value, trace);
   python.PyGILState_Release(lock);

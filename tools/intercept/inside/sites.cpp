@@ -47,7 +47,8 @@ __attribute__((noinline)) const Site* Sites::here(std::string_view call, std::st
   for (Walk& walk : recent) {
     if (walk.start != start || !still_holds(walk)) continue;
     // One line can launch many kernels.
-    if (walk.site->call != call || walk.site->kernel.data() != kernel.data() || walk.site->script.data() != script.data())
+    if (walk.site->call != call || walk.site->kernel.data() != kernel.data() ||
+        walk.site->script.data() != script.data())
       walk.site = &*sites_.insert({call, kernel, script, walk.site->frames}).first;
     return walk.site;
   }

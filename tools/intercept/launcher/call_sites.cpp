@@ -69,7 +69,8 @@ CallSite find_call_site(const Json& frames) {
     if (is_new) entry->second = places_at(module, offset);
     for (const Place& place : entry->second) {
       // Under a script, a place with no line is in some package's library.
-      if (!place.is_wrapper && (script.empty() || !contains(place.text, "+0x"))) return {place.text, wrappers};
+      if (!place.is_wrapper && (script.empty() || !contains(place.text, "+0x")))
+        return {place.text, wrappers};
       wrappers.push_back(place.text);
     }
   }
