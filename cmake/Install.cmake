@@ -25,5 +25,5 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "pocl-opencl-icd | opencl-icd, ocl-icd-opencl-dev, opencl-clhpp-headers, libfmt-dev")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "oclgrind, g++")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "oclgrind, g++, clang")
 include(CPack)

@@ -18,12 +18,6 @@ have_loader() {
     echo 'int main() {}' | "${CXX:-c++}" -x c++ - -lOpenCL -o /dev/null 2>/dev/null
 }
 
-have_libclang() {
-  have_header clang-c/Index.h || compgen -G '/usr/lib/llvm-*/include/clang-c/Index.h' >/dev/null
-}
-
-have_clang() { have clang || compgen -G '/usr/lib/llvm-*/bin/clang' >/dev/null; }
-
 have_driver() {
   [[ -n ${OCL_ICD_VENDORS:-}${OCL_ICD_FILENAMES:-} ]] || compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null
 }
@@ -47,8 +41,13 @@ missing_for_lessons() {
 missing_for_tools() {
   missing_for_lessons
   have_header elfutils/libdwfl.h || echo "libdw-dev libdw, from elfutils"
-  have_libclang || echo "libclang-dev libclang, with which the checker rewrites kernels"
-  have_clang || echo "clang Clang, whose preprocessor goes with libclang"
+}
+
+# The tools work without these, and then say what they could not check.
+missing_optional_packages() {
+  have oclgrind || echo oclgrind
+  have_header clang-c/Index.h || compgen -G '/usr/lib/llvm-*/include/clang-c/Index.h' >/dev/null ||
+    printf '%s\n' libclang-dev clang
 }
 
 missing_for_tests() {
@@ -94,7 +93,7 @@ install_what_is_missing() {
     exit 3
   fi
   mapfile -t packages < <(cut -d' ' -f1 <<<"$missing")
-  [[ $purpose == lessons ]] || have oclgrind || packages+=(oclgrind)
+  [[ $purpose == lessons ]] || mapfile -t -O "${#packages[@]}" packages < <(missing_optional_packages)
   if ! apt_install "${packages[@]}"; then
     echo "error: they were not installed. Install them, then run ./tour again."
     exit 3
@@ -106,10 +105,12 @@ install_what_is_missing() {
   fi
 }
 
-# Oclgrind is optional, so nobody is asked for it alone.
-install_oclgrind_if_root() {
-  if ! have oclgrind && have apt-get && [[ $(id -u) == 0 ]]; then
-    apt_install oclgrind || echo "note: Oclgrind could not be installed; going on without it"
+# Nobody is asked for these alone.
+install_optional_if_root() {
+  local packages
+  mapfile -t packages < <(missing_optional_packages)
+  if ((${#packages[@]})) && have apt-get && [[ $(id -u) == 0 ]]; then
+    apt_install "${packages[@]}" || echo "note: ${packages[*]} could not be installed; going on without"
   fi
 }
 

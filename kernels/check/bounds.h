@@ -67,23 +67,28 @@ CLTOUR_INLINE bool cltour_holds(cltour_Bounds bounds, size_t address, size_t siz
   return address - bounds.begin < bounds.size - (bounds.size < size - 1 ? bounds.size : size - 1);
 }
 
+// The known object that holds the address, or is within `margin` bytes of it; or else -1.
 CLTOUR_APART int cltour_look_up(const private cltour_Bounds* known, uint count, size_t address,
-                                uint space) {
+                                uint space, size_t margin) {
+  int found = -1;
   for (uint i = 0; i < count; ++i) {
-    const bool is_in_space = space == CLTOUR_GENERIC || known[i].space == space;
-    if (is_in_space && address - known[i].begin < known[i].size) return i;
+    if (space != CLTOUR_GENERIC && known[i].space != space) continue;
+    if (address - known[i].begin < known[i].size) return i;
+    if (address - known[i].begin + margin < known[i].size + 2 * margin) found = i;
   }
-  return -1;
+  return found;
 }
 
 // Whether the access may be made. It puts the bounds right if they were lost.
 CLTOUR_INLINE bool cltour_allows(private cltour_Item* item, private cltour_Bounds* bounds,
                                  size_t address, size_t size, uint space, cltour_Access access) {
   if (CLTOUR_LOSES_POINTERS && bounds->object == CLTOUR_LOST_OBJECT) {
-    const int found = cltour_look_up(item->known, item->known_count, address, space);
-    if (found >= 0) *bounds = item->known[found];
     // Private and constant arrays are not among the known.
-    if (found < 0 && space != CLTOUR_LOCAL && (space != CLTOUR_GLOBAL || item->uses_svm)) {
+    const bool knows_all = space == CLTOUR_LOCAL || (space == CLTOUR_GLOBAL && !item->uses_svm);
+    const int found =
+        cltour_look_up(item->known, item->known_count, address, space, knows_all ? 4096 : 0);
+    if (found >= 0) *bounds = item->known[found];
+    if (found < 0 && !knows_all) {
       cltour_note(item, CLTOUR_UNKNOWN_POINTER, access.site, 0);
       return true;
     }

@@ -121,7 +121,7 @@ CLTOUR_INLINE void cltour_find_race(private cltour_Item* item, cltour_Bounds bou
                            (uint4)(bounds.cell, bounds.shift, access.lane_size, access.lanes), me,
                            (const private uchar*)value);
   if (CLTOUR_RARELY(race.z != 0))
-    cltour_report(item, race.x, access.site, race.y, race.z, bounds, address - bounds.origin);
+    cltour_report(item, race.x, access.site, race.y, race.z, bounds, address - bounds.begin);
 #endif
 }
 

@@ -68,6 +68,9 @@ std::string as_test_name(const testing::TestParamInfo<std::string>& one);
 
 #define NEEDS_OCLGRIND() \
   if (!is_installed("oclgrind")) GTEST_SKIP() << "Oclgrind is not installed"
+#define NEEDS_REWRITER()                                   \
+  if (!fs::exists(BUILD_DIR "/libexec/cltour-instrument")) \
+  GTEST_SKIP() << "libclang is not installed"
 #define NEEDS_PREFIX(variable) \
   if (pocl_prefix(variable).empty()) GTEST_SKIP() << (variable) << " is not set: see .ci/run"
 #define NEEDS_POCL7() NEEDS_PREFIX("CLTOUR_TEST_POCL7")

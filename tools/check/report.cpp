@@ -27,10 +27,12 @@ Json command_json(const CommandInfo& command) {
 }
 
 std::string format_one(const Diagnosis& report) {
-  const bool repeats = report.count > 1 && report.kind != "leak";
-  std::string text = fmt::format(
-      "\n{}{}: {}{}\n", report.kind, report.is_warning ? " (warning)" : "", report.text.what,
-      repeats ? fmt::format(" ({} {})", report.count, report.inside ? "launches" : "times") : "");
+  std::string repeats;
+  if (report.count > 1 && report.kind != "leak")
+    repeats = report.inside ? fmt::format(" (in {} launches)", report.count)
+                            : fmt::format(" ({} times)", report.count);
+  std::string text = fmt::format("\n{}{}: {}{}\n", report.kind,
+                                 report.is_warning ? " (warning)" : "", report.text.what, repeats);
   if (!report.inside) text += format_command(report.first) + format_command(report.second);
   for (const std::string_view line : split(report.details, '\n')) {
     if (!line.empty()) text += fmt::format("{}{}\n", report.inside ? "  " : "    ", line);

@@ -144,8 +144,9 @@ void FunctionRewriter::visit_children(Node& node) {
 }
 
 void FunctionRewriter::visit(Node& node, Use use) {
-  if (is_transparent(node)) return visit(node.children[0], use);
   const std::string_view text = syntax_.text(node);
+  if (text == "NAN") return wrap_real(node, "CLTOUR_GIVEN", false);  // That one is meant.
+  if (is_transparent(node)) return visit(node.children[0], use);
   switch (node.kind) {
     case CXCursor_DeclStmt:
       return visit_declarations(node);
@@ -166,9 +167,6 @@ void FunctionRewriter::visit(Node& node, Use use) {
     case CXCursor_InitListExpr:
       for (Node& element : node.children)
         lose(kind_of(element.type) == CXType_Void ? element.children.back() : element);
-      break;
-    case CXCursor_MacroExpansion:
-      if (text == "NAN") wrap_real(node, "CLTOUR_GIVEN", false);
       break;
     case CXCursor_UnexposedExpr:
       if (text.starts_with("__builtin_astype") && !is_component(node))

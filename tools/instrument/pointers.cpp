@@ -33,14 +33,18 @@ bool is_linear_filter(Node sampler) {
 
 }  // namespace
 
+// In &p, the variable p is itself the object, and not what it points to.
+Node* FunctionRewriter::pointer_addressed_by(Node& node) const {
+  if (node.kind != CXCursor_UnaryOperator || syntax_.operator_of(node) != "&") return nullptr;
+  Node& operand = bare(node.children[0]);
+  return operand.kind == CXCursor_DeclRefExpr && !is_object(operand.declaration()) ? &operand
+                                                                                   : nullptr;
+}
+
 void FunctionRewriter::find_addressed_pointers(Node& node) {
-  if (node.kind == CXCursor_UnaryOperator && syntax_.operator_of(node) == "&") {
-    const Node& operand = bare(node.children[0]);
-    if (const auto variable = followed_variable(operand);
-        variable && !is_object(operand.declaration())) {
-      addressed_.insert(*variable);
-      program_.flow.assign(lost, {*variable});
-    }
+  if (const Node* pointer = pointer_addressed_by(node)) {
+    addressed_.insert(position_of(pointer->declaration()));
+    program_.flow.assign(lost, {position_of(pointer->declaration())});
   }
   for (Node& child : node.children) find_addressed_pointers(child);
 }
@@ -54,7 +58,8 @@ Node& FunctionRewriter::origin_of(Node& pointer) {
       return is_pointer(operand.type) || is_null(bare(operand)) ? origin_of(operand) : node;
     }
     case CXCursor_UnaryOperator:
-      if (sign == "&") return origin_of_lvalue(node.children[0]);
+      if (sign == "&")
+        return pointer_addressed_by(node) ? node : origin_of_lvalue(node.children[0]);
       if (sign == "++" || sign == "--") return origin_of(node.children[0]);
       [[fallthrough]];
     case CXCursor_ArraySubscriptExpr:
@@ -109,13 +114,12 @@ Variables FunctionRewriter::variables_behind(Node& origin) {
 
 std::string FunctionRewriter::bounds_of(Node& origin) {
   if (is_null(origin)) return "cltour_nothing()";
+  if (const Node* pointer = pointer_addressed_by(origin)) return bounds_of_object(*pointer);
   if (const auto variable = followed_variable(origin)) {
     const CXCursor declaration = origin.declaration();
-    const Space space = space_of(clang_getCursorType(declaration));
-    if (!is_object(declaration) || space == Space::local) return bounds_variable(*variable);
-    return fmt::format("cltour_object(CLTOUR_ADDRESS{0}(&{1}), sizeof {1}, {2}, {3})",
-                       keyword_of(space), origin.name(), object_number(declaration),
-                       static_cast<int>(space));
+    const bool is_local = space_of(clang_getCursorType(declaration)) == Space::local;
+    return is_object(declaration) && !is_local ? bounds_of_object(origin)
+                                               : bounds_variable(*variable);
   }
   if (origin.kind == CXCursor_ConditionalOperator || is_our_call(origin)) {
     std::string variable = new_bounds_variable();
@@ -124,6 +128,13 @@ std::string FunctionRewriter::bounds_of(Node& origin) {
   }
   program_.loses_pointers = true;
   return "cltour_lost()";
+}
+
+std::string FunctionRewriter::bounds_of_object(const Node& name) {
+  const Space space = space_of(clang_getCursorType(name.declaration()));
+  return fmt::format("cltour_object(CLTOUR_ADDRESS{0}(&{1}), sizeof {1}, {2}, {3})",
+                     keyword_of(space), name.name(), object_number(name.declaration()),
+                     static_cast<int>(space));
 }
 
 std::string FunctionRewriter::bounds_of_sampler(Node& sampler) {

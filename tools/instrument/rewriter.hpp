@@ -92,6 +92,7 @@ class FunctionRewriter {
   void wrap_real(Node& value, const char* macro, bool has_site);
 
   // pointers.cpp
+  Node* pointer_addressed_by(Node& node) const;
   void find_addressed_pointers(Node& node);
   /// The variable, call or choice that a pointer comes from, or that an lvalue lies in.
   Node& origin_of(Node& pointer);
@@ -100,6 +101,7 @@ class FunctionRewriter {
   Variables variables_behind(Node& origin);
   /// An expression for the bounds, which holds once the pointer has been computed.
   std::string bounds_of(Node& origin);
+  std::string bounds_of_object(const Node& name);
   std::string bounds_of_sampler(Node& sampler);
   /// Makes computing the pointer set `destination` to its bounds.
   void send_bounds(Node& pointer, const std::string& destination);

@@ -94,7 +94,8 @@ std::string cache_file_for(std::string_view binary) {
 }  // namespace
 
 Rewriting rewrite(cl_context context, cl_device_id device, json request) {
-  if (setting(rewriter_variable).empty()) return {"cltour was built without libclang"};
+  if (setting(rewriter_variable).empty())
+    return {"cltour was built without libclang; install libclang-dev and clang"};
   static std::atomic<int> count;
   const std::string file =
       fmt::format("{}/program-{}-{}", setting(twin_folder_variable), getpid(), ++count);
