@@ -218,6 +218,8 @@ Diagnosis report_fault(const Fault& fault) {
     inside.subject =
         is_race && fault.object.value("space", "") == "local" ? "local memory" : inside.object;
 
+  if (fault.site.value("topic", "") == "relaxed math") inside.subject = "relaxed math";
+
   std::string who = fmt::format("by item {} of {}", item_text(inside.item),
                                 format_size(first_of(seen.shape.global_size, seen)));
   report.details = shown(line);

@@ -106,6 +106,7 @@ std::set<std::string> read_logs(const std::vector<Json>& logs,
       if (callers.contains(seen.shape.caller))
         fault.launch = read_command(callers.at(seen.shape.caller));
       std::vector<std::string> near = journals.command;
+      near.push_back(reply.at("folder"));
       near.push_back(fault.launch.site.substr(0, fault.launch.site.rfind(':')));
       fault.line = find_source_line(reply, fault.site, near);
       fault.other_line = find_source_line(reply, fault.other_site, near);

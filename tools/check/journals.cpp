@@ -50,7 +50,8 @@ Diagnosis read_report(const Json& record, JournalHeader::Tally tally) {
   Diagnosis report{field<std::string>(record, "kind"), tally.count,
                    read_command(field(record, "first")), read_command(field(record, "second"))};
   report.is_warning = field<bool>(record, "is_warning");
-  report.at = number_in(record, "at");
+  const bool is_at_exit = report.kind == "leak" || field<bool>(record, "only_at_exit");
+  report.at = is_at_exit ? UINT64_MAX : number_in(record, "at");
   if (!record.contains("what")) {
     read_finding(record, report);
     report.text = explain(report);

@@ -116,9 +116,11 @@ Json reports_json(const std::vector<Diagnosis>& reports) {
 
 std::string format_report(const Journals& journals) {
   std::string text;
-  // Errors come last, where they stay on the screen.
-  for (const Diagnosis& warning : journals.warnings) text += format_one(warning);
-  for (const Diagnosis& finding : journals.findings) text += format_one(finding);
+  // The earliest comes first, since it may be the cause of the others.
+  std::vector<Diagnosis> reports = journals.findings;
+  reports.insert(reports.end(), journals.warnings.begin(), journals.warnings.end());
+  std::ranges::stable_sort(reports, {}, &Diagnosis::at);
+  for (const Diagnosis& report : reports) text += format_one(report);
   text += '\n';
   std::vector<std::string> held;
   held.reserve(journals.held.size());

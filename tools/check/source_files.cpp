@@ -65,18 +65,17 @@ std::vector<fs::path> candidates(const std::vector<std::string>& near) {
   return files;
 }
 
-// How many lines around the two are the same. A program may have put more text around the file's,
-// and a script has more around the source.
-std::size_t agreement(const Lines& one, std::size_t i, const Lines& other, std::size_t j) {
-  const auto after =
-      std::mismatch(one.begin() + i, one.end(), other.begin() + j, other.end()).first -
-      (one.begin() + i);
-  const auto start = std::make_reverse_iterator(one.begin() + i);
-  const auto before =
-      std::mismatch(start, one.rend(), std::make_reverse_iterator(other.begin() + j), other.rend())
-          .first -
-      start;
-  return after == 0 ? 0 : after + before;
+// How many lines around the two agree. A program may have put more text around the file's, and a host
+// program's own lines have quotes around the source's.
+std::size_t agreement(const Lines& source, std::size_t i, const Lines& file, std::size_t j) {
+  const auto count = [&](int step) {
+    std::size_t same = 0;
+    for (std::size_t a = i, b = j; a < source.size() && b < file.size(); a += step, b += step, ++same) {
+      if (source[a] != file[b] && (source[a].empty() || !contains(file[b], source[a]))) break;
+    }
+    return same;
+  };
+  return count(1) == 0 ? 0 : count(1) + count(-1) - 1;
 }
 
 void look_for_file(const Lines& source, std::size_t index, const std::vector<std::string>& near,

@@ -104,6 +104,8 @@ Preprocessed preprocess(const std::string& source,
       kept.erase(line.rfind('"') + 1);
       if (kept.compare(name, inside.string().size(), inside.string()) == 0)
         kept.erase(name, inside.string().size());
+      else if (const fs::path file = kept.substr(name, kept.size() - name - 1); fs::is_regular_file(file))
+        kept = fmt::format("{}{}\"", kept.substr(0, name), absolute(file).lexically_normal().string());
     }
     result.text += kept + '\n';
   }
