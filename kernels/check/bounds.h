@@ -106,18 +106,22 @@ typedef struct {
   size_t address;
 } cltour_Place;
 
-// A read that is refused gives zeros.
-#define CLTOUR_ZEROED(space, bytes, size)           \
-  ({                                                \
-    for (uint i = 0; i < size; ++i) (bytes)[i] = 0; \
-    (space void*)(bytes);                           \
+// A read that is refused gives zeros. After very many it gives other bytes, or a search that has
+// run off the end of an array would never stop.
+#define CLTOUR_FILLED(space, spare)                             \
+  ({                                                            \
+    for (uint i = 0; i < access.size; ++i)                      \
+      (spare)[i] = item->failures < 65536 ? 0 : item->failures; \
+    (space void*)(spare);                                       \
   })
-#define CLTOUR_SPARE__global(size) \
-  CLTOUR_ZEROED(__global, (global uchar*)item->log + CLTOUR_SPARE_OFFSET, size)
+// Items share these, so what they write goes to a second half.
+#define CLTOUR_HALF (access.use == CLTOUR_READ ? 0 : CLTOUR_SPARE_BYTES)
+#define CLTOUR_SPARE__global \
+  CLTOUR_FILLED(__global, (global uchar*)item->log + CLTOUR_SPARE_OFFSET + CLTOUR_HALF)
 #define CLTOUR_SPARE__generic CLTOUR_SPARE__global
-#define CLTOUR_SPARE__local(size) CLTOUR_ZEROED(__local, item->spare_local, size)
-#define CLTOUR_SPARE__private(size) CLTOUR_ZEROED(__private, item->spare_private, size)
-#define CLTOUR_SPARE__constant(size) (constant void*)cltour_spare_constant
+#define CLTOUR_SPARE__local CLTOUR_FILLED(__local, item->spare_local + CLTOUR_HALF)
+#define CLTOUR_SPARE__private CLTOUR_FILLED(__private, item->spare_private)
+#define CLTOUR_SPARE__constant (constant void*)cltour_spare_constant
 constant uchar cltour_spare_constant[CLTOUR_SPARE_CONSTANT_BYTES]
     __attribute__((aligned(128))) = {0};
 
@@ -133,7 +137,7 @@ constant uchar cltour_spare_constant[CLTOUR_SPARE_CONSTANT_BYTES]
       if (!place || access.use != CLTOUR_WRITE)                                            \
         cltour_find_race(item, bounds, address, access, 0);                                \
     } else {                                                                               \
-      used = CLTOUR_SPARE##space(access.size);                                             \
+      used = CLTOUR_SPARE##space;                                                          \
     }                                                                                      \
     if (access.use != CLTOUR_WRITE)                                                        \
       item->was_given_nan |= cltour_has_nan##space(used, access.floats, access.doubles);   \

@@ -45,7 +45,7 @@ typedef struct {
   cltour_Bounds* known;
   uint known_count;
 
-  bool has_failed;  // What it does from then on is mostly a consequence, and is not reported.
+  uint failures;  // What follows the first is mostly a consequence, and is not reported.
   bool was_given_nan;
   uint nan_made_at;
   uint local_barriers, global_barriers;
@@ -70,7 +70,7 @@ CLTOUR_APART void cltour_write_fault(global cltour_Log* log, uint ordinal, uint 
                                      ulong where, long offset, ulong size, ulong item) {
   // Each site has a mark for each kind of fault: the latest launch that had it.
   volatile global uint* mark =
-      (global uint*)((global uchar*)log + CLTOUR_SPARE_OFFSET + CLTOUR_SPARE_BYTES) + check;
+      (global uint*)((global uchar*)log + CLTOUR_SPARE_OFFSET + 2 * CLTOUR_SPARE_BYTES) + check;
   if (*mark == ordinal) return;
   const uint last_launch = atomic_xchg(mark, ordinal);
   const uint kind = check % CLTOUR_KINDS, site = check / CLTOUR_KINDS;
@@ -92,8 +92,9 @@ CLTOUR_APART void cltour_write_fault(global cltour_Log* log, uint ordinal, uint 
 
 CLTOUR_INLINE void cltour_report(private cltour_Item* item, uint kind, uint site, uint other_site,
                                  uint other_item, cltour_Bounds bounds, long offset) {
-  if (item->has_failed) return;
-  item->has_failed = kind < CLTOUR_SAME_VALUE;
+  const bool has_failed = item->failures > 0;
+  item->failures += kind < CLTOUR_SAME_VALUE;
+  if (has_failed) return;
   cltour_write_fault(item->log, item->ordinal, site * CLTOUR_KINDS + kind,
                      (ulong)other_site << 32 | other_item,
                      (ulong)bounds.number << 32 | bounds.object * 2 | bounds.is_row, offset,

@@ -25,16 +25,33 @@ typedef struct {
 #define CLTOUR_BARRIERS_OF(stamp) (CLTOUR_MOST_BARRIERS & (stamp))
 
 typedef struct {
-  uint writer, writer_stamp, value;
-  uint reader, reader_stamp, other_reader, other_reader_stamp;
+  uint item, stamp;
+} cltour_Visit;
+
+typedef struct {
+  uint writer, writer_site;
+  // A stamp with a hash of the value in place of the site. It is exchanged in one step, so that
+  // items which run in lock step see each other's.
+  uint write;
+  cltour_Visit reader, other_reader;
 } cltour_Cell;
 
-// `me` is this item's number, its stamp, the number of its group's first item, and the group's
-// size. Nothing orders two groups. Within one, a barrier does.
-CLTOUR_INLINE bool cltour_is_unordered(uint4 me, uint other, uint stamp) {
-  if (other == 0 || other == me.x) return false;
-  if (other - me.z >= me.w) return true;
-  return stamp != 0 && CLTOUR_BARRIERS_OF(stamp) == CLTOUR_BARRIERS_OF(me.y) &&
+// The access that is being made.
+typedef struct {
+  uint item, stamp;
+  uint first_of_group, group_size;
+} cltour_Now;
+
+// If the item is 0, there is none.
+typedef struct {
+  uint kind, item, site;
+} cltour_Race;
+
+// Nothing orders two groups. Within one, a barrier does.
+CLTOUR_INLINE bool cltour_is_unordered(cltour_Now now, uint item, uint stamp) {
+  if (item == 0 || item == now.item) return false;
+  if (item - now.first_of_group >= now.group_size) return true;
+  return stamp != 0 && CLTOUR_BARRIERS_OF(stamp) == CLTOUR_BARRIERS_OF(now.stamp) &&
          CLTOUR_BARRIERS_OF(stamp) != CLTOUR_MOST_BARRIERS;
 }
 
@@ -44,66 +61,64 @@ CLTOUR_INLINE bool cltour_conflict(uint one, uint other) {
                               : lower < CLTOUR_COUNT;
 }
 
-// A stamp is stored just after its item, so on a GPU it may be missing yet. This access, in another
-// item, is then the best guess.
-CLTOUR_INLINE uint3 cltour_race_with(uint4 me, uint other, uint stamp) {
-  const uint known = stamp ? stamp : me.y;
-  const bool races = cltour_is_unordered(me, other, stamp) &&
-                     cltour_conflict(CLTOUR_USE_OF(me.y), CLTOUR_USE_OF(known));
-  return (uint3)(CLTOUR_RACE, CLTOUR_SITE_OF(known), races ? other : 0);
+// On a GPU the other's site may not have been stored yet. It is then most likely this one.
+CLTOUR_INLINE cltour_Race cltour_race_with(cltour_Now now, uint item, uint stamp, uint site) {
+  const bool races = cltour_is_unordered(now, item, stamp) &&
+                     cltour_conflict(CLTOUR_USE_OF(now.stamp), CLTOUR_USE_OF(stamp));
+  const cltour_Race race = {CLTOUR_RACE, races ? item : 0, site ? site : CLTOUR_SITE_OF(now.stamp)};
+  return race;
 }
 
-// These return the kind of fault, the other site, and the other item, which is 0 if all is well.
-CLTOUR_INLINE uint3 cltour_mark_read(volatile global cltour_Cell* cell, uint4 me) {
-  const uint stamp = cell->reader_stamp, reader = cell->reader;
-  if (reader != me.x || stamp != me.y) {
-    const uint last = atomic_xchg(&cell->reader, me.x);
-    if (cltour_is_unordered(me, last, last == reader ? stamp : me.y))
-      cell->other_reader_stamp = last == reader ? stamp : me.y, cell->other_reader = last;
-    cell->reader_stamp = me.y;
+CLTOUR_INLINE cltour_Race cltour_mark_read(volatile global cltour_Cell* cell, cltour_Now now) {
+  const uint stamp = cell->reader.stamp, reader = cell->reader.item;
+  if (reader != now.item || stamp != now.stamp) {
+    const uint last = atomic_xchg(&cell->reader.item, now.item);
+    const uint last_stamp = last == reader ? stamp : now.stamp;  // Else it has only just come.
+    if (cltour_is_unordered(now, last, last_stamp))
+      cell->other_reader.stamp = last_stamp, cell->other_reader.item = last;
+    cell->reader.stamp = now.stamp;
   }
   const uint writer = cell->writer;
-  return cltour_race_with(me, writer, cell->writer_stamp);
+  return cltour_race_with(now, writer, cell->write, cell->writer_site);
 }
 
-CLTOUR_INLINE uint3 cltour_mark_write(volatile global cltour_Cell* cell, bool has_readers, uint4 me,
-                                      uint hash) {
-  // The value goes first, with the barriers passed, so that one from before a barrier is known.
-  const uint value = hash << 15 | 1 << 14 | CLTOUR_BARRIERS_OF(me.y);
-  const uint last_value = atomic_xchg(&cell->value, value);
-  const uint writer = atomic_xchg(&cell->writer, me.x);
-  const uint stamp = cell->writer_stamp;
-  cell->writer_stamp = me.y;
-  uint3 race = cltour_race_with(me, writer, stamp);
-  const bool differs = last_value != 0 && last_value >> 15 != value >> 15 &&
-                       cltour_is_unordered(me, writer, last_value);
-  if (CLTOUR_USE_OF(me.y) == CLTOUR_WRITE && !differs &&
-      (stamp == 0 || CLTOUR_USE_OF(stamp) == CLTOUR_WRITE))
-    race.x = CLTOUR_SAME_VALUE;
-  if (!has_readers || (race.z && race.x == CLTOUR_RACE)) return race;
+CLTOUR_INLINE cltour_Race cltour_mark_write(volatile global cltour_Cell* cell, bool has_readers,
+                                            cltour_Now now, uint hash) {
+  const uint write = CLTOUR_STAMP(hash, CLTOUR_USE_OF(now.stamp), CLTOUR_BARRIERS_OF(now.stamp));
+  const uint last_write = atomic_xchg(&cell->write, write);
+  const uint writer = atomic_xchg(&cell->writer, now.item);
+  // If there is a writer but no write, it has overtaken this item between those two lines.
+  const uint other_write = last_write ? last_write : write;
+  cltour_Race race = cltour_race_with(now, writer, other_write, cell->writer_site);
+  cell->writer_site = CLTOUR_SITE_OF(now.stamp);
+  if (CLTOUR_USE_OF(write) == CLTOUR_WRITE && (write ^ other_write) <= CLTOUR_MOST_BARRIERS)
+    race.kind = CLTOUR_SAME_VALUE;
 
-  const uint reader = cell->reader, other_reader = cell->other_reader;
-  const uint3 first = cltour_race_with(me, reader, cell->reader_stamp);
-  const uint3 second = cltour_race_with(me, other_reader, cell->other_reader_stamp);
-  return first.z ? first : second.z ? second : race;
+  for (int i = 0; has_readers && i < 2 && !(race.item && race.kind == CLTOUR_RACE); ++i) {
+    volatile global cltour_Visit* reader = i == 0 ? &cell->reader : &cell->other_reader;
+    const uint item = reader->item, stamp = reader->stamp;
+    const cltour_Race with_reader = cltour_race_with(now, item, stamp, CLTOUR_SITE_OF(stamp));
+    if (with_reader.item) race = with_reader;
+  }
+  return race;
 }
 
-// `shape` is the words of a cell, the shift of a piece, the bytes of a lane, and the lanes. `value`
-// is what a plain store has stored.
-CLTOUR_APART uint3 cltour_mark(volatile global uint* cells, uint4 shape, uint4 me,
-                               const private uchar* value) {
-  uint3 worst = 0;
-  for (uint lane = 0; shape.w >> lane; ++lane) {
-    for (uint at = 0; (shape.w >> lane & 1) && at < shape.z; at += 1 << shape.y) {
+// Marks each piece of the lanes that are used. `value` is what a plain store has stored.
+CLTOUR_APART cltour_Race cltour_mark(volatile global uint* cells, uint cell_words, uint shift,
+                                     uint lanes, uint lane_size, cltour_Now now,
+                                     const private uchar* value) {
+  cltour_Race worst = {0};
+  for (uint lane = 0; lanes >> lane; ++lane) {
+    for (uint at = 0; (lanes >> lane & 1) && at < lane_size; at += 1 << shift) {
       volatile global cltour_Cell* cell =
-          (volatile global cltour_Cell*)(cells + ((lane * shape.z + at) >> shape.y) * shape.x);
+          (volatile global cltour_Cell*)(cells + ((lane * lane_size + at) >> shift) * cell_words);
       uint hash = 0;
-      for (uint i = 0; value && i < 1 << shape.y; ++i) hash = (hash + *value++) * 0x9E3779B1u;
-      const uint3 race =
-          CLTOUR_USE_OF(me.y) == CLTOUR_READ
-              ? cltour_mark_read(cell, me)
-              : cltour_mark_write(cell, shape.x == CLTOUR_CELL_WORDS, me, hash >> 15);
-      if (race.z && (!worst.z || race.x == CLTOUR_RACE)) worst = race;
+      for (uint i = 0; value && i < 1 << shift; ++i) hash = (hash + *value++) * 0x9E3779B1u;
+      const cltour_Race race =
+          CLTOUR_USE_OF(now.stamp) == CLTOUR_READ
+              ? cltour_mark_read(cell, now)
+              : cltour_mark_write(cell, cell_words == CLTOUR_CELL_WORDS, now, hash >> 17);
+      if (race.item && (!worst.item || race.kind == CLTOUR_RACE)) worst = race;
     }
   }
   return worst;
@@ -112,16 +127,16 @@ CLTOUR_APART uint3 cltour_mark(volatile global uint* cells, uint4 shape, uint4 m
 CLTOUR_INLINE void cltour_find_race(private cltour_Item* item, cltour_Bounds bounds, size_t address,
                                     cltour_Access access, const private void* value) {
 #if CLTOUR_RACES
-  if (!bounds.cell || item->has_failed || access.use == CLTOUR_ATOMIC_READ) return;
+  if (!bounds.cell || item->failures || access.use == CLTOUR_ATOMIC_READ) return;
   const uint barriers = bounds.space == CLTOUR_LOCAL ? item->local_barriers : item->global_barriers;
-  const uint4 me =
-      (uint4)((uint)cltour_item_number(), CLTOUR_STAMP(access.site, access.use, barriers),
-              (uint)(1 + cltour_group_number() * cltour_group_size()), (uint)cltour_group_size());
-  uint3 race = cltour_mark(bounds.cells + ((address - bounds.origin) >> bounds.shift) * bounds.cell,
-                           (uint4)(bounds.cell, bounds.shift, access.lane_size, access.lanes), me,
-                           (const private uchar*)value);
-  if (CLTOUR_RARELY(race.z != 0))
-    cltour_report(item, race.x, access.site, race.y, race.z, bounds, address - bounds.begin);
+  const cltour_Now now = {cltour_item_number(), CLTOUR_STAMP(access.site, access.use, barriers),
+                          1 + cltour_group_number() * cltour_group_size(), cltour_group_size()};
+  const cltour_Race race = cltour_mark(
+      bounds.cells + ((address - bounds.origin) >> bounds.shift) * bounds.cell, bounds.cell,
+      bounds.shift, access.lanes, access.lane_size, now, (const private uchar*)value);
+  if (CLTOUR_RARELY(race.item != 0))
+    cltour_report(item, race.kind, access.site, race.site, race.item, bounds,
+                  address - bounds.begin);
 #endif
 }
 

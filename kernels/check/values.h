@@ -1,8 +1,8 @@
 // Checks of values: where a NaN came from, and what only some devices compute rightly.
 
-typedef uint __attribute__((may_alias, aligned(1))) cltour_Word;
+typedef uint __attribute__((may_alias)) cltour_Word;
 
-typedef float __attribute__((may_alias, aligned(1))) cltour_Float;
+typedef float __attribute__((may_alias)) cltour_Float;
 
 // Relaxed math lets the compiler assume that there is no NaN, so then the bits are tested.
 CLTOUR_INLINE bool cltour_is_nan(float x) {

@@ -141,6 +141,13 @@ TEST_F(Inside, RunsAKernelThatItCannotCheckAsItIs) {
   EXPECT_EQ(read("checked.txt"), sh(every_kernel + "k.cl").out);
 }
 
+TEST_F(Inside, SaysSoIfTheRewriterWasNotBuilt) {
+  expect("mkdir bin lib && cp $BUILD/bin/cltour-check bin && cp -r $BUILD/lib/cltour lib", 0);
+  expect("bin/cltour-check -- $BUILD/tests/launches two_queues right", 1,
+         {"2 unchecked (kernel copy: cltour was built without libclang", "possible",
+          "declare that const"});
+}
+
 TEST_F(Inside, SaysSoIfItCannotJudgeAKernelsOrder) {
   write_kernel("  if (i == 0) out[1] = 1, mem_fence(CLK_GLOBAL_MEM_FENCE), atomic_xchg(out, 1);");
   check(every_kernel + "k.cl", 0);

@@ -76,7 +76,7 @@ std::vector<CheckCase> mistake_cases() {
       {"real_for_integer", "argument", warning, "the real number 600.0"},
       {"reads_write_only", "access", warning, "buffer 3 is CL_MEM_WRITE_ONLY"},
       {"writes_read_only", "access", warning, "buffer 3 is CL_MEM_READ_ONLY"},
-      {"flag_hides_race", "race", error, "possible"},
+      {"flag_hides_race", "race", error, R"("access":"writes")"},
       {"input_unwritten", "uninitialized", warning, "bytes 0 to 7199 of buffer 3"},
       {"elements_for_bytes", "uninitialized", warning, "bytes 600 to 2399 of buffer 3"},
       {"gap_unwritten", "uninitialized", warning, "bytes 100 to 103 of buffer 3"}};

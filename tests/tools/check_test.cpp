@@ -58,7 +58,7 @@ TEST_F(Check, NamesTheCommandsTheBytesAndTheFix) {
   EXPECT_TRUE(contains(finding["first"]["site"].get<std::string>(), "rules.cpp:")) << finding;
   EXPECT_TRUE(contains(read("race.svg"), "missing"));
   expect(on_pocl() + "cltour-check -- " + rules + "constness break", 1,
-         {"may write", "declare that const"});
+         {"writes buffer 1 as its argument data"});
   expect(on_pocl() + "cltour-check -- " + rules + "reused_handles break", 1, {" times)"});
 }
 

@@ -24,7 +24,7 @@ std::vector<Circumstance> circumstances() {
           {"behind_a_typedef", "argument", "pass a cl_float"},
           {"released_long_ago", "released", "buffer 1 is used after"},
           {"image_halves", "mapped", "image 2"},
-          {"named_like_built_ins", "race", "its argument dot"},
+          {"named_like_built_ins", "race", R"("argument":"dot")"},
           {"one_input_without_const", "race", "buffer 1"},
           {"reallocated", "host-memory", "\"realloc\""},
           {"partly_unmapped", "host-memory", "\"munmap\""},

@@ -259,7 +259,7 @@ TEST_F(Trace, RunsWithTheCheckerEitherWayRound) {
   for (const std::string tools :
        {"cltour-trace -- cltour-check --strict -- ", "cltour-check --strict -- cltour-trace -- "})
     expect(tools + "\"$BUILD/tests/many_commands\" 100 in-order", 0,
-           {"0 findings in 100 commands\n", "\n  k            100  "});
+           {"0 findings in 100 commands; 100 launches checked", "\n  k            100  "});
 }
 
 TEST_F(Trace, RecordsNoMoreForMoreCommands) {

@@ -99,8 +99,10 @@ std::set<std::string> read_logs(const std::vector<Json>& logs,
       // A kernel that was not checked may have written anywhere, and a copy may be half made.
       if (!is_whole(seen.shape) || seen.kind >= CLTOUR_KINDS ||
           std::max(seen.site, seen.other_site) >= sites.size() ||
-          seen.object >= reply.at("objects").size())
+          seen.object >= reply.at("objects").size()) {
+        journals.not_modelled.insert("a fault in kernel " + kernel + ", whose record is damaged");
         continue;
+      }
       Fault fault{seen, kernel, sites[seen.site], sites[seen.other_site],
                   reply["objects"][seen.object]};
       if (callers.contains(seen.shape.caller))

@@ -50,6 +50,7 @@ void set_up_twins(const std::filesystem::path& folder, const char* mode) {
   setenv(source_cache_variable,
          absolute(user_folder("XDG_CACHE_HOME", ".cache") / "sources").c_str(), 1);
   setenv(mode_variable, mode, 1);
+  if (!*mode) return;
   // These two would load binaries that they have cached, which have no source.
   setenv("PYOPENCL_NO_CACHE", "1", 1);
   setenv("OPENCV_OPENCL_CACHE_ENABLE", "false", 1);

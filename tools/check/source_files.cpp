@@ -65,12 +65,13 @@ std::vector<fs::path> candidates(const std::vector<std::string>& near) {
   return files;
 }
 
-// How many lines around the two agree. A program may have put more text around the file's, and a host
-// program's own lines have quotes around the source's.
+// How many lines around the two agree. A program may have put more text around the file's, and a
+// host program's own lines have quotes around the source's.
 std::size_t agreement(const Lines& source, std::size_t i, const Lines& file, std::size_t j) {
   const auto count = [&](int step) {
     std::size_t same = 0;
-    for (std::size_t a = i, b = j; a < source.size() && b < file.size(); a += step, b += step, ++same) {
+    for (std::size_t a = i, b = j; a < source.size() && b < file.size();
+         a += step, b += step, ++same) {
       if (source[a] != file[b] && (source[a].empty() || !contains(file[b], source[a]))) break;
     }
     return same;

@@ -121,6 +121,7 @@ void FunctionRewriter::visit_lvalue(Node& lvalue, Use use, Node* store) {
     return visit_address(lvalue);
   }
 
+  if (use == Use::read && target->access.alignment < 4) wrap_real(lvalue, "CLTOUR_GIVEN", false);
   Node& node = *target->node;
   const Access& access = target->access;
   Node& origin = target->is_pointer ? origin_of(node) : origin_of_lvalue(node);

@@ -243,7 +243,9 @@ void FunctionRewriter::visit_assignment(Node& node, Use use) {
 
 void FunctionRewriter::visit_call(Node& call) {
   const CXCursor callee = clang_getCursorDefinition(call.declaration());
-  program_.calls[function_.name()].insert(call.name());
+  const bool is_relaxed =
+      call.name().ends_with("_explicit") && contains(syntax_.text(call), "memory_order_relaxed");
+  program_.calls[function_.name()].insert(is_relaxed ? "a relaxed atomic" : call.name());
   if (!is_defined(call.declaration())) return visit_builtin(call, call.name());
 
   const std::vector<CXCursor> parameters = parameters_of(callee);

@@ -43,7 +43,9 @@ Json answer(const Json& request) {
   }
   Json reply =
       rewrite_program(Syntax(program.text, language), options, dialect.has_generic_space());
-  reply.update({{"preprocessed", program.text}, {"source", request.at("source")}, {"folder", std::filesystem::current_path()}});
+  reply.update({{"preprocessed", program.text},
+                {"source", request.at("source")},
+                {"folder", std::filesystem::current_path()}});
   return reply;
 }
 

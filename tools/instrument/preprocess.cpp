@@ -88,26 +88,26 @@ Preprocessed preprocess(const std::string& source,
 
   Preprocessed result{.inputs = {source}};
   if (clang.exit_code != 0) {
-    const std::string_view error =
-        std::string_view(clang.err).substr(clang.err.find("error: ") + 1);
-    result.error = clang.exit_code == 127 ? CLANG_PROGRAM " is not installed"
-                                          : "Clang's preprocessor gives an e" +
-                                                std::string(error.substr(0, error.find('\n')));
+    const std::string error =
+        clang.err.substr(std::min(clang.err.find("error: "), clang.err.size()));
+    result.error = clang.exit_code == 127
+                       ? CLANG_PROGRAM " is not installed"
+                       : "Clang cannot preprocess it: " + error.substr(0, error.find('\n'));
   }
   std::set<std::string> files;
   for (const std::string_view line : split(clang.out, '\n')) {
-    std::string kept(is_unroll_by_macro(line) ? "" : line);
-    if (line.starts_with("# ")) {
-      const std::size_t name = line.find('"') + 1;
-      files.emplace(line.substr(name, line.rfind('"') - name));
-      // The flags after the name would make libclang take an included file for another.
-      kept.erase(line.rfind('"') + 1);
-      if (kept.compare(name, inside.string().size(), inside.string()) == 0)
-        kept.erase(name, inside.string().size());
-      else if (const fs::path file = kept.substr(name, kept.size() - name - 1); fs::is_regular_file(file))
-        kept = fmt::format("{}{}\"", kept.substr(0, name), absolute(file).lexically_normal().string());
+    if (!line.starts_with("# ")) {
+      result.text.append(is_unroll_by_macro(line) ? "" : line) += '\n';
+      continue;
     }
-    result.text += kept + '\n';
+    // A line marker. The flags after its name would make libclang take a header for another file.
+    const std::size_t start = line.find('"') + 1;
+    std::string name = *files.emplace(line.substr(start, line.rfind('"') - start)).first;
+    if (name.starts_with(inside.string()))
+      name.erase(0, inside.string().size());
+    else if (fs::is_regular_file(name))
+      name = fs::absolute(name).lexically_normal();
+    result.text += fmt::format("{}{}\"\n", line.substr(0, start), name);
   }
   for (const std::string& file : files) {
     if (!file.ends_with('>') && fs::is_regular_file(file))

@@ -37,8 +37,11 @@ std::string other_means_of_order(const Program& program, const std::string& kern
                                [&](const std::string& name) { return contains(name, part); });
   };
   if (calls("sub_group_barrier")) return "sub-group barriers";
+  // The atomics of OpenCL C 2.0 are fences themselves, unless they are relaxed.
   const bool has_ordered_atomics =
-      calls("atomic_load") || calls("atomic_compare_") || calls("atomic_flag");
+      std::ranges::any_of(std::array{"atomic_load", "atomic_store", "atomic_exchange",
+                                     "atomic_fetch_", "atomic_compare_", "atomic_flag"},
+                          calls);
   return has_ordered_atomics || (calls("atom") && calls("_fence")) ? "atomics and fences" : "";
 }
 
@@ -103,19 +106,19 @@ Json rewrite_program(const Syntax& syntax, const Options& options, bool has_gene
                                {"orders_by", other_means_of_order(program, name)}};
     most_objects = std::max(most_objects, given.size());
   }
-  // The marks that follow the spare bytes must be aligned.
-  const std::size_t spare = round_up(
-      std::max(program.largest_access[Space::global], program.largest_access[Space::generic]) + 1,
-      128);
-  result.update(
-      {{"twin", device_code(program, most_objects, spare, has_generic_space) + text},
-       {"options", join(options.for_twin, " ")},
-       {"most_objects", most_objects},
-       {"spare_bytes", spare},
-       {"spare_local_bytes", std::max<std::size_t>(program.largest_access[Space::local], 1)},
-       {"sites", program.sites},
-       {"objects", program.objects},
-       {"decimal_commas", program.decimal_commas}});
+  auto& largest = program.largest_access;
+  // No type needs more alignment than 128 bytes.
+  const std::size_t spare = round_up(std::max({largest[Space::global], largest[Space::generic],
+                                               largest[Space::local], std::size_t{1}}),
+                                     128);
+  result.update({{"twin", device_code(program, most_objects, spare, has_generic_space) + text},
+                 {"options", join(options.for_twin, " ")},
+                 {"most_objects", most_objects},
+                 {"spare_bytes", 2 * spare},
+                 {"spare_local_bytes", largest[Space::local] > 0 ? 2 * spare : 1},
+                 {"sites", program.sites},
+                 {"objects", program.objects},
+                 {"decimal_commas", program.decimal_commas}});
   return result;
 }
 

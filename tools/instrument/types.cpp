@@ -117,7 +117,7 @@ std::string number_name_of(CXType type) {
 
 Reals reals_in(CXType type, std::size_t count) {
   Reals reals;
-  add_reals(type, count, 0, reals);
+  if (alignment_of(type) >= 4) add_reals(type, count, 0, reals);
   return reals;
 }
 

@@ -38,6 +38,7 @@ std::string value_spelling_of(CXType type);
 std::string number_name_of(CXType type);
 
 /// A bit for each 4-byte word at which a float or a double starts, in the first 256 bytes.
+/// A packed struct has none, since a GPU could not read them as words.
 struct Reals {
   std::uint64_t floats = 0, doubles = 0;
 

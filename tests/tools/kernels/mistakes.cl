@@ -59,6 +59,12 @@ KERNEL(walking) {
   for (int i = 0; ITEM == 0 && i < OR(4, 3); ++i) *p++ = 0;  // walking: bounds out
 }
 
+KERNEL(endless_search) {
+  int i = 0;
+  while (ITEM == 0 && OR(true, i < n) && in[i] < 9) ++i;  // endless_search: bounds in
+  if (ITEM == 0) out[0] = i;
+}
+
 KERNEL(null_pointer) {
   global float* p = 0;
   if (n > OR(1 << 30, 0)) p = out;

@@ -104,7 +104,8 @@ const std::map<std::string, void (*)(Scene&)> cases = {
      }},
     {"small_local_argument",
      [](Scene& t) {
-       cl::Kernel kernel = t.kernel("scratch", 0);
+       cl::Kernel kernel(t.program, "scratch");
+       kernel.setArg(1, t.to);
        kernel.setArg(0, cl::Local(t.right ? 32 : 8));
        t.queue.enqueueNDRangeKernel(kernel, cl::NullRange, 16, 8);
      }},

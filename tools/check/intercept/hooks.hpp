@@ -68,7 +68,7 @@ struct TwinLaunches {
   void around(Launch& call, const PassOn& pass_on);
   void after(const SetKernelExecInfo& call);
   // After these, the program may know that a kernel has ended.
-  void after(const OneOf<Finish, WaitForEvents, GetEventInfo, ReleaseCommandQueue> auto& /*call*/) {
+  void after(const OneOf<Finish, WaitForEvents, ReleaseCommandQueue> auto& /*call*/) {
     collect_logs();
   }
   void after(const Enqueue& call) {

@@ -19,6 +19,12 @@ void put_back(Launches& launches) {
       [&](Checker& checker) { checker.in_flight.splice(checker.in_flight.begin(), launches); });
 }
 
+// A callback may not block, and a command behind a user event may be waiting for this very thread.
+bool is_safe_to_wait() {
+  return !running_callback &&
+         with_checker([](Checker& checker) { return checker.model.unjudged() == 0; });
+}
+
 void release(const InFlight& launch) {
   REAL(clReleaseEvent, launch.launched);
   REAL(clReleaseEvent, launch.copied);
@@ -47,11 +53,11 @@ void add_in_flight(const InFlight& launch) {
 }
 
 void collect_logs() {
-  if (running_callback) return;  // It may not block.
   Launches launches = take_all();
   if (launches.empty()) return;
-  launches.remove_if([](const InFlight& one) {
-    const bool is_over = has_ended(one.launched);
+  const bool may_wait = is_safe_to_wait();
+  launches.remove_if([&](const InFlight& one) {
+    const bool is_over = has_ended(may_wait ? one.launched : one.copied);
     if (is_over) finish(one);
     return is_over;
   });
@@ -60,10 +66,7 @@ void collect_logs() {
 
 bool make_room_in_flight(std::uint64_t cell_bytes, std::uint64_t room) {
   Launches launches = take_all();
-  // A launch behind a user event may be waiting for this very thread.
-  const bool may_wait = !running_callback && with_checker([](Checker& checker) {
-    return checker.model.unjudged() == 0;
-  });
+  const bool may_wait = is_safe_to_wait();
   for (const InFlight& one : launches) cell_bytes += one.cell_bytes;
   launches.remove_if([&](const InFlight& one) {
     if (cell_bytes <= room || one.cell_bytes == 0 || !(may_wait || has_ended(one.copied)))

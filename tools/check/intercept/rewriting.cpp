@@ -133,6 +133,7 @@ Rewriting rewrite(cl_context context, cl_device_id device, json request) {
 
 void save_request(std::string_view binary, const json& request) {
   namespace fs = std::filesystem;
+  if (setting(mode_variable).empty()) return;
   std::error_code error;
   const fs::path folder = setting(source_cache_variable);
   fs::create_directories(folder, error);

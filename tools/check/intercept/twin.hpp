@@ -39,7 +39,7 @@ class Twin {
     std::array<cl_kernel, 2> handles{};  ///< Without the check for races, and with it.
     std::deque<Log> logs;                ///< The one that was used longest ago comes first.
     std::uint32_t launches = 0;
-    std::map<std::vector<std::size_t>, int> launches_by_shape;
+    std::map<std::vector<std::size_t>, std::uint64_t> launches_by_shape;
   };
   Kernel& kernel(const std::string& name) { return kernels_[name]; }
 

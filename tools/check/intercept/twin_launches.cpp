@@ -9,7 +9,7 @@ namespace cltour::check {
 namespace {
 
 // Looking for races takes much longer than the other checks, and most show at once.
-constexpr int launches_for_races = 2;
+constexpr std::uint64_t launches_for_races = 2;
 constexpr std::uint64_t most_cell_bytes = std::uint64_t{2} << 30;
 
 /// Why the program's own kernel must run instead.
@@ -91,7 +91,8 @@ void look_at_samplers(Request& request) {
 
 // Some drivers abort when a kernel has more local memory than there is.
 void check_local_memory(const Request& request) {
-  std::uint64_t bytes = request.twin->rewriting.spare_local_bytes;
+  constexpr std::uint64_t most_padding = 128;
+  std::uint64_t bytes = request.twin->rewriting.spare_local_bytes + most_padding;
   for (const Binding& one : request.bindings)
     bytes += one.variable->space == "local" ? one.size : 0;
   if (bytes > INFO(clGetDeviceInfo, cl_ulong, request.twin->device, CL_DEVICE_LOCAL_MEM_SIZE))
@@ -105,10 +106,10 @@ bool is_new_shape(const Request& request, const Launch& call) {
   for (const Binding& one : request.bindings)
     shape.push_back(std::ranges::find(request.bindings, one.whole, &Binding::whole) -
                     request.bindings.begin());
+  const std::scoped_lock lock(request.twin->mutex);
   auto& launches = request.twin->kernel(request.name).launches_by_shape;
   if (launches.size() > 10'000) launches.clear();
-  int& count = launches[shape];
-  return count < launches_for_races && ++count > 0;
+  return ++launches[shape] <= launches_for_races;
 }
 
 // Half of what the program's own buffers leave free.
@@ -166,12 +167,12 @@ cl_mem make_cells(const Request& request, const Launch& call, std::uint64_t byte
   return nullptr;
 }
 
-bool set_arguments(cl_kernel twin, const Request& request, const CellPlan& plan, cl_mem log,
-                   cl_mem cells) {
+cl_int set_arguments(cl_kernel twin, const Request& request, const CellPlan& plan, cl_mem log,
+                     cl_mem cells) {
   cl_uint index = 0;
-  bool is_set = true;
+  cl_int status = CL_SUCCESS;
   const auto set = [&](size_t size, const void* value) {
-    is_set = is_set && REAL(clSetKernelArg, twin, index++, size, value) == CL_SUCCESS;
+    if (status == CL_SUCCESS) status = REAL(clSetKernelArg, twin, index++, size, value);
   };
   for (const ArgumentValue& value : request.arguments)
     set(value.size, value.bytes.empty() ? nullptr : value.bytes.data());
@@ -188,28 +189,30 @@ bool set_arguments(cl_kernel twin, const Request& request, const CellPlan& plan,
   set(sizeof(cl_mem), cells ? &cells : &log);
   set(rewriting.spare_local_bytes, nullptr);
   set(given.size(), given.data());
-  return is_set;
+  return status;
 }
 
-// Returns whether the driver took it.
-bool enqueue(Launch& call, const Request& request, const CellPlan& plan, bool finds_races,
-             Log& log) {
+// Returns what the driver had against it, if anything.
+std::string enqueue(Launch& call, const Request& request, const CellPlan& plan, bool finds_races,
+                    Log& log) {
   cl_kernel twin = request.twin->handle(request.name, finds_races);
-  if (!twin)
-    throw Unchecked{"the driver does not build its checked copy" + request.twin->build_error};
+  if (!twin) return "the driver does not build its checked copy" + request.twin->build_error;
   std::vector<cl_event> waits(call.waits, call.waits + call.wait_count);
   cl_event zeroed = nullptr, launched = nullptr;
   cl_mem cells = plan.bytes > 0 ? make_cells(request, call, plan.bytes, zeroed) : nullptr;
   if (zeroed) waits.push_back(zeroed);
 
-  if ((cells || plan.bytes == 0) && set_arguments(twin, request, plan, log.buffer, cells)) {
+  call.status = cells || plan.bytes == 0 ? set_arguments(twin, request, plan, log.buffer, cells)
+                                         : CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  if (call.status == CL_SUCCESS) {
     call.status = REAL(clEnqueueNDRangeKernel, call.queue, twin, call.dimensions, call.offset,
                        call.global, call.local, static_cast<cl_uint>(waits.size()),
                        waits.empty() ? nullptr : waits.data(), &launched);
   }
   if (zeroed) REAL(clReleaseEvent, zeroed);
   if (cells) REAL(clReleaseMemObject, cells);
-  if (!launched) return false;
+  if (call.status != CL_SUCCESS)
+    return fmt::format("the driver refuses its checked copy, with error {}", call.status);
 
   ++log.page->enqueued;
   log.page->for_races += finds_races;
@@ -222,7 +225,7 @@ bool enqueue(Launch& call, const Request& request, const CellPlan& plan, bool fi
     *call.event = launched;
   else
     REAL(clReleaseEvent, launched);
-  return true;
+  return {};
 }
 
 void launch_twin(Launch& call) {
@@ -231,16 +234,19 @@ void launch_twin(Launch& call) {
   if (twin.is_simulated) throw Unchecked{"its device is Oclgrind, which --kernels is for"};
   look_at_samplers(request);
   check_local_memory(request);
+  // This may wait for earlier launches, whose callbacks may need the lock.
+  const std::optional<CellPlan> for_races = plan_for_races(request, call);
 
   const std::scoped_lock lock(twin.mutex);
   Log* log = twin.free_log(request.name, call.queue, request.in_order);
   if (!log) throw Unchecked{"too many launches of it were waiting side by side"};
   request.launch.ordinal = ++twin.kernel(request.name).launches;
-  const std::optional<CellPlan> for_races = plan_for_races(request, call);
-  if (for_races && enqueue(call, request, *for_races, true, *log)) return;
-  if (!enqueue(call, request, plan_cells(request.bindings, 0, 0), false, *log))
-    throw Unchecked{"the driver refuses to launch its checked copy, which needs more registers"};
-  if (for_races) races_not_checked(request, "which the driver refused to launch with that check");
+  const std::string not_for_races = for_races ? enqueue(call, request, *for_races, true, *log) : "";
+  if (for_races && not_for_races.empty()) return;
+  const std::string not_at_all =
+      enqueue(call, request, plan_cells(request.bindings, 0, 0), false, *log);
+  if (!not_at_all.empty()) throw Unchecked{not_at_all};
+  if (for_races) races_not_checked(request, "as " + not_for_races);
 }
 
 // The driver must judge these as the program made them.

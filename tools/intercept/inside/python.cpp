@@ -9,7 +9,7 @@
 namespace cltour::intercept {
 namespace {
 
-// A function of Python's stable interface, from 3.10 on, if this process has one.
+// A function of Python 3.9 or later, if this process has one.
 #define PYTHON(Result, name, ...) \
   Result (*name)(__VA_ARGS__) =   \
       reinterpret_cast<Result (*)(__VA_ARGS__)>(dlsym(RTLD_DEFAULT, #name))
@@ -17,6 +17,10 @@ namespace {
 struct Python {
   PYTHON(int, Py_IsInitialized);
   PYTHON(void*, PyGILState_GetThisThreadState);
+  PYTHON(int, PyGILState_Check);
+  PYTHON(void*, PyInterpreterState_Main);
+  PYTHON(void*, PyInterpreterState_ThreadHead, void*);
+  PYTHON(void*, PyThreadState_Next, void*);
   PYTHON(int, PyGILState_Ensure);
   PYTHON(void, PyGILState_Release, int);
   PYTHON(void, PyErr_Fetch, void**, void**, void**);
@@ -58,6 +62,11 @@ void find_script_line() {
   script_line[0] = '\0';
   void* thread = python.Py_IsInitialized() ? python.PyGILState_GetThisThreadState() : nullptr;
   if (!thread) return;
+  // Another thread might hold Python's lock while it waits for one of the caller's.
+  const bool is_alone =
+      python.PyInterpreterState_ThreadHead(python.PyInterpreterState_Main()) == thread &&
+      !python.PyThreadState_Next(thread);
+  if (!is_alone && !python.PyGILState_Check()) return;
 
   const int lock = python.PyGILState_Ensure();
   // An object may be released while an exception is on its way, and that must go on.
