@@ -14,7 +14,7 @@
 #define CLTOUR_ADDRESS__constant(pointer) (size_t)(pointer)
 
 CLTOUR_INLINE cltour_Bounds cltour_object(size_t address, size_t size, uint object, uint space) {
-  const cltour_Bounds bounds = {address, size, address, object, 0, space};
+  const cltour_Bounds bounds = {address, size, address, size, object, 0, space};
   return bounds;
 }
 
@@ -126,7 +126,6 @@ constant uchar cltour_spare_constant[CLTOUR_SPARE_CONSTANT_BYTES]
     __attribute__((aligned(128))) = {0};
 
 #define CLTOUR_DEFINE_CHECK(space, space_number)                                           \
-  CLTOUR_DEFINE_HAS_NAN(space)                                                             \
   CLTOUR_INLINE space void* cltour_check##space(                                           \
       private cltour_Item* item, const volatile space void* pointer, cltour_Bounds bounds, \
       cltour_Access access, private cltour_Place* place) {                                 \

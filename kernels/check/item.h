@@ -26,8 +26,8 @@ enum { CLTOUR_GLOBAL = 1, CLTOUR_LOCAL, CLTOUR_CONSTANT, CLTOUR_PRIVATE, CLTOUR_
 
 // Where a pointer may point. One of these travels beside each pointer of the program.
 typedef struct {
-  size_t begin, size;  // Of the object, or of the one row of it that is being indexed.
-  size_t origin;       // Where the whole object begins.
+  size_t begin, size;         // Of the object, or of the one row of it that is being indexed.
+  size_t origin, whole_size;  // Of the whole object.
   uint object, number, space, is_row;
   volatile global uint* cells;
   uint shift, cell;
@@ -47,7 +47,8 @@ typedef struct {
 
   uint failures;  // What follows the first is mostly a consequence, and is not reported.
   bool was_given_nan;
-  uint nan_made_at;
+  uint made_at;  // The site of its first NaN, or else of its first infinity.
+  bool made_nan;
   uint local_barriers, global_barriers;
 } cltour_Item;
 

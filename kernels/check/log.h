@@ -53,7 +53,7 @@ typedef struct {
 typedef struct {
   cltour_u32 kind, site, ordinal, launches;
   cltour_u32 object, number, is_row;
-  cltour_u32 other_site, other_item;  // Of a race; or the site that made a NaN.
+  cltour_u32 other_site, other_item;  // Of a race; or the site that made a NaN (1) or infinity (0).
   cltour_Shape shape;                 // It is filled in by the next launch, if there is one.
   cltour_u64 item, size;              // Items are numbered group by group, from 1.
   long offset;                        // In bytes; or the number that was too large.

@@ -1,4 +1,5 @@
-// Races: each piece of memory has a cell, which holds its last writer and its last two readers.
+// Races: each piece of memory has a cell, which holds its last writer and its last two visitors.
+// A visitor reads, or uses an atomic: many of one kind may come at once.
 
 enum {
   CLTOUR_READ,
@@ -33,7 +34,7 @@ typedef struct {
   // A stamp with a hash of the value in place of the site. It is exchanged in one step, so that
   // items which run in lock step see each other's.
   uint write;
-  cltour_Visit reader, other_reader;
+  cltour_Visit visitors[2];
 } cltour_Cell;
 
 // The access that is being made.
@@ -69,20 +70,33 @@ CLTOUR_INLINE cltour_Race cltour_race_with(cltour_Now now, uint item, uint stamp
   return race;
 }
 
-CLTOUR_INLINE cltour_Race cltour_mark_read(volatile global cltour_Cell* cell, cltour_Now now) {
-  const uint stamp = cell->reader.stamp, reader = cell->reader.item;
-  if (reader != now.item || stamp != now.stamp) {
-    const uint last = atomic_xchg(&cell->reader.item, now.item);
-    const uint last_stamp = last == reader ? stamp : now.stamp;  // Else it has only just come.
-    if (cltour_is_unordered(now, last, last_stamp))
-      cell->other_reader.stamp = last_stamp, cell->other_reader.item = last;
-    cell->reader.stamp = now.stamp;
+CLTOUR_INLINE cltour_Race cltour_race_with_visitors(volatile global cltour_Cell* cell,
+                                                    cltour_Now now) {
+  cltour_Race race = {0};
+  for (int i = 0; i < 2 && !race.item; ++i) {
+    const uint item = cell->visitors[i].item, stamp = cell->visitors[i].stamp;
+    race = cltour_race_with(now, item, stamp ? stamp : now.stamp, CLTOUR_SITE_OF(stamp));
   }
-  const uint writer = cell->writer;
-  return cltour_race_with(now, writer, cell->write, cell->writer_site);
+  return race;
 }
 
-CLTOUR_INLINE cltour_Race cltour_mark_write(volatile global cltour_Cell* cell, bool has_readers,
+CLTOUR_INLINE cltour_Race cltour_mark_visit(volatile global cltour_Cell* cell, cltour_Now now) {
+  const cltour_Race with_visitor = cltour_race_with_visitors(cell, now);
+  const uint stamp = cell->visitors[0].stamp, visitor = cell->visitors[0].item;
+  if (visitor != now.item || stamp != now.stamp) {
+    const uint last = atomic_xchg(&cell->visitors[0].item, now.item);
+    const uint last_stamp = last == visitor ? stamp : now.stamp;  // Else it has only just come.
+    if (cltour_is_unordered(now, last, last_stamp))
+      cell->visitors[1].stamp = last_stamp, cell->visitors[1].item = last;
+    cell->visitors[0].stamp = now.stamp;
+  }
+  const uint writer = cell->writer, write = cell->write;
+  const cltour_Race with_writer =
+      cltour_race_with(now, write ? writer : 0, write, cell->writer_site);
+  return with_writer.item ? with_writer : with_visitor;
+}
+
+CLTOUR_INLINE cltour_Race cltour_mark_write(volatile global cltour_Cell* cell, bool has_visitors,
                                             cltour_Now now, uint hash) {
   const uint write = CLTOUR_STAMP(hash, CLTOUR_USE_OF(now.stamp), CLTOUR_BARRIERS_OF(now.stamp));
   const uint last_write = atomic_xchg(&cell->write, write);
@@ -93,14 +107,9 @@ CLTOUR_INLINE cltour_Race cltour_mark_write(volatile global cltour_Cell* cell, b
   cell->writer_site = CLTOUR_SITE_OF(now.stamp);
   if (CLTOUR_USE_OF(write) == CLTOUR_WRITE && (write ^ other_write) <= CLTOUR_MOST_BARRIERS)
     race.kind = CLTOUR_SAME_VALUE;
-
-  for (int i = 0; has_readers && i < 2 && !(race.item && race.kind == CLTOUR_RACE); ++i) {
-    volatile global cltour_Visit* reader = i == 0 ? &cell->reader : &cell->other_reader;
-    const uint item = reader->item, stamp = reader->stamp;
-    const cltour_Race with_reader = cltour_race_with(now, item, stamp, CLTOUR_SITE_OF(stamp));
-    if (with_reader.item) race = with_reader;
-  }
-  return race;
+  if (!has_visitors || (race.item && race.kind == CLTOUR_RACE)) return race;
+  const cltour_Race with_visitor = cltour_race_with_visitors(cell, now);
+  return with_visitor.item ? with_visitor : race;
 }
 
 // Marks each piece of the lanes that are used. `value` is what a plain store has stored.
@@ -114,10 +123,11 @@ CLTOUR_APART cltour_Race cltour_mark(volatile global uint* cells, uint cell_word
           (volatile global cltour_Cell*)(cells + ((lane * lane_size + at) >> shift) * cell_words);
       uint hash = 0;
       for (uint i = 0; value && i < 1 << shift; ++i) hash = (hash + *value++) * 0x9E3779B1u;
+      const uint use = CLTOUR_USE_OF(now.stamp);
       const cltour_Race race =
-          CLTOUR_USE_OF(now.stamp) == CLTOUR_READ
-              ? cltour_mark_read(cell, now)
-              : cltour_mark_write(cell, cell_words == CLTOUR_CELL_WORDS, now, hash >> 17);
+          use == CLTOUR_WRITE || use == CLTOUR_UPDATE
+              ? cltour_mark_write(cell, cell_words == CLTOUR_CELL_WORDS, now, hash >> 17)
+              : cltour_mark_visit(cell, now);
       if (race.item && (!worst.item || race.kind == CLTOUR_RACE)) worst = race;
     }
   }
@@ -134,14 +144,15 @@ CLTOUR_INLINE void cltour_find_race(private cltour_Item* item, cltour_Bounds bou
   const cltour_Race race = cltour_mark(
       bounds.cells + ((address - bounds.origin) >> bounds.shift) * bounds.cell, bounds.cell,
       bounds.shift, access.lanes, access.lane_size, now, (const private uchar*)value);
+  bounds.size = bounds.whole_size, bounds.is_row = false;
   if (CLTOUR_RARELY(race.item != 0))
     cltour_report(item, race.kind, access.site, race.site, race.item, bounds,
-                  address - bounds.begin);
+                  address - bounds.origin);
 #endif
 }
 
 // Comes before each barrier. One orders only the memory that its fence names.
-CLTOUR_INLINE void cltour_fence(private cltour_Item* item, uint flags) {
+CLTOUR_INLINE uint cltour_fence(private cltour_Item* item, uint flags) {
 #if CLTOUR_RACES
   if (flags & CLK_LOCAL_MEM_FENCE)
     item->local_barriers = min(item->local_barriers + 1, CLTOUR_MOST_BARRIERS);
@@ -150,4 +161,5 @@ CLTOUR_INLINE void cltour_fence(private cltour_Item* item, uint flags) {
   if (CLTOUR_RARELY(max(item->local_barriers, item->global_barriers) == CLTOUR_MOST_BARRIERS))
     cltour_note(item, CLTOUR_TOO_MANY_BARRIERS, 0, CLTOUR_MOST_BARRIERS);
 #endif
+  return flags;
 }

@@ -1,7 +1,6 @@
 // Checks of values: where a NaN came from, and what only some devices compute rightly.
 
 typedef uint __attribute__((may_alias)) cltour_Word;
-
 typedef float __attribute__((may_alias)) cltour_Float;
 
 // Relaxed math lets the compiler assume that there is no NaN, so then the bits are tested.
@@ -23,6 +22,13 @@ CLTOUR_INLINE bool cltour_is_nan(float x) {
     }                                                                                              \
     return found;                                                                                  \
   }
+CLTOUR_DEFINE_HAS_NAN(__private)
+CLTOUR_DEFINE_HAS_NAN(__global)
+CLTOUR_DEFINE_HAS_NAN(__local)
+CLTOUR_DEFINE_HAS_NAN(__constant)
+#if CLTOUR_HAS_GENERIC
+CLTOUR_DEFINE_HAS_NAN(__generic)
+#endif
 
 // Each of these has the value of its expression. A product under a sum is never wrapped in one,
 // since it would no longer be fused, and results would change.
@@ -35,11 +41,23 @@ CLTOUR_INLINE bool cltour_is_nan(float x) {
 #define CLTOUR_VALUE_HAS_NAN(floats, doubles) \
   cltour_has_nan__private(&cltour_value, floats, doubles)
 
+// An infinity is remembered too, since 0 * inf and inf - inf, which are not wrapped, give a NaN.
+CLTOUR_INLINE void cltour_note_maker(private cltour_Item* item, const private void* value,
+                                     ulong floats, ulong doubles, uint site) {
+  const private cltour_Word* words = (const private cltour_Word*)value;
+  bool is_finite = true;
+  for (uint i = 0; i < 64 - clz(floats | doubles); ++i) {
+    if (floats >> i & 1) is_finite &= (words[i] & 0x7FFFFFFF) < 0x7F800000;
+    if (doubles >> i & 1) is_finite &= (words[i + 1] & 0x7FFFFFFF) < 0x7FF00000;
+  }
+  if (!CLTOUR_RARELY(!is_finite) || item->made_nan) return;
+  item->made_nan = cltour_has_nan__private(value, floats, doubles);
+  if (item->made_nan || !item->made_at) item->made_at = site;
+}
+
 // For a division or a function, which may make a NaN. It is reported only if one is stored.
-#define CLTOUR_MADE(Type, floats, doubles, site, ...)                                       \
-  CLTOUR_WITH_VALUE(Type,                                                                   \
-                    if (!cltour_item->nan_made_at && CLTOUR_VALUE_HAS_NAN(floats, doubles)) \
-                        cltour_item->nan_made_at = site,                                    \
+#define CLTOUR_MADE(Type, floats, doubles, site, ...)                                           \
+  CLTOUR_WITH_VALUE(Type, cltour_note_maker(cltour_item, &cltour_value, floats, doubles, site), \
                     __VA_ARGS__)
 
 // For a value that the item did not compute: a pixel, another item's, or bits taken as a number.
@@ -51,7 +69,7 @@ CLTOUR_INLINE void cltour_check_nan(private cltour_Item* item, bool is_nan, uint
                                     cltour_Bounds bounds, long offset) {
   if (!CLTOUR_RARELY(is_nan) || item->was_given_nan) return;
   item->was_given_nan = true;  // Once is enough.
-  cltour_report(item, CLTOUR_NAN, site, item->nan_made_at, 0, bounds, offset);
+  cltour_report(item, CLTOUR_NAN, site, item->made_at, item->made_nan, bounds, offset);
 }
 
 // For a value that a function stores in a form of its own, as in an image.

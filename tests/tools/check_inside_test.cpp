@@ -156,6 +156,18 @@ TEST_F(Inside, SaysSoIfItCannotJudgeAKernelsOrder) {
       << output;
 }
 
+TEST_F(Inside, FollowsGenericPointersAndNewAtomicsOnANewerPocl) {
+  NEEDS_POCL7();
+  write_kernel(
+      "  atomic_fetch_add_explicit((global atomic_uint*)out, 1, memory_order_relaxed, "
+      "memory_scope_device);\n"
+      "  float own[2];\n  clear(i % 2 ? own : (float*)(out + 1 + i / 2), i % 2 ? last[0] : 0);",
+      "const int last[] = {2};\nvoid clear(float* p, int i) { p[i] = 0; }\n");
+  expect(on_pocl7() + "cltour-check -- " + every_kernel + "k.cl -cl-std=CL3.0", 1,
+         {"just past the end of `own`", "k.cl:2 ",
+          "1 finding in 2 commands; 1 launch checked, 0 unchecked\n"});
+}
+
 TEST_F(Inside, WarnsOfWhatRelaxedMathAndADecimalCommaUndo) {
   write_kernel(
       "  if (i < n && !isnan(in[i])) out[i] = in[i] * SCALE;\n  const int pair[] = {PAIR};");

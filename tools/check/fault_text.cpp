@@ -67,6 +67,9 @@ std::string fix_for_bounds(const Fault& fault) {
   if (seen.number == 0)
     return fmt::format("it has room for {}. Correct the index, or make it larger.",
                        counted(elements, "element"));
+  if (fault.object.value("element", "").ends_with('3') && fault.object.value("layout", "").empty())
+    return "a vector of three takes the room of four. Give the host's array that padding, or use "
+           "vload3.";
   if (!fault.object.value("layout", "").empty() && seen.size % element_size(fault) != 0)
     return "the buffer holds no whole number of these structs. Give the host's struct the kernel's "
            "layout, above.";
@@ -179,7 +182,7 @@ std::pair<const char*, Explanation> explain_fault(const Fault& fault) {
                fault.seen.ordinal, fault.kernel,
                fault.object.empty() ? "" : fmt::format(" in `{}`", fault.object.value("name", ""))),
            "whatever is computed from a NaN is one too.",
-           fault.other_site.empty()
+           fault.seen.other_item == 0
                ? "look for an infinity, as in inf - inf or 0 * inf; values may have grown with "
                  "each launch. Or a variable was never set."
                : "keep the operands in range: 0 / 0 is a NaN, and so are the root, logarithm and "
@@ -231,12 +234,13 @@ Diagnosis report_fault(const Fault& fault) {
     inside.other_line = fault.other_line.number;
     inside.places.push_back(fault.other_line.place());
   } else if (has_maker && fault.line.place() != line.place()) {
-    report.details += "made it there, and stored it here:\n" + shown(fault.line);
+    report.details += std::string(seen.other_item ? "made it" : "made an infinity") +
+                      " there, and stored the NaN here:\n" + shown(fault.line);
     inside.other_line = fault.line.number;
   }
   report.details +=
       fmt::format("{}{}; launched at {}\n", who, index_text(fault), fault.launch.site);
-  if (seen.kind == CLTOUR_OUT_OF_BOUNDS && seen.size % element_size(fault) != 0)
+  if (seen.kind == CLTOUR_OUT_OF_BOUNDS && seen.number != 0 && !seen.is_row)
     report.details += fault.object.value("layout", "");
 
   report.second.kernel = fault.kernel;

@@ -54,11 +54,20 @@ bool is_plain_variable(Node& lvalue) {
   if (!is_array(whole.type) || index.kind != CXCursor_IntegerLiteral ||
       !(is_named || whole.kind == CXCursor_MemberRefExpr))
     return false;
-  CXEvalResult value = clang_Cursor_Evaluate(index.cursor);
-  const bool is_inside = clang_EvalResult_getAsLongLong(value) <
-                         clang_getNumElements(clang_getCanonicalType(whole.type));
-  clang_EvalResult_dispose(value);
+  const bool is_inside = value_of(index) < clang_getNumElements(clang_getCanonicalType(whole.type));
   return is_inside && is_plain_variable(whole);
+}
+
+bool has_our_call(const Node& node) {
+  return (node.kind == CXCursor_CallExpr && is_defined(node.declaration())) ||
+         std::ranges::any_of(node.children, has_our_call);
+}
+
+// A struct or an enum may have no name, or one that a variable hides, so __typeof__ is safer. But a
+// call in its text would lack the hidden arguments.
+bool is_named_by_text(const Node& node) {
+  return (kind_of(node.type) == CXType_Record || kind_of(node.type) == CXType_Enum) &&
+         !has_our_call(node);
 }
 
 std::size_t lowest_bit(std::size_t number) {
@@ -101,7 +110,8 @@ std::optional<FunctionRewriter::Target> FunctionRewriter::target_of(Node& lvalue
   const Space space = space_of(node.type);
   if (!is_lvalue || (space != Space::local && is_plain_variable(node))) return {};
   Node* member = packed_member_in(node, alignment_of(node.type));
-  if (!member) return Target{&node, false, {use, node.type}};
+  if (!member)
+    return Target{&node, false, {.use = use, .type = node.type, .spelling = type_of(node)}};
   Node& whole = member->children[0];
   Target target{&whole,
                 is_pointer(whole.type),
@@ -129,7 +139,7 @@ void FunctionRewriter::visit_lvalue(Node& lvalue, Use use, Node* store) {
   const bool checks_value =
       store && space_of(access.type) != Space::private_ && !is_pointer(store->type);
   if (checks_value) {
-    store->wrap(fmt::format("CLTOUR_STORE({}, {}, {}, ", value_spelling_of(store->type),
+    store->wrap(fmt::format("CLTOUR_STORE({}, {}, {}, ", value_type_of(store->children[0]),
                             reals_in(store->type).text(), described),
                 ")");
   }
@@ -173,7 +183,7 @@ std::string FunctionRewriter::bounds_for(const Target& target, Node& origin) {
                : size_of(row.type) <= size_of(target.access.type))
     return bounds;
   std::string of_row = new_bounds_variable();
-  row.wrap(fmt::format("CLTOUR_ROW({}, {}, {}, {}, {}, ", spelling_of(target.access.type),
+  row.wrap(fmt::format("CLTOUR_ROW({}, {}, {}, {}, {}, ", target.access.spelling,
                        keyword_of(space_of(target.access.type)), of_row, bounds, size_of(row.type)),
            ")");
   return of_row;
@@ -215,7 +225,7 @@ std::pair<std::string, std::string> FunctionRewriter::check_of(const Access& acc
                                                                const std::string& described,
                                                                const std::string& bounds,
                                                                bool fills_place) {
-  return {fmt::format("(({}*)cltour_check{}(cltour_item, ", spelling_of(access.type),
+  return {fmt::format("(({}*)cltour_check{}(cltour_item, ", access.spelling,
                       keyword_of(space_of(access.type))),
           fmt::format(", {}, {}, {}))", bounds, described, fills_place ? "&cltour_place" : "0")};
 }
@@ -230,11 +240,21 @@ std::size_t FunctionRewriter::add_site(const Node& where, Json facts) {
   return program_.sites.size() - 1;
 }
 
+std::string FunctionRewriter::type_of(const Node& node) const {
+  return is_named_by_text(node) ? fmt::format("__typeof__({})", syntax_.text(node))
+                                : spelling_of(node.type);
+}
+
+std::string FunctionRewriter::value_type_of(const Node& node) const {
+  return is_named_by_text(node) ? fmt::format("__typeof__((0, {}))", syntax_.text(node))
+                                : value_spelling_of(node.type);
+}
+
 // If the value has floats or doubles, one of the macros of values.h goes around it.
 void FunctionRewriter::wrap_real(Node& value, const char* macro, bool has_site) {
   const Reals reals = reals_in(value.type);
-  if (!reals) return;
-  value.wrap(fmt::format("{}({}, {}, {}", macro, value_spelling_of(value.type), reals.text(),
+  if (!reals || is_array(value.type)) return;
+  value.wrap(fmt::format("{}({}, {}, {}", macro, value_type_of(value), reals.text(),
                          has_site ? fmt::format("{}, ", add_site(value)) : ""),
              ")");
 }

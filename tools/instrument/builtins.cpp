@@ -27,9 +27,14 @@ std::optional<Use> use_by(const std::string& name, bool is_first_argument) {
 void FunctionRewriter::visit_builtin(Node& call, const std::string& name) {
   if (call.children.empty()) return;
   check_portability(call, name);
-  if (matches(name, "barrier|work_group_barrier"))
-    call.wrap(fmt::format("(cltour_fence(cltour_item, {}), ", syntax_.text(call.children.at(1))),
-              ")");
+  if (matches(name, "barrier|work_group_barrier")) {
+    Node& flags = call.children.at(1);
+    // Some drivers need flags that are constant to stay so.
+    if (value_of(flags))
+      call.wrap(fmt::format("(cltour_fence(cltour_item, {}), ", syntax_.text(flags)), ")");
+    else
+      flags.wrap("cltour_fence(cltour_item, ", ")");
+  }
 
   if (matches(name, "nan|read_imagef|vloada?_half.*|atom(ic)?_.*|(intel_)?(sub|work)_group_.*"))
     wrap_real(call, "CLTOUR_GIVEN", false);
@@ -55,8 +60,8 @@ void FunctionRewriter::check_pointer_argument(Node& call, Node& pointer, std::op
   if (use == Use::none) return;
   Node& origin = origin_of(pointer);
   if (!use) {
-    const bool is_const = clang_isConstQualifiedType(element_of(pointer.type));
-    program_.flow.use(variables_behind(origin), {.reads = true, .may_write = !is_const});
+    program_.flow.use(variables_behind(origin),
+                      {.reads = true, .may_write = !is_const(element_of(pointer.type))});
     return lose(pointer);
   }
   Access access{*use, element_of(pointer.type)};

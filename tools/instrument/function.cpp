@@ -22,14 +22,6 @@ std::size_t closing_parenthesis(std::string_view text) {
   return at;
 }
 
-bool is_constant(const Node& expression) {
-  CXEvalResult value = clang_Cursor_Evaluate(expression.cursor);
-  const bool is_number = value && clang_EvalResult_getKind(value) == CXEval_Float &&
-                         !std::isnan(clang_EvalResult_getAsDouble(value));
-  clang_EvalResult_dispose(value);
-  return is_number;
-}
-
 }  // namespace
 
 std::vector<CXCursor> parameters_of(CXCursor function) {
@@ -194,7 +186,8 @@ void FunctionRewriter::visit_declarations(Node& statement) {
   for (Node& variable : statement.children) {
     if (variable.kind != CXCursor_VarDecl) continue;
     const Space space = space_of(variable.type);
-    if (space == Space::global) throw Refusal("its program has a global variable");
+    if (space == Space::global && !is_const(variable.type))
+      throw Refusal("its program has a global variable");
     if (space == Space::local)
       statement.after += adopt(variable.cursor, "&" + variable.name(), space);
     // An array's size comes among the children too, and a constant's value must stay one.
@@ -220,7 +213,8 @@ void FunctionRewriter::visit_operator(Node& node, Use use) {
   if (sign == "=") return visit_assignment(node, Use::write);
   if (sign == "++" || sign == "--" || node.kind == CXCursor_CompoundAssignOperator)
     return visit_assignment(node, Use::update);
-  if (sign == "/" && !is_constant(node)) wrap_real(node, "CLTOUR_MADE", true);
+  // A constant must stay one.
+  if (sign == "/" && std::isnan(value_of(node).value_or(NAN))) wrap_real(node, "CLTOUR_MADE", true);
   visit_children(node);
 }
 

@@ -24,11 +24,7 @@ bool is_linear_filter(Node sampler) {
   if (sampler.kind == CXCursor_VarDecl)
     return !sampler.children.empty() && is_linear_filter(bare(sampler.children.back()));
   constexpr int linear_filter = 0x20;
-  CXEvalResult value = clang_Cursor_Evaluate(sampler.cursor);
-  const bool is_linear = value && clang_EvalResult_getKind(value) == CXEval_Int &&
-                         (clang_EvalResult_getAsInt(value) & linear_filter);
-  clang_EvalResult_dispose(value);
-  return is_linear;
+  return static_cast<int>(value_of(sampler).value_or(0)) & linear_filter;
 }
 
 }  // namespace
@@ -102,11 +98,9 @@ Variables FunctionRewriter::variables_behind(Node& origin) {
   // A function may return any of its arguments, though hardly a const one as one that is not.
   for (std::size_t i = 1; (is_choice || is_our_call(origin)) && i < origin.children.size(); ++i) {
     Node& one = origin.children[i];
-    const auto is_const = [](const Node& pointer) {
-      return clang_isConstQualifiedType(element_of(pointer.type)) != 0;
-    };
     if (is_pointer(one.type) &&
-        (is_choice || !is_pointer(origin.type) || is_const(origin) || !is_const(one)))
+        (is_choice || !is_pointer(origin.type) || is_const(element_of(origin.type)) ||
+         !is_const(element_of(one.type))))
       variables.merge(variables_behind(origin_of(one)));
   }
   return variables;

@@ -41,7 +41,7 @@ std::string reinterpreting_macros() {
 
 // The preprocessor leaves a macro in a pragma as it is, and the twin does not have the macro.
 bool is_unroll_by_macro(std::string_view line) {
-  static const std::regex pragma(R"(#pragma (unroll|clang loop).*[ (][A-Za-z_]\w*[^(]*)");
+  static const std::regex pragma(R"(#pragma (unroll|clang loop.*_(count|width))\b.*[A-Za-z_].*)");
   return line.starts_with("#pragma") && std::regex_match(line.begin(), line.end(), pragma);
 }
 

@@ -10,8 +10,6 @@ Json describe_variable(Program& program, CXCursor variable) {
   const bool leads_elsewhere = is_parameter && is_pointer(type);
   const CXType content = leads_elsewhere ? element_of(type) : type;
   const Uses uses = program.flow.uses_of(position_of(variable));
-  const bool is_const = clang_isConstQualifiedType(clang_getCanonicalType(content)) ||
-                        space_of(content) == Space::constant;
   return {{"space", is_sampler(type) ? "sampler" : keyword_of(space_of(content)).substr(2)},
           {"is_given", !is_parameter || has_bounds(type)},
           {"number_type", number_name_of(content)},
@@ -19,7 +17,7 @@ Json describe_variable(Program& program, CXCursor variable) {
           {"layout", layout_of(content)},
           {"reads", uses.reads},
           {"writes", uses.writes},
-          {"may_write", uses.writes || (uses.may_write && !is_const)},
+          {"may_write", uses.writes || (uses.may_write && !is_const(content))},
           {"piece", uses.piece}};
 }
 
@@ -69,7 +67,8 @@ Json rewrite_program(const Syntax& syntax, const Options& options, bool has_gene
   for (const CXCursor declaration : syntax.declarations()) {
     // The twin would have variables of its own.
     if (declaration.kind == CXCursor_VarDecl &&
-        space_of(clang_getCursorType(declaration)) == Space::global)
+        space_of(clang_getCursorType(declaration)) == Space::global &&
+        !is_const(clang_getCursorType(declaration)))
       throw Refusal("its program has a global variable");
     if (declaration.kind != CXCursor_FunctionDecl || !is_defined(declaration)) continue;
     const bool as_kernel = is_kernel(clang_getCursorDefinition(declaration));

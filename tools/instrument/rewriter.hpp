@@ -17,6 +17,7 @@ struct Access {
   CXType type{};          ///< With its address space.
   std::size_t count = 1;  ///< Of that type, side by side.
   std::size_t alignment = alignment_of(type);
+  std::string spelling = spelling_of(type);
   /// Of a vector, the components that are used. Empty for all.
   std::vector<std::size_t> lanes;
   bool is_watched_for_races = true;
@@ -89,6 +90,9 @@ class FunctionRewriter {
                                                       const std::string& described,
                                                       const std::string& bounds, bool fills_place);
   std::size_t add_site(const Node& where, Json facts = Json::object());
+  /// With its address space and qualifiers, and without.
+  std::string type_of(const Node& node) const;
+  std::string value_type_of(const Node& node) const;
   void wrap_real(Node& value, const char* macro, bool has_site);
 
   // pointers.cpp

@@ -65,6 +65,16 @@ Node& bare(Node& node) {
   return is_transparent(node) ? bare(node.children[0]) : node;
 }
 
+std::optional<double> value_of(const Node& node) {
+  CXEvalResult result = clang_Cursor_Evaluate(node.cursor);
+  const CXEvalResultKind kind = result ? clang_EvalResult_getKind(result) : CXEval_UnExposed;
+  std::optional<double> value;
+  if (kind == CXEval_Int) value = static_cast<double>(clang_EvalResult_getAsLongLong(result));
+  if (kind == CXEval_Float) value = clang_EvalResult_getAsDouble(result);
+  clang_EvalResult_dispose(result);
+  return value;
+}
+
 Syntax::Syntax(std::string text, const std::vector<std::string>& options) : text_(std::move(text)) {
   std::vector<const char*> arguments;
   arguments.reserve(options.size());

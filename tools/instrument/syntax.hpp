@@ -43,6 +43,9 @@ bool is_transparent(const Node& node);
 /// The expression inside any of those.
 Node& bare(Node& node);
 
+/// The value of an expression, if it is a constant number.
+std::optional<double> value_of(const Node& node);
+
 /// Text to put in at a position, in place of so many characters.
 struct Edit {
   std::size_t at = 0;

@@ -50,6 +50,11 @@ std::string keyword_of(Space space) {
   return keywords.at(static_cast<std::size_t>(space));
 }
 
+bool is_const(CXType type) {
+  return clang_isConstQualifiedType(clang_getCanonicalType(type)) ||
+         space_of(type) == Space::constant;
+}
+
 CXTypeKind kind_of(CXType type) {
   return clang_getCanonicalType(type).kind;
 }
@@ -94,7 +99,9 @@ std::size_t lanes_of(CXType type) {
 }
 
 std::string spelling_of(CXType type) {
-  return take_string(clang_getTypeSpelling(type));
+  // OpenCL C has atomic types only by their typedefs.
+  static const std::regex atomic(R"(_Atomic\((?:(u)nsigned )?(\w+)\))");
+  return std::regex_replace(take_string(clang_getTypeSpelling(type)), atomic, "atomic_$1$2");
 }
 
 std::string value_spelling_of(CXType type) {

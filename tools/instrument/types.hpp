@@ -12,6 +12,8 @@ Space space_of(CXType type);
 /// Such as "__global".
 std::string keyword_of(Space space);
 
+/// Of an array, whether its elements are.
+bool is_const(CXType type);
 CXTypeKind kind_of(CXType type);
 bool is_array(CXType type);
 /// libclang shows a parameter `float x[]`, and what is computed from it, as an array. So this is

@@ -142,6 +142,27 @@ KERNEL(counter_not_waited_for) {
   if (ITEM < n) out[ITEM] = count;  // counter_not_waited_for: kernel-race count
 }
 
+KERNEL(bins_cleared_too_late) {
+  local int bins[16];
+  if (ME < 16) bins[ME] = 0;  // bins_cleared_too_late: kernel-race bins
+  OR(, barrier(CLK_LOCAL_MEM_FENCE));
+  atomic_inc(&bins[ME % 16]);
+}
+
+KERNEL(sum_cleared_in_the_kernel) {
+  if (OR(ITEM == 0, false)) out[0] = 0;  // sum_cleared_in_the_kernel: kernel-race out
+  atomic_add((global int*)out, 1);
+}
+
+KERNEL(last_item_reads_the_count) {
+  local int count;
+  if (ME == 0) count = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  atomic_inc(&count);
+  OR(, barrier(CLK_LOCAL_MEM_FENCE));
+  if (ME == 63) out[get_group_id(0)] = count;  // last_item_reads_the_count: kernel-race count
+}
+
 KERNEL(local_fence_for_global) {
   if (ITEM < 64) out[ME] = ME;
   barrier(OR(CLK_LOCAL_MEM_FENCE, CLK_GLOBAL_MEM_FENCE));
@@ -164,6 +185,12 @@ KERNEL(zero_by_zero) {
   if (ITEM >= n) return;
   const float ratio = in[ITEM] / OR(in[ITEM], 3);  // zero_by_zero: nan out (warning)
   out[ITEM] = ratio + 1;
+}
+
+KERNEL(no_softening) {
+  if (ITEM >= n) return;
+  const float pull = rsqrt(in[ITEM] * in[ITEM] + OR(0, 1));  // no_softening: nan out (warning)
+  out[ITEM] = in[ITEM] * pull;
 }
 
 KERNEL(overflow) {

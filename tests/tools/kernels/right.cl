@@ -72,6 +72,25 @@ KERNEL(packed_members) {
   if (ITEM < n / 2) records[ITEM].value = in[ITEM], (records + ITEM)->rest[ME % 3] = 1;
 }
 
+KERNEL(unnamed_types) {
+  local struct {
+    struct {
+      float x, y;
+    } place;
+  } bodies[64];
+  union {
+    float4 whole;
+    float parts[4];
+  } both = {(float4)(1, 2, 3, 4)};
+  bodies[ME].place.x = bodies[ME].place.y = both.parts[ME % 4];
+  int barriers = 0;
+  barrier(barriers++ ? 0 : CLK_LOCAL_MEM_FENCE);
+  __typeof__((0, bodies[0].place)) other = bodies[63 - ME].place;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  bodies[ME].place = other;
+  if (ITEM < n) out[ITEM] = bodies[ME].place.x + barriers;
+}
+
 KERNEL(flat_tile) {
   local float tile[8][8];
   tile[0][ME] = ME;

@@ -40,9 +40,10 @@ cl_kernel Twin::handle(const std::string& name, bool finds_races) {
     REAL(clBuildProgram, program, 1, &device, (rewriting.options + " -w").c_str(), nullptr,
          nullptr);
     const std::string log = TEXT(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG);
-    if (const std::size_t error = log.find("error"); error != std::string::npos)
-      build_error =
-          ": " + log.substr(error, std::min<std::size_t>(log.find('\n', error) - error, 200));
+    // The place of an error in the twin would tell the reader nothing.
+    const std::string first = log.substr(0, log.find('\n', log.find("error")));
+    if (const std::size_t message = first.rfind(": "); message != std::string::npos)
+      build_error = first.substr(message, 200);
   }
   cl_kernel& handle = kernels_[name].handles.at(finds_races);
   if (!handle && INFO(clGetProgramBuildInfo, cl_int, program, device, CL_PROGRAM_BUILD_STATUS) ==
