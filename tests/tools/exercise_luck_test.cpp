@@ -56,7 +56,8 @@ TEST_F(ExerciseLuck, AnUpdateThatTriesAgainPasses) {
         "for (uint x = 1; x != 0;) x = atomic_xchg(p, atomic_xchg(p, 0) + x);"}) {
     const auto verdict =
         grade("histogram", solution, increment, "global uint* p = counts + values[i];" + loop, 0);
-    EXPECT_EQ(verdict["not_checked"].get<std::string>().empty(), is_installed("oclgrind"))
+    EXPECT_EQ(verdict["not_checked"].get<std::string>().empty(),
+              has_rewriter() && is_installed("oclgrind"))
         << verdict;
   }
 }
@@ -65,7 +66,8 @@ TEST_F(ExerciseLuck, AnArrayThatOnlyLargeSizesOverrunIsRefused) {
   NEEDS_OCLGRIND();
   const auto expect_overrun = [&](const std::string& name, const std::string& start) {
     const auto verdict = grade(name, solution, "{", "{" + start, 1);
-    EXPECT_TRUE(contains(verdict.dump(), "Invalid read")) << name << verdict;
+    EXPECT_TRUE(contains(verdict.dump(), has_rewriter() ? "past the end of `few`" : "Invalid read"))
+        << name << verdict;
   };
   for (const std::string name : {"reverse", "reduce", "prefix_sum"})
     expect_overrun(name, "volatile local float few[255]; few[get_local_id(0)];");

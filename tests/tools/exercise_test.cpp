@@ -141,7 +141,8 @@ TEST_P(EachExercise, PassesRightAnswersButNotTheStartingFile) {
                                          : Texts{"writes nothing", "it belongs to"});
   for (const std::string& answer : answers) {
     const auto verdict = json(check(answer));
-    EXPECT_EQ(verdict["not_checked"].get<std::string>().empty(), is_installed("oclgrind"))
+    EXPECT_EQ(verdict["not_checked"].get<std::string>().empty(),
+              has_rewriter() && is_installed("oclgrind"))
         << verdict;
   }
 }
@@ -193,7 +194,9 @@ TEST_F(Exercises, RefuseWhatCannotBeLaunched) {
 }
 
 TEST_F(Exercises, SurviveACrashAndAnEndlessLoop) {
-  check_add("c[i + ((size_t)n << 40)] = 1;", 1, {"it crashed"});
+  check_add("c[i + ((size_t)n << 40)] = 1;", 1,
+            {has_rewriter() ? "past the end of `c`" : "it crashed"});
+  check_add("__builtin_trap();", 1, {"it crashed", "during n = 64"});
   check_add("for (volatile uint j = n; j >= 0; --j) c[0] = j;", 1, {"time limit of 10 seconds"});
   EXPECT_EQ(sh("grep -l \"$PWD/[m]ine.cl\" /proc/[0-9]*/cmdline").out, "");
 }
@@ -206,6 +209,68 @@ TEST_F(Exercises, ShowPrintfAndSayWhatWasNotChecked) {
       "vector_add mine.cl",
       0);
   EXPECT_TRUE(contains(in_one_line(output), "Oclgrind is not installed")) << output;
+}
+
+class CheckedExercises : public Exercises {
+ protected:
+  void SetUp() override {
+    NEEDS_REWRITER();
+    expect("mkdir bare; ln -s $(type -P ld) bare", 0);
+  }
+  // With no Oclgrind on the PATH. The body starts at line 3.
+  nlohmann::json grade(const std::string& body, int status,
+                       const std::string& program = "\"$BUILD/bin/cltour-exercise\"",
+                       const std::string& options = "") const {
+    write("mine.cl",
+          "kernel void vector_add(global const float* a, global const float* b, global float* c, "
+          "uint n) {\nconst size_t i = get_global_id(0);\n" +
+              body + "\n}\n");
+    return json(on_pocl() + "PATH=$PWD/bare " + program + " check vector_add mine.cl" + options,
+                status);
+  }
+  static void expect_texts(const nlohmann::json& verdict, const Texts& texts) {
+    for (const std::string& text : texts)
+      EXPECT_TRUE(contains(verdict.dump(), text)) << text << '\n' << verdict.dump(1);
+  }
+
+  const std::string add = "if (i < n) c[i] = a[i] + b[i];";
+};
+
+TEST_F(CheckedExercises, ShowTheLineOfAMistakeThatOnlyTheLargestSizeMakes) {
+  // The results are right at every size.
+  expect_texts(grade("volatile local float few[1000];\nfew[get_group_id(0)];\n" + add, 1),
+               {"for n = 100003, ", "past the end of `few`", "mine.cl:4", "index 1"});
+  expect_texts(grade(add + "\nif (i == 70000) c[5] = a[5] + b[5];", 1),
+               {"for n = 100003, ", "one same value", "mine.cl:4", "item 70000", "one owner"});
+}
+
+TEST_F(CheckedExercises, UseANaNOnlyToExplainAWrongResult) {
+  grade("if (i < n) c[i] = sqrt(a[i] - 5);\n" + add, 0);
+  expect_texts(grade("if (i < n) c[i] = sqrt(a[i] - 5);", 1),
+               {"should be", "mine.cl:3", "makes a NaN"});
+}
+
+TEST_F(CheckedExercises, SayWhyTheLaunchesWereNotChecked) {
+  expect("mkdir bin; cp \"$BUILD\"/bin/cltour-{exercise,check} bin; ln -s \"$BUILD\"/{lib,share} .",
+         0);
+  const auto verdict = grade(add, 0, "bin/cltour-exercise");
+  expect_texts(verdict, {"bounds and races", "without libclang"});
+  EXPECT_EQ(verdict["correct"], nullptr);
+
+  NEEDS_OCLGRIND();  // It looks for races then.
+  grade(add + "if (i == 1) c[0] = a[0] + b[0];", 0, "bin/cltour-exercise");
+  expect("bin/cltour-exercise check vector_add mine.cl", 1, {"Oclgrind found", "a race"});
+}
+
+TEST_F(CheckedExercises, DoNotChargeTheChecksToTheTimeLimit) {
+  const std::string program = "\"$BUILD/bin/cltour-exercise\"";
+  // With no cache, the checked copy takes longer than this to build.
+  const auto verdict = grade(add, 0, "POCL_KERNEL_CACHE=0 " + program, " --time-limit 1");
+  EXPECT_FALSE(contains(verdict["not_checked"].get<std::string>(), "bounds")) << verdict;
+  // The compiler removes this loop, unless each read is checked.
+  expect_texts(grade(add + "for (uint j = 0; i < n && j < n; ++j) (void)+c[i];", 0, program,
+                     " --time-limit 1"),
+               {"its checked copy"});
 }
 
 TEST_F(Exercises, KeepTheReadersWorkAndProgress) {
@@ -326,12 +391,12 @@ TEST_F(ExerciseGrader, SeesUnsetLocalMemoryThatOnlyAtomicsTouch) {
 TEST_F(ExerciseGrader, DoesNotBlameTheReaderForTheMachine) {
   const std::string solution =
       "cltour-exercise check vector_add \"$SOURCE/kernels/exercises/solutions/vector_add.cl\"";
-  // A child is held up for longer than the time limit, wherever it has got to.
+  // The children are held up for longer than the time limit, wherever they have got to.
   expect(solution +
              " --time-limit 2 & until children=$(cat /proc/$!/task/*/children) && [[ $children ]]; "
              "do :; done; "
-             "sleep 0.1; "
-             "kill -STOP $children; sleep 3; kill -CONT $children; wait $!",
+             "sleep 0.1; groups=$(printf -- '-%s ' $(cat /proc/$!/task/*/children)); "
+             "kill -STOP -- $groups; sleep 3; kill -CONT -- $groups; wait $!",
          0, {"vector_add is right"});
   expect(on_pocl() + "POCL_CACHE_DIR=/proc " + solution, 3, {"POCL_CACHE_DIR"});
   const std::string small = on_pocl() + "POCL_MAX_WORK_GROUP_SIZE=32 ";

@@ -58,8 +58,7 @@ TEST_P(EachHostExercise, PassesRightAnswers) {
   for (const std::string folder : {"tools/exercise/programs/solutions", "tests/tools/answers"}) {
     const auto verdict =
         json(fmt::format("cltour-exercise check {0} \"$SOURCE/{1}/{0}.cpp\"", GetParam(), folder));
-    EXPECT_EQ(verdict["not_checked"].get<std::string>().empty(), is_installed("oclgrind"))
-        << verdict;
+    EXPECT_EQ(verdict["not_checked"].get<std::string>().empty(), has_rewriter()) << verdict;
   }
 }
 
@@ -86,7 +85,7 @@ TEST_F(HostExercises, RefuseWorkThatIsDoneOnTheHost) {
 }
 
 TEST_F(HostExercises, SeeALaunchThatLeavesItsBuffers) {
-  NEEDS_OCLGRIND();
+  NEEDS_REWRITER();
   // Only the small run does it, where a real device's buffers have room to spare.
   expect(on_pocl() + check_changed("solutions", "wrong_size", "  Numbers results(count);",
                                    R"(const size_t items = count + count % 2;

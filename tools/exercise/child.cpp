@@ -98,17 +98,23 @@ class ResultFile {
   Json result_;
 };
 
-// Ends the process if it lives past the time limit. Where the kernel runs on our own cores, only
-// the time that those really gave us counts.
-std::jthread start_watchdog(const std::string& running, double time_limit_s, bool on_our_cores,
-                            ResultFile& result) {
+// Ends the process if the launch lives past the time limit. Where the kernel runs on our own cores,
+// only the time that those really gave it counts.
+std::jthread start_watchdog(const cl::Event& launch, const std::string& running,
+                            double time_limit_s, bool on_our_cores, ResultFile& result) {
   return std::jthread([=, &result](const std::stop_token& stop) {
+    const auto pause = [] { std::this_thread::sleep_for(std::chrono::milliseconds(2)); };
+    // PoCL compiles a kernel once more before it runs it.
+    while (on_our_cores && !stop.stop_requested() &&
+           launch.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_RUNNING)
+      pause();
     const Stopwatch wall;
     const std::clock_t cpu = std::clock();
     while (!stop.stop_requested()) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(2));
+      pause();
       const double cpu_s = static_cast<double>(std::clock() - cpu) / CLOCKS_PER_SEC;
       if (wall.ms() < 1000 * time_limit_s || (on_our_cores && cpu_s < time_limit_s)) continue;
+      result.update({{"was_stopped", true}});
       result.conclude({fmt::format("it was stopped at the time limit of {} seconds, during {}",
                                    time_limit_s, running),
                        "",
@@ -141,7 +147,7 @@ constexpr std::size_t most_simulated_items = 2000;
 Fault run_interleaved(const Exercise& exercise, const cl::Program& program,
                       const cl::CommandQueue& queue) {
   cl::Kernel kernel = interleaved_kernel(exercise, program);
-  Fault fault = diagnose({run_case(case_to_interleave(exercise), queue, kernel, false)});
+  Fault fault = diagnose({run_case(case_to_interleave(exercise), queue, kernel)});
   if (fault.what.empty() || fault.cause == unset_local_memory) return fault;
   return {"when the work-items take turns at each atomic, " + fault.what, fault.details,
           "an update that takes two steps. Each atomic is one step, but other items can come "
@@ -169,6 +175,8 @@ Fault run_all(const Exercise& exercise, const Submission& submission, const cl::
   if (submission.interleaves) return run_interleaved(exercise, build.program, queue);
 
   std::vector<Outcome> outcomes;
+  // The checker names a launch by its number among all the commands.
+  std::size_t commands = 0;
   for (const Size& size : exercise.sizes) {
     const Case test = exercise.make_case(size);
     if (simulated && product(test.items) > most_simulated_items) continue;
@@ -179,14 +187,17 @@ Fault run_all(const Exercise& exercise, const Submission& submission, const cl::
     result.update({{"running", ""}});
     // This is also the proof that the machine can run a kernel.
     if (!simulated) poison_local_memory(queue);
-    result.update({{"running", test.name}, {"ran", true}});
+    commands += 2;  // That launch, and the reader's.
+    result.update({{"running", test.name}, {"ran", true}, {fmt::format("#{}", commands), size}});
     // A plain answer's work grows with the group, which only Oclgrind is slow enough to feel.
     const std::size_t allowance = simulated ? divide_up(product(test.local), 64) : 1;
     try {
-      const std::jthread watchdog =
-          start_watchdog(test.name, static_cast<double>(allowance * submission.time_limit_s),
-                         device_kind(device) != "GPU", result);
-      outcomes.push_back(run_case(test, queue, kernel, !simulated));
+      outcomes.push_back(run_case(test, queue, kernel, [&](const cl::Event& launch) {
+        return start_watchdog(launch, test.name,
+                              static_cast<double>(allowance * submission.time_limit_s),
+                              device_kind(device) != "GPU", result);
+      }));
+      commands += outcomes.back().reads;
     } catch (const cl::Error& error) {
       if (error.err() == CL_OUT_OF_HOST_MEMORY || error.err() == CL_MEM_OBJECT_ALLOCATION_FAILURE)
         throw;

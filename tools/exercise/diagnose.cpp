@@ -96,8 +96,7 @@ struct Cause {
 
 Cause find_cause(const Outcomes& outcomes, const Outcome& shown) {
   for (const WrongAnswer& wrong : shown.test.wrong_answers) {
-    if (!shown.wrote_outside && std::ranges::equal(wrong.values, shown.values, &Expected::matches))
-      return {wrong.cause};
+    if (std::ranges::equal(wrong.values, shown.values, &Expected::matches)) return {wrong.cause};
   }
   if (std::ranges::any_of(shown.values, is_count_plus_garbage) ||
       is_count_plus_garbage(shown.wrong_count.value_or(0)))
@@ -118,10 +117,6 @@ Cause find_cause(const Outcomes& outcomes, const Outcome& shown) {
     return {
         "swapped axes: only square sizes are right. Check which size goes with which dimension, "
         "and each row's length."};
-  if (shown.wrote_outside && fails_only(outcomes, is_padded))
-    return {
-        "no guard, or one that lets too much through. The launch is rounded up to whole groups, "
-        "and the extra items must not write."};
   if (std::ranges::all_of(outcomes, has_only_whole_numbers) &&
       !is_whole(shown.test.expected[0].value))
     return {"every result is a whole number. Is the sum an int, or is there an integer division?"};
@@ -155,6 +150,24 @@ std::string map_of(const Outcome& outcome, std::size_t first) {
   return map + "\n        . right   X wrong   ? never written\n";
 }
 
+const char* cause_of_race(bool is_local, bool in_one_place) {
+  if (!is_local) {
+    return "a race: two items use one element of a buffer, and one of them writes. Does every "
+           "item do the whole job? Give each element one owner, or use an atomic.";
+  }
+  // No barrier can stand between an expression and itself.
+  return in_one_place ? "a race: several items change one element of local memory at once. Give it "
+                        "one owner, or use an atomic."
+                      : "a missing barrier: one item uses local memory while another writes it.";
+}
+
+const char* cause_of_bad_index(bool is_local) {
+  return is_local ? "an index is out of bounds in local memory, which has room for one group. Is "
+                    "it a global id?"
+                  : "an index is out of bounds: no guard for the edges, a wrong offset, or the "
+                    "wrong length for a row.";
+}
+
 const char* likely_cause(const OclgrindError& error) {
   const bool is_local = contains(error.what, "local memory");
   switch (error.kind) {
@@ -162,26 +175,32 @@ const char* likely_cause(const OclgrindError& error) {
       return "a divergent barrier. Every item of a group must reach it, so it cannot stand in a "
              "branch or after an early return.";
     case OclgrindError::Kind::data_race:
-      if (!is_local) {
-        return "a race: two items use one element of a buffer, and one of them writes. Does every "
-               "item do the whole job? Give each element one owner, or use an atomic.";
-      }
-      // No barrier can stand between an expression and itself.
-      return error.places.size() == 2 && error.places[0] == error.places[1]
-                 ? "a race: several items change one element of local memory at once. Give it one "
-                   "owner, or use an atomic."
-                 : "a missing barrier: one item uses local memory while another writes it.";
+      return cause_of_race(is_local,
+                           error.places.size() == 2 && error.places[0] == error.places[1]);
     case OclgrindError::Kind::uninitialized:
       return "a value that was never set. Local memory starts as garbage, and garbage times 0 can "
              "be NaN.";
     case OclgrindError::Kind::invalid_access:
-      return is_local ? "an index is out of bounds in local memory, which has room for one group. "
-                        "Is it a global id?"
-                      : "an index is out of bounds: no guard for the extra items or the edges, a "
-                        "wrong offset, or the wrong length for a row.";
+      return cause_of_bad_index(is_local);
     default:
       return "";
   }
+}
+
+// Unlike the checker, the grader knows which items only fill up the last group.
+std::string likely_cause(const Json& report, const Case& test) {
+  const std::string what = report["what"];
+  const bool is_local = contains(what, "local memory");
+  if (report["kind"] == "kernel-race")
+    return cause_of_race(is_local, !contains(report.value("fix", ""), "barrier"));
+  if (report["kind"] != "bounds" || contains(what, "private memory")) return report["fix"];
+  const Size item = report["item"];
+  const bool is_extra = !std::ranges::equal(
+      item, test.items,
+      [&](std::size_t id, std::size_t count) { return id - test.offset < count; });
+  if (is_local || !is_extra) return cause_of_bad_index(is_local);
+  return "no guard, or one that lets too much through. The launch is rounded up to whole groups, "
+         "and the extra items must not go out of bounds.";
 }
 
 }  // namespace
@@ -195,16 +214,24 @@ Fault diagnose(const Outcomes& outcomes) {
       shown->cells.begin());
   if (first < shown->cells.size()) {
     fault = {first_wrong_element(*shown, first), map_of(*shown, first)};
-    if (shown->wrote_outside) fault.details += "It also wrote outside a buffer.\n";
   } else if (shown->wrong_count) {
     fault.what =
         fmt::format("the count should be {} and is {}", shown->cells.size(), *shown->wrong_count);
   } else {
-    fault.what = shown->wrote_outside ? "it wrote outside a buffer" : "it changed an input";
+    fault.what = "it changed an input";
   }
   const Cause cause = find_cause(outcomes, *shown);
   return {fmt::format("for {}, {}", shown->test.name, fault.what), fault.details, cause.text,
           cause.is_guess};
+}
+
+Fault diagnose(const Json& report, const Case& test) {
+  const std::string what = report["what"], lines = report["details"];
+  // The line that launched the kernel is the grader's own.
+  std::string details =
+      wrap(what, "cltour-check found: ") + lines.substr(0, lines.find("; launched at")) + '\n';
+  if (report["kind"] != "bounds") details += wrap(report.value("why", ""), "Why: ");
+  return {fmt::format("for {}, {}", test.name, what), details, likely_cause(report, test)};
 }
 
 Fault diagnose(const OclgrindError& error) {

@@ -79,7 +79,7 @@ struct Fault {
   std::string what;  ///< Empty if nothing is wrong.
   std::string details;
   std::string cause;
-  bool cause_is_guess = false;  ///< What Oclgrind saw is then the better explanation.
+  bool cause_is_guess = false;  ///< What the checker or Oclgrind saw then explains it better.
 };
 
 /// The reader writes a kernel, or repairs a host program.

@@ -16,6 +16,12 @@ Fault first_reported(const HostRun& run, const char* grade) {
   Fault fault{.what = fmt::format("cltour-check reports '{}'", kind),
               .details = wrap(report.value("what", ""), "cltour-check, " + kind + ": "),
               .cause = report.value("why", "") + " Fix: " + report.value("fix", "")};
+  if (kind == "bounds") {  // The checker would mend the kernel, which is not the reader's.
+    fault.what = "the kernel leaves its buffers";
+    fault.cause =
+        "the kernel's n is more than a buffer holds. n counts elements, and a buffer's size counts "
+        "bytes.";
+  }
   for (const Json& call : {report["first"], report["second"]}) {
     if (call.is_null()) continue;
     const std::size_t number = call.value("number", std::size_t{0});
@@ -87,30 +93,6 @@ Fault judge_run(const Exercise& exercise, const HostRun& run) {
           reported.cause};
 }
 
-// A launch that is too large for its buffers may go unpunished on a real device.
-void check_bounds(const Exercise& exercise, const std::filesystem::path& program,
-                  std::size_t time_limit_s, Grade& grade) {
-  const std::string unseen = "whether the kernel stays inside its buffers, because ";
-  if (!is_installed("oclgrind")) {
-    grade.not_checked = unseen + no_oclgrind;
-    return;
-  }
-  const HostRun run =
-      run_host_program(program, exercise.sizes.back()[0], std::nullopt, time_limit_s);
-  for (const Json& finding : run.report.value("findings", Json::array())) {
-    if (finding["kind"] != "kernel" || !contains(finding.value("what", ""), "Invalid")) continue;
-    if (grade.fault.what.empty())
-      grade.fault.what = "the results are right this time, but the kernel leaves its buffers";
-    grade.fault.details += fmt::format("Oclgrind found: {}\n", finding.value("what", ""));
-    grade.fault.cause =
-        "the kernel's n is more than a buffer holds. n counts elements, and a buffer's size counts "
-        "bytes.";
-    return;
-  }
-  if (!run.results && grade.fault.what.empty())
-    grade.not_checked = unseen + "Oclgrind could not finish this program";
-}
-
 std::size_t number_of(const cl::Device& device) {
   const std::vector<cl::Device> devices = all_devices();
   return std::ranges::find(devices, device(), [](const auto& one) { return one(); }) -
@@ -139,6 +121,8 @@ Grade grade_host(const Exercise& exercise, const Submission& submission) {
                   fmt::format("{}\nThat is not your program's fault. cltour-hello may say why.",
                               first_lines(run.printed)));
     }
+    if (grade.not_checked.empty() && !run.report.empty())
+      grade.not_checked = unchecked_launches(run.report, "convert");
     grade.printed = first_lines(run.printed);
     grade.fault =
         run.timed_out
@@ -150,7 +134,6 @@ Grade grade_host(const Exercise& exercise, const Submission& submission) {
     grade.fault.what = fmt::format("for {} numbers, {}", size[0], grade.fault.what);
     break;
   }
-  if (grade.fault.cause.empty()) check_bounds(exercise, program, submission.time_limit_s, grade);
   return grade;
 }
 

@@ -15,13 +15,13 @@ struct Outcome {
   Case test;
   std::vector<double> values;
   std::vector<Cell> cells;
-  bool wrote_outside = false;
+  std::size_t reads = 0;  ///< The commands that fetched the buffers.
   bool changed_input = false;
   std::optional<cl_uint> wrong_count;  ///< What an OutputCount held instead.
 
   std::size_t count(Cell kind) const { return std::ranges::count(cells, kind); }
   bool right() const {
-    return count(Cell::right) == cells.size() && !wrote_outside && !changed_input && !wrong_count;
+    return count(Cell::right) == cells.size() && !changed_input && !wrong_count;
   }
 };
 
@@ -39,8 +39,10 @@ constexpr std::size_t overhead_limit_s = 300;
 
 // In the children.
 
-/// With `margins`, every buffer has sentinels on both sides. Oclgrind needs them exact instead.
-Outcome run_case(const Case& test, const cl::CommandQueue& queue, cl::Kernel& kernel, bool margins);
+/// Starts a thread that ends the process if this launch takes too long.
+using Watch = std::function<std::jthread(const cl::Event& launch)>;
+Outcome run_case(const Case& test, const cl::CommandQueue& queue, cl::Kernel& kernel,
+                 const Watch& watch = {});
 /// Leaves garbage in the device's local memory, where a fresh process would often find zeros.
 void poison_local_memory(const cl::CommandQueue& queue);
 constexpr std::string_view unset_local_memory =
@@ -59,6 +61,13 @@ void grade_here(const Exercise& exercise, const Submission& submission,
 // In the parent.
 
 Fault diagnose(const OclgrindError& error);
+/// `report` is what cltour-check found inside the launch of that case.
+Fault diagnose(const Json& report, const Case& test);
+
+/// The start of a command that runs a program under the cltour-check beside the grader.
+std::vector<std::string> under_checker(const std::filesystem::path& report_file);
+/// A sentence on what that report leaves open about the launches of a kernel, or nothing.
+std::string unchecked_launches(const Json& report, const std::string& kernel);
 
 struct Grade {
   Fault fault;
@@ -69,8 +78,6 @@ struct Grade {
 };
 Grade grade_kernel(const Exercise& exercise, const Submission& submission);
 Grade grade_host(const Exercise& exercise, const Submission& submission);
-
-constexpr const char* no_oclgrind = "Oclgrind is not installed (sudo apt install oclgrind)";
 
 /// The start of what the reader's code printed.
 std::string first_lines(std::string_view text);

@@ -79,37 +79,31 @@ ProcessResult compile_host_program(const fs::path& file, const fs::path& startin
                           compiler_command()[0], first_lines(start.err)));
 }
 
-HostRun run_host_program(const fs::path& program, std::size_t count,
-                         std::optional<std::size_t> device_number, std::size_t time_limit_s) {
-  const fs::path checker = executable_path().parent_path() / "cltour-check";
-  if (!fs::exists(checker)) {
-    throw Error(Failure::system,
-                fmt::format("this exercise needs {}, which is missing", checker.string()));
-  }
+HostRun run_host_program(const fs::path& program, std::size_t count, std::size_t device_number,
+                         std::size_t time_limit_s) {
   const fs::path report = program.parent_path() / "report.json";
   fs::remove(report);
 
   // The shell sends the program's errors to its output, which keeps them apart from the checker's.
-  Command command = {checker, "--report", report};
-  if (!device_number) command.emplace_back("--kernels");
-  command.insert(command.end(), {"--", "/bin/sh", "-c", R"(exec "$0" "$@" 2>&1)", program});
+  Command command = under_checker(report);
+  command.insert(command.end(), {"/bin/sh", "-c", R"(exec "$0" "$@" 2>&1)", program});
   HostRun run;
   for (const float random : random_floats(count, as_uint(count))) {
     const auto number = static_cast<cl_uint>(500'001 + 500'000 * random);
     command.push_back(std::to_string(number));
     run.expected.push_back(converted(number));
   }
-  const ProcessResult process = run_process(
-      command, {.environment = {{"EXERCISE_DEVICE", std::to_string(device_number.value_or(0))},
-                                {"EXERCISE_KERNEL", graders_kernel},
-                                {"TMPDIR", program.parent_path()}},
-                .time_limit_s = time_limit_s});
+  const ProcessResult process =
+      run_process(command, {.environment = {{"EXERCISE_DEVICE", std::to_string(device_number)},
+                                            {"EXERCISE_KERNEL", graders_kernel},
+                                            {"TMPDIR", program.parent_path()}},
+                            .time_limit_s = time_limit_s});
   read_output(process.out, run);
   run.timed_out = process.timed_out;
   run.status = process.exit_code;
   if (fs::exists(report)) {
     run.report = Json::parse(read_bytes(report, 256));
-  } else if (!run.timed_out && device_number) {
+  } else if (!run.timed_out) {
     throw Error(Failure::system, "cltour-check failed, which is not your program's fault\n" +
                                      first_lines(process.err));
   }

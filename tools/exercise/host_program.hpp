@@ -20,8 +20,8 @@ struct HostRun {
   Json report = Json::object();  ///< As cltour-check --report writes it.
 };
 
-/// Gives the program `count` numbers. With no device's number, it runs on Oclgrind.
+/// Gives the program `count` numbers.
 HostRun run_host_program(const std::filesystem::path& program, std::size_t count,
-                         std::optional<std::size_t> device_number, std::size_t time_limit_s);
+                         std::size_t device_number, std::size_t time_limit_s);
 
 }  // namespace cltour::exercise

@@ -8,38 +8,6 @@ namespace {
 
 using Bytes = std::vector<unsigned char>;
 
-// Data in the middle of a buffer that is otherwise full of sentinels.
-class GuardedBuffer {
- public:
-  GuardedBuffer(const cl::Context& context, const Bytes& data, std::uint32_t sentinel, bool margins)
-      : margin_(margins ? 1 << 18 : 0), size_(data.size()) {
-    before_ = Input(std::vector<std::uint32_t>(divide_up(2 * margin_ + size_, 4), sentinel)).bytes;
-    before_.resize(2 * margin_ + size_);
-    std::memcpy(&before_[margin_], data.data(), size_);
-    whole_ = buffer_from(context, before_);
-    const cl_buffer_region region{margin_, size_};
-    buffer = margins ? whole_.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region) : whole_;
-  }
-
-  // Returns the data as it is now, and notes any damage around it.
-  Bytes read(const cl::CommandQueue& queue, Outcome& outcome) const {
-    Bytes after(before_.size());
-    queue.enqueueReadBuffer(whole_, CL_TRUE, 0, after.size(), after.data());
-    Bytes data(size_);
-    std::memcpy(data.data(), &after[margin_], size_);
-    std::memcpy(&after[margin_], &before_[margin_], size_);
-    outcome.wrote_outside = outcome.wrote_outside || after != before_;
-    return data;
-  }
-
-  cl::Buffer buffer;
-
- private:
-  std::size_t margin_, size_;
-  Bytes before_;
-  cl::Buffer whole_;
-};
-
 using Words = std::vector<std::uint32_t>;
 
 Words words_of(const Bytes& bytes) {
@@ -91,11 +59,11 @@ void poison_local_memory(const cl::CommandQueue& queue) {
   constexpr cl_uint count = 4096;  // 16 KiB, which every device has.
   static cl::Kernel* const kernel = [&] {
     const cl::Program program(queue.getInfo<CL_QUEUE_CONTEXT>(), R"(
-      kernel void poison(volatile local uint* memory, uint count, uint garbage) {
+      kernel void cltour_poison(volatile local uint* memory, uint count, uint garbage) {
         for (uint i = 0; i < count; ++i) memory[i] = garbage;
       })");
     program.build("");
-    return new cl::Kernel(program, "poison");
+    return new cl::Kernel(program, "cltour_poison");
   }();
   set_args(*kernel, cl::Local(count * sizeof(cl_uint)), count, poison_bits);
   const std::size_t units = queue.getInfo<CL_QUEUE_DEVICE>().getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
@@ -104,9 +72,9 @@ void poison_local_memory(const cl::CommandQueue& queue) {
 }
 
 Outcome run_case(const Case& test, const cl::CommandQueue& queue, cl::Kernel& kernel,
-                 bool margins) {
+                 const Watch& watch) {
   const cl::Context context = queue.getInfo<CL_QUEUE_CONTEXT>();
-  std::vector<std::pair<const Argument*, GuardedBuffer>> buffers;
+  std::vector<std::pair<const Argument*, cl::Buffer>> buffers;
   std::vector<cl::Image2D> images;
   cl_uint index = 0;
   for (const Argument& argument : test.arguments) {
@@ -121,20 +89,25 @@ Outcome run_case(const Case& test, const cl::CommandQueue& queue, cl::Kernel& ke
                           channels.data());
       kernel.setArg(index++, images.back());
     } else {
-      // The two kinds of sentinel differ, so that copying one onto the other shows.
-      const std::uint32_t sentinel =
-          std::holds_alternative<Input>(argument) ? poison_bits : unwritten_bits;
-      buffers.emplace_back(
-          &argument, GuardedBuffer(context, first_contents(argument, test), sentinel, margins));
-      kernel.setArg(index++, buffers.back().second.buffer);
+      buffers.emplace_back(&argument, buffer_from(context, first_contents(argument, test)));
+      kernel.setArg(index++, buffers.back().second);
     }
   }
+  // The checker builds its copy of the kernel during this call, so the watch begins after it. Until
+  // then the gate holds the launch back, which some drivers would run inside the call.
+  cl::UserEvent gate(context);
+  const std::vector<cl::Event> waits = {gate};
+  cl::Event launch;
   queue.enqueueNDRangeKernel(kernel, test.offset ? cl::NDRange(test.offset) : cl::NullRange,
-                             to_range(round_up(test.items, test.local)), to_range(test.local));
+                             to_range(round_up(test.items, test.local)), to_range(test.local),
+                             &waits, &launch);
+  const std::jthread watchdog = watch ? watch(launch) : std::jthread();
+  gate.setStatus(CL_COMPLETE);
 
-  Outcome outcome{test};
-  for (const auto& [argument, guarded] : buffers) {
-    const Bytes bytes = guarded.read(queue, outcome);
+  Outcome outcome{.test = test, .reads = buffers.size()};
+  for (const auto& [argument, buffer] : buffers) {
+    Bytes bytes(buffer.getInfo<CL_MEM_SIZE>());
+    queue.enqueueReadBuffer(buffer, CL_TRUE, 0, bytes.size(), bytes.data());
     if (const auto* output = std::get_if<Output>(argument)) {
       judge_output(words_of(bytes), *output, outcome);
     } else if (std::holds_alternative<OutputCount>(*argument)) {
