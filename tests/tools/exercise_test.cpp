@@ -149,6 +149,7 @@ TEST_P(EachExercise, PassesRightAnswersButNotTheStartingFile) {
 
 TEST_P(EachExercise, ExplainsTypicalMistakes) {
   NEEDS_OCLGRIND();
+  NEEDS_REWRITER();
   const std::vector<Slip>& typical = slips.at(GetParam());
   Texts files;
   for (const Slip& slip : typical) {
@@ -195,7 +196,7 @@ TEST_F(Exercises, RefuseWhatCannotBeLaunched) {
 
 TEST_F(Exercises, SurviveACrashAndAnEndlessLoop) {
   check_add("c[i + ((size_t)n << 40)] = 1;", 1,
-            {has_rewriter() ? "past the end of `c`" : "it crashed"});
+            has_rewriter() ? Texts{"past the end of `c`", "out of bounds"} : Texts{"it crashed"});
   check_add("__builtin_trap();", 1, {"it crashed", "during n = 64"});
   check_add("for (volatile uint j = n; j >= 0; --j) c[0] = j;", 1, {"time limit of 10 seconds"});
   EXPECT_EQ(sh("grep -l \"$PWD/[m]ine.cl\" /proc/[0-9]*/cmdline").out, "");
@@ -270,7 +271,7 @@ TEST_F(CheckedExercises, DoNotChargeTheChecksToTheTimeLimit) {
   // The compiler removes this loop, unless each read is checked.
   expect_texts(grade(add + "for (uint j = 0; i < n && j < n; ++j) (void)+c[i];", 0, program,
                      " --time-limit 1"),
-               {"its checked copy"});
+               {"the checked copy"});
 }
 
 TEST_F(Exercises, KeepTheReadersWorkAndProgress) {

@@ -1,6 +1,4 @@
 // The child process, which builds the reader's kernel and runs every case.
-#include <mutex>
-
 #include "grader.hpp"
 #include "support/report/signature.hpp"
 
@@ -73,59 +71,16 @@ bool declares_local_memory(const cl::Program& program) {
   });
 }
 
-// The kernel's thread and the watchdog both write it.
-class ResultFile {
- public:
-  ResultFile(std::string file, const cl::Device& device)
-      : file_(std::move(file)), result_({{"device", device_name(device)}}) {}
+struct ResultFile {
+  std::string file;
+  Json result;
 
   void update(const Json& members) {
-    const std::scoped_lock lock(mutex_);
-    result_.update(members);
-    replace_file(file_, json_text(result_));
+    result.update(members);
+    replace_file(file, json_text(result));
   }
-  void conclude(const Fault& fault) {
-    update({{"running", ""},
-            {"what", fault.what},
-            {"details", fault.details},
-            {"cause", fault.cause},
-            {"guess", fault.cause_is_guess}});
-  }
-
- private:
-  std::string file_;
-  std::mutex mutex_;
-  Json result_;
+  void conclude(const Fault& fault) { update({{"fault", nlohmann::json(fault)}}); }
 };
-
-// Ends the process if the launch lives past the time limit. Where the kernel runs on our own cores,
-// only the time that those really gave it counts.
-std::jthread start_watchdog(const cl::Event& launch, const std::string& running,
-                            double time_limit_s, bool on_our_cores, ResultFile& result) {
-  return std::jthread([=, &result](const std::stop_token& stop) {
-    const auto pause = [] { std::this_thread::sleep_for(std::chrono::milliseconds(2)); };
-    // PoCL compiles a kernel once more before it runs it.
-    while (on_our_cores && !stop.stop_requested() &&
-           launch.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_RUNNING)
-      pause();
-    const Stopwatch wall;
-    const std::clock_t cpu = std::clock();
-    while (!stop.stop_requested()) {
-      pause();
-      const double cpu_s = static_cast<double>(std::clock() - cpu) / CLOCKS_PER_SEC;
-      if (wall.ms() < 1000 * time_limit_s || (on_our_cores && cpu_s < time_limit_s)) continue;
-      result.update({{"was_stopped", true}});
-      result.conclude({fmt::format("it was stopped at the time limit of {} seconds, during {}",
-                                   time_limit_s, running),
-                       "",
-                       "an endless loop, as with an unsigned counter that is never below 0; or "
-                       "every work-item does the whole job.",
-                       true});
-      std::fflush(stdout);
-      std::_Exit(0);
-    }
-  });
-}
 
 bool device_can_run(const Size& local, const cl::Kernel& kernel, const cl::Device& device) {
   const Size most = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
@@ -147,7 +102,7 @@ constexpr std::size_t most_simulated_items = 2000;
 Fault run_interleaved(const Exercise& exercise, const cl::Program& program,
                       const cl::CommandQueue& queue) {
   cl::Kernel kernel = interleaved_kernel(exercise, program);
-  Fault fault = diagnose({run_case(case_to_interleave(exercise), queue, kernel)});
+  Fault fault = diagnose({run_case(case_to_interleave(exercise), queue, kernel, 0)});
   if (fault.what.empty() || fault.cause == unset_local_memory) return fault;
   return {"when the work-items take turns at each atomic, " + fault.what, fault.details,
           "an update that takes two steps. Each atomic is one step, but other items can come "
@@ -188,15 +143,15 @@ Fault run_all(const Exercise& exercise, const Submission& submission, const cl::
     // This is also the proof that the machine can run a kernel.
     if (!simulated) poison_local_memory(queue);
     commands += 2;  // That launch, and the reader's.
-    result.update({{"running", test.name}, {"ran", true}, {fmt::format("#{}", commands), size}});
     // A plain answer's work grows with the group, which only Oclgrind is slow enough to feel.
-    const std::size_t allowance = simulated ? divide_up(product(test.local), 64) : 1;
+    const std::size_t limit_s =
+        submission.time_limit_s * (simulated ? divide_up(product(test.local), 64) : 1);
+    result.update({{"running", test.name},
+                   {"limit_s", limit_s},
+                   {"ran", true},
+                   {fmt::format("#{}", commands), size}});
     try {
-      outcomes.push_back(run_case(test, queue, kernel, [&](const cl::Event& launch) {
-        return start_watchdog(launch, test.name,
-                              static_cast<double>(allowance * submission.time_limit_s),
-                              device_kind(device) != "GPU", result);
-      }));
+      outcomes.push_back(run_case(test, queue, kernel, limit_s));
       commands += outcomes.back().reads;
     } catch (const cl::Error& error) {
       if (error.err() == CL_OUT_OF_HOST_MEMORY || error.err() == CL_MEM_OBJECT_ALLOCATION_FAILURE)
@@ -215,7 +170,7 @@ Fault run_all(const Exercise& exercise, const Submission& submission, const cl::
     if (fault.what.empty())
       return {
           "the results are right, but the kernel uses no local memory, which is the point here"};
-    if (fault.cause_is_guess)
+    if (fault.cause_is_guess && outcomes[0].count(Cell::unwritten) == 0)
       fault.cause =
           "the kernel declares no local memory. An array without `local` is private to one item.";
   }
@@ -227,7 +182,7 @@ Fault run_all(const Exercise& exercise, const Submission& submission, const cl::
 void grade_here(const Exercise& exercise, const Submission& submission,
                 const std::string& result_file) {
   const cl::Device device = select_device(submission.device);
-  ResultFile result(result_file, device);
+  ResultFile result{result_file, {{"device", device_name(device)}}};
   try {
     result.conclude(run_all(exercise, submission, device, result));
   } catch (const Error& error) {

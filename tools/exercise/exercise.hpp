@@ -81,6 +81,7 @@ struct Fault {
   std::string cause;
   bool cause_is_guess = false;  ///< What the checker or Oclgrind saw then explains it better.
 };
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fault, what, details, cause, cause_is_guess)
 
 /// The reader writes a kernel, or repairs a host program.
 enum class Subject { kernel, host };

@@ -36,13 +36,14 @@ struct Submission {
 
 /// For what the reader's code cannot hold up, such as a build. It allows for a very busy machine.
 constexpr std::size_t overhead_limit_s = 300;
+/// How a child exits when its kernel runs past the time limit.
+constexpr int out_of_time = 124;
 
 // In the children.
 
-/// Starts a thread that ends the process if this launch takes too long.
-using Watch = std::function<std::jthread(const cl::Event& launch)>;
+/// Past a time limit other than 0, the process exits with out_of_time.
 Outcome run_case(const Case& test, const cl::CommandQueue& queue, cl::Kernel& kernel,
-                 const Watch& watch = {});
+                 std::size_t time_limit_s);
 /// Leaves garbage in the device's local memory, where a fresh process would often find zeros.
 void poison_local_memory(const cl::CommandQueue& queue);
 constexpr std::string_view unset_local_memory =
@@ -64,8 +65,9 @@ Fault diagnose(const OclgrindError& error);
 /// `report` is what cltour-check found inside the launch of that case.
 Fault diagnose(const Json& report, const Case& test);
 
+using Command = std::vector<std::string>;
 /// The start of a command that runs a program under the cltour-check beside the grader.
-std::vector<std::string> under_checker(const std::filesystem::path& report_file);
+Command under_checker(const std::filesystem::path& report_file);
 /// A sentence on what that report leaves open about the launches of a kernel, or nothing.
 std::string unchecked_launches(const Json& report, const std::string& kernel);
 

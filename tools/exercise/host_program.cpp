@@ -7,7 +7,6 @@ namespace cltour::exercise {
 namespace {
 
 namespace fs = std::filesystem;
-using Command = std::vector<std::string>;
 
 // The program gets this kernel in place of its own, so that a loop on the host is no answer.
 constexpr const char* graders_kernel = R"(

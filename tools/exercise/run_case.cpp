@@ -6,21 +6,20 @@
 namespace cltour::exercise {
 namespace {
 
-using Bytes = std::vector<unsigned char>;
-
 using Words = std::vector<std::uint32_t>;
 
-Words words_of(const Bytes& bytes) {
-  Words words(bytes.size() / 4);
-  std::memcpy(words.data(), bytes.data(), bytes.size());
-  return words;
+template <typename T>
+std::vector<T> contents(const cl::CommandQueue& queue, const cl::Buffer& buffer) {
+  std::vector<T> values(buffer.getInfo<CL_MEM_SIZE>() / sizeof(T));
+  queue.enqueueReadBuffer(buffer, CL_TRUE, 0, bytes_of(values), values.data());
+  return values;
 }
 
-Bytes first_contents(const Argument& buffer, const Case& test) {
-  if (const auto* output = std::get_if<Output>(&buffer))
-    return Input(Words(test.expected.size(), output->counters ? 0 : unwritten_bits)).bytes;
-  if (std::holds_alternative<OutputCount>(buffer)) return Bytes(sizeof(cl_uint));
-  return std::get<Input>(buffer).bytes;
+cl::Buffer make_buffer(const cl::Context& context, const Argument& argument, const Case& test) {
+  if (const auto* input = std::get_if<Input>(&argument)) return buffer_from(context, input->bytes);
+  if (std::holds_alternative<OutputCount>(argument)) return buffer_from(context, Words(1));
+  const std::uint32_t first = std::get<Output>(argument).counters ? 0 : unwritten_bits;
+  return buffer_from(context, Words(test.expected.size(), first));
 }
 
 // Each float that was expected moves to its expected place. The others fill the gaps.
@@ -53,6 +52,25 @@ void judge_output(Words words, const Output& output, Outcome& outcome) {
   }
 }
 
+// Where the kernel runs on our own cores, only the time that those really gave it counts.
+void watch(const std::stop_token& stop, const cl::Event& launch, double limit_s,
+           bool on_our_cores) {
+  Stopwatch wall;
+  std::clock_t cpu = std::clock();
+  while (limit_s > 0 && !stop.stop_requested()) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    // PoCL compiles a kernel once more before it runs it.
+    if (on_our_cores && launch.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_RUNNING) {
+      wall = Stopwatch();
+      cpu = std::clock();
+    }
+    const double cpu_s = static_cast<double>(std::clock() - cpu) / CLOCKS_PER_SEC;
+    if (wall.ms() < 1000 * limit_s || (on_our_cores && cpu_s < limit_s)) continue;
+    std::fflush(stdout);
+    std::_Exit(out_of_time);
+  }
+}
+
 }  // namespace
 
 void poison_local_memory(const cl::CommandQueue& queue) {
@@ -72,7 +90,7 @@ void poison_local_memory(const cl::CommandQueue& queue) {
 }
 
 Outcome run_case(const Case& test, const cl::CommandQueue& queue, cl::Kernel& kernel,
-                 const Watch& watch) {
+                 std::size_t time_limit_s) {
   const cl::Context context = queue.getInfo<CL_QUEUE_CONTEXT>();
   std::vector<std::pair<const Argument*, cl::Buffer>> buffers;
   std::vector<cl::Image2D> images;
@@ -83,13 +101,13 @@ Outcome run_case(const Case& test, const cl::CommandQueue& queue, cl::Kernel& ke
     } else if (const auto* floats = std::get_if<LocalFloats>(&argument)) {
       kernel.setArg(index++, cl::Local(floats->per_item * product(test.local) * sizeof(float)));
     } else if (const auto* image = std::get_if<InputImage>(&argument)) {
-      Bytes channels = image->channels;
+      std::vector<cl_uchar> channels = image->channels;
       images.emplace_back(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
                           cl::ImageFormat(CL_RGBA, CL_UNORM_INT8), image->width, image->height, 0,
                           channels.data());
       kernel.setArg(index++, images.back());
     } else {
-      buffers.emplace_back(&argument, buffer_from(context, first_contents(argument, test)));
+      buffers.emplace_back(&argument, make_buffer(context, argument, test));
       kernel.setArg(index++, buffers.back().second);
     }
   }
@@ -101,19 +119,19 @@ Outcome run_case(const Case& test, const cl::CommandQueue& queue, cl::Kernel& ke
   queue.enqueueNDRangeKernel(kernel, test.offset ? cl::NDRange(test.offset) : cl::NullRange,
                              to_range(round_up(test.items, test.local)), to_range(test.local),
                              &waits, &launch);
-  const std::jthread watchdog = watch ? watch(launch) : std::jthread();
+  const std::jthread watchdog(watch, launch, static_cast<double>(time_limit_s),
+                              device_kind(queue.getInfo<CL_QUEUE_DEVICE>()) != "GPU");
   gate.setStatus(CL_COMPLETE);
 
   Outcome outcome{.test = test, .reads = buffers.size()};
   for (const auto& [argument, buffer] : buffers) {
-    Bytes bytes(buffer.getInfo<CL_MEM_SIZE>());
-    queue.enqueueReadBuffer(buffer, CL_TRUE, 0, bytes.size(), bytes.data());
     if (const auto* output = std::get_if<Output>(argument)) {
-      judge_output(words_of(bytes), *output, outcome);
-    } else if (std::holds_alternative<OutputCount>(*argument)) {
-      if (words_of(bytes)[0] != test.expected.size()) outcome.wrong_count = words_of(bytes)[0];
-    } else if (bytes != std::get<Input>(*argument).bytes) {
-      outcome.changed_input = true;
+      judge_output(contents<std::uint32_t>(queue, buffer), *output, outcome);
+    } else if (const auto* input = std::get_if<Input>(argument)) {
+      outcome.changed_input |= contents<unsigned char>(queue, buffer) != input->bytes;
+    } else if (const cl_uint count = contents<cl_uint>(queue, buffer)[0];
+               count != test.expected.size()) {
+      outcome.wrong_count = count;
     }
   }
   return outcome;
