@@ -55,6 +55,10 @@ std::string read_source(const fs::path& file);
 bool testing_pocl();
 /// Oclgrind as a driver library, or nothing.
 std::string oclgrind_library();
+/// Whether cltour-check can look inside kernels on the device.
+inline bool has_rewriter() {
+  return fs::exists(BUILD_DIR "/libexec/cltour-instrument");
+}
 /// The folder that the variable names, in which .ci/run has installed another PoCL, or nothing.
 fs::path pocl_prefix(const char* variable);
 
@@ -68,9 +72,8 @@ std::string as_test_name(const testing::TestParamInfo<std::string>& one);
 
 #define NEEDS_OCLGRIND() \
   if (!is_installed("oclgrind")) GTEST_SKIP() << "Oclgrind is not installed"
-#define NEEDS_REWRITER()                                   \
-  if (!fs::exists(BUILD_DIR "/libexec/cltour-instrument")) \
-  GTEST_SKIP() << "libclang is not installed"
+#define NEEDS_REWRITER() \
+  if (!has_rewriter()) GTEST_SKIP() << "libclang is not installed"
 #define NEEDS_PREFIX(variable) \
   if (pocl_prefix(variable).empty()) GTEST_SKIP() << (variable) << " is not set: see .ci/run"
 #define NEEDS_POCL7() NEEDS_PREFIX("CLTOUR_TEST_POCL7")

@@ -261,6 +261,9 @@ TEST_F(CheckedExercises, SayWhyTheLaunchesWereNotChecked) {
   NEEDS_OCLGRIND();  // It looks for races then.
   grade(add + "if (i == 1) c[0] = a[0] + b[0];", 0, "bin/cltour-exercise");
   expect("bin/cltour-exercise check vector_add mine.cl", 1, {"Oclgrind found", "a race"});
+  // The oclgrind command takes every call before the checker sees it.
+  write("mine.cl", read_source("kernels/exercises/solutions/vector_add.cl"));
+  expect("CLTOUR_DEVICE= oclgrind cltour-exercise check vector_add mine.cl", 0, {"saw no call"});
 }
 
 TEST_F(CheckedExercises, DoNotChargeTheChecksToTheTimeLimit) {

@@ -42,12 +42,8 @@ bool writes_nothing(const Outcome& outcome) {
   return outcome.count(Cell::unwritten) == outcome.cells.size();
 }
 
-bool is_whole(double value) {
-  return value == std::trunc(value);
-}
-
 bool has_only_whole_numbers(const Outcome& outcome) {
-  return std::ranges::all_of(outcome.values, is_whole);
+  return std::ranges::all_of(outcome.values, [](double one) { return one == std::trunc(one); });
 }
 
 const char* guess_cause(const Outcomes& outcomes, const Outcome& shown) {
@@ -89,7 +85,7 @@ std::string find_cause(const Outcomes& outcomes, const Outcome& shown) {
     return "swapped axes: only square sizes are right. Check which size goes with which dimension, "
            "and each row's length.";
   if (std::ranges::all_of(outcomes, has_only_whole_numbers) &&
-      !is_whole(shown.test.expected[0].value))
+      std::fmod(shown.test.expected[0].value, 1) != 0)
     return "every result is a whole number. Is the sum an int, or is there an integer division?";
   return {};
 }

@@ -93,10 +93,10 @@ Fault first_inside(const Exercise& exercise, const Child& child,
                    const std::vector<std::string>& kinds) {
   for (const char* grade : {"findings", "warnings"}) {
     for (const Json& report : child.report.value(grade, Json::array())) {
-      if (std::ranges::count(kinds, report.value("kind", "")) == 0) continue;
-      const std::string launch = "#" + report["second"]["number"].dump();
-      if (child.result.contains(launch))
-        return diagnose(report, exercise.make_case(child.result[launch]));
+      if (!std::ranges::count(kinds, report.value("kind", ""))) continue;
+      if (report["second"]["kernel"] != exercise.name) continue;
+      const Size size = child.result.at("#" + report["second"]["number"].dump());
+      return diagnose(report, exercise.make_case(size));
     }
   }
   return {};
@@ -180,6 +180,7 @@ Command under_checker(const std::filesystem::path& report_file) {
 }
 
 std::string unchecked_launches(const Json& report, const std::string& kernel) {
+  if (report["processes"] == 0) return "bounds and races, because cltour-check saw no call. ";
   std::string text;
   for (const auto& [why, kernels] : report["launches"]["reasons"].items()) {
     if (kernels.contains(kernel))

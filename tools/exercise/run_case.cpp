@@ -1,4 +1,5 @@
 // One launch of the reader's kernel, and what it did to its buffers.
+#include <atomic>
 #include <set>
 
 #include "grader.hpp"
@@ -53,17 +54,15 @@ void judge_output(Words words, const Output& output, Outcome& outcome) {
 }
 
 // Where the kernel runs on our own cores, only the time that those really gave it counts.
-void watch(const std::stop_token& stop, const cl::Event& launch, double limit_s,
+void watch(const std::stop_token& stop, const std::function<bool()>& has_begun, double limit_s,
            bool on_our_cores) {
-  Stopwatch wall;
-  std::clock_t cpu = std::clock();
+  // Not every driver tells when a launch begins, so the wait for that has an end.
+  for (const Stopwatch wait; !has_begun() && wait.ms() < 30'000 && !stop.stop_requested();)
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  const Stopwatch wall;
+  const std::clock_t cpu = std::clock();
   while (limit_s > 0 && !stop.stop_requested()) {
     std::this_thread::sleep_for(std::chrono::milliseconds(2));
-    // PoCL compiles a kernel once more before it runs it.
-    if (on_our_cores && launch.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_RUNNING) {
-      wall = Stopwatch();
-      cpu = std::clock();
-    }
     const double cpu_s = static_cast<double>(std::clock() - cpu) / CLOCKS_PER_SEC;
     if (wall.ms() < 1000 * limit_s || (on_our_cores && cpu_s < limit_s)) continue;
     std::fflush(stdout);
@@ -111,17 +110,19 @@ Outcome run_case(const Case& test, const cl::CommandQueue& queue, cl::Kernel& ke
       kernel.setArg(index++, buffers.back().second);
     }
   }
-  // The checker builds its copy of the kernel during this call, so the watch begins after it. Until
-  // then the gate holds the launch back, which some drivers would run inside the call.
-  cl::UserEvent gate(context);
-  const std::vector<cl::Event> waits = {gate};
+  // The checker builds its copy of the kernel in the call below, and PoCL compiles again after it.
+  const bool on_our_cores = device_kind(queue.getInfo<CL_QUEUE_DEVICE>()) != "GPU";
   cl::Event launch;
+  std::atomic<bool> is_enqueued = false;
+  const auto has_begun = [&] {
+    return is_enqueued &&
+           (!on_our_cores || launch.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() <= CL_RUNNING);
+  };
+  const std::jthread watchdog(watch, has_begun, static_cast<double>(time_limit_s), on_our_cores);
   queue.enqueueNDRangeKernel(kernel, test.offset ? cl::NDRange(test.offset) : cl::NullRange,
                              to_range(round_up(test.items, test.local)), to_range(test.local),
-                             &waits, &launch);
-  const std::jthread watchdog(watch, launch, static_cast<double>(time_limit_s),
-                              device_kind(queue.getInfo<CL_QUEUE_DEVICE>()) != "GPU");
-  gate.setStatus(CL_COMPLETE);
+                             nullptr, &launch);
+  is_enqueued = true;
 
   Outcome outcome{.test = test, .reads = buffers.size()};
   for (const auto& [argument, buffer] : buffers) {
