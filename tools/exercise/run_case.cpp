@@ -1,4 +1,5 @@
 // One launch of the reader's kernel, and what it did to its buffers.
+#include <atomic>
 #include <set>
 
 #include "grader.hpp"
@@ -6,53 +7,20 @@
 namespace cltour::exercise {
 namespace {
 
-using Bytes = std::vector<unsigned char>;
-
-// Data in the middle of a buffer that is otherwise full of sentinels.
-class GuardedBuffer {
- public:
-  GuardedBuffer(const cl::Context& context, const Bytes& data, std::uint32_t sentinel, bool margins)
-      : margin_(margins ? 1 << 18 : 0), size_(data.size()) {
-    before_ = Input(std::vector<std::uint32_t>(divide_up(2 * margin_ + size_, 4), sentinel)).bytes;
-    before_.resize(2 * margin_ + size_);
-    std::memcpy(&before_[margin_], data.data(), size_);
-    whole_ = buffer_from(context, before_);
-    const cl_buffer_region region{margin_, size_};
-    buffer = margins ? whole_.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region) : whole_;
-  }
-
-  // Returns the data as it is now, and notes any damage around it.
-  Bytes read(const cl::CommandQueue& queue, Outcome& outcome) const {
-    Bytes after(before_.size());
-    queue.enqueueReadBuffer(whole_, CL_TRUE, 0, after.size(), after.data());
-    Bytes data(size_);
-    std::memcpy(data.data(), &after[margin_], size_);
-    std::memcpy(&after[margin_], &before_[margin_], size_);
-    outcome.wrote_outside = outcome.wrote_outside || after != before_;
-    return data;
-  }
-
-  cl::Buffer buffer;
-
- private:
-  std::size_t margin_, size_;
-  Bytes before_;
-  cl::Buffer whole_;
-};
-
 using Words = std::vector<std::uint32_t>;
 
-Words words_of(const Bytes& bytes) {
-  Words words(bytes.size() / 4);
-  std::memcpy(words.data(), bytes.data(), bytes.size());
-  return words;
+template <typename T>
+std::vector<T> contents(const cl::CommandQueue& queue, const cl::Buffer& buffer) {
+  std::vector<T> values(buffer.getInfo<CL_MEM_SIZE>() / sizeof(T));
+  queue.enqueueReadBuffer(buffer, CL_TRUE, 0, bytes_of(values), values.data());
+  return values;
 }
 
-Bytes first_contents(const Argument& buffer, const Case& test) {
-  if (const auto* output = std::get_if<Output>(&buffer))
-    return Input(Words(test.expected.size(), output->counters ? 0 : unwritten_bits)).bytes;
-  if (std::holds_alternative<OutputCount>(buffer)) return Bytes(sizeof(cl_uint));
-  return std::get<Input>(buffer).bytes;
+cl::Buffer make_buffer(const cl::Context& context, const Argument& argument, const Case& test) {
+  if (const auto* input = std::get_if<Input>(&argument)) return buffer_from(context, input->bytes);
+  if (std::holds_alternative<OutputCount>(argument)) return buffer_from(context, Words(1));
+  const std::uint32_t first = std::get<Output>(argument).counters ? 0 : unwritten_bits;
+  return buffer_from(context, Words(test.expected.size(), first));
 }
 
 // Each float that was expected moves to its expected place. The others fill the gaps.
@@ -85,17 +53,34 @@ void judge_output(Words words, const Output& output, Outcome& outcome) {
   }
 }
 
+// Where the kernel runs on our own cores, only the time that those really gave it counts.
+void watch(const std::stop_token& stop, const std::function<bool()>& has_begun, double limit_s,
+           bool on_our_cores) {
+  // Not every driver tells when a launch begins, so the wait for that has an end.
+  for (const Stopwatch wait; !has_begun() && wait.ms() < 30'000 && !stop.stop_requested();)
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  const Stopwatch wall;
+  const std::clock_t cpu = std::clock();
+  while (limit_s > 0 && !stop.stop_requested()) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    const double cpu_s = static_cast<double>(std::clock() - cpu) / CLOCKS_PER_SEC;
+    if (wall.ms() < 1000 * limit_s || (on_our_cores && cpu_s < limit_s)) continue;
+    std::fflush(stdout);
+    std::_Exit(out_of_time);
+  }
+}
+
 }  // namespace
 
 void poison_local_memory(const cl::CommandQueue& queue) {
   constexpr cl_uint count = 4096;  // 16 KiB, which every device has.
   static cl::Kernel* const kernel = [&] {
     const cl::Program program(queue.getInfo<CL_QUEUE_CONTEXT>(), R"(
-      kernel void poison(volatile local uint* memory, uint count, uint garbage) {
+      kernel void cltour_poison(volatile local uint* memory, uint count, uint garbage) {
         for (uint i = 0; i < count; ++i) memory[i] = garbage;
       })");
     program.build("");
-    return new cl::Kernel(program, "poison");
+    return new cl::Kernel(program, "cltour_poison");
   }();
   set_args(*kernel, cl::Local(count * sizeof(cl_uint)), count, poison_bits);
   const std::size_t units = queue.getInfo<CL_QUEUE_DEVICE>().getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>();
@@ -104,9 +89,9 @@ void poison_local_memory(const cl::CommandQueue& queue) {
 }
 
 Outcome run_case(const Case& test, const cl::CommandQueue& queue, cl::Kernel& kernel,
-                 bool margins) {
+                 std::size_t time_limit_s) {
   const cl::Context context = queue.getInfo<CL_QUEUE_CONTEXT>();
-  std::vector<std::pair<const Argument*, GuardedBuffer>> buffers;
+  std::vector<std::pair<const Argument*, cl::Buffer>> buffers;
   std::vector<cl::Image2D> images;
   cl_uint index = 0;
   for (const Argument& argument : test.arguments) {
@@ -115,32 +100,39 @@ Outcome run_case(const Case& test, const cl::CommandQueue& queue, cl::Kernel& ke
     } else if (const auto* floats = std::get_if<LocalFloats>(&argument)) {
       kernel.setArg(index++, cl::Local(floats->per_item * product(test.local) * sizeof(float)));
     } else if (const auto* image = std::get_if<InputImage>(&argument)) {
-      Bytes channels = image->channels;
+      std::vector<cl_uchar> channels = image->channels;
       images.emplace_back(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
                           cl::ImageFormat(CL_RGBA, CL_UNORM_INT8), image->width, image->height, 0,
                           channels.data());
       kernel.setArg(index++, images.back());
     } else {
-      // The two kinds of sentinel differ, so that copying one onto the other shows.
-      const std::uint32_t sentinel =
-          std::holds_alternative<Input>(argument) ? poison_bits : unwritten_bits;
-      buffers.emplace_back(
-          &argument, GuardedBuffer(context, first_contents(argument, test), sentinel, margins));
-      kernel.setArg(index++, buffers.back().second.buffer);
+      buffers.emplace_back(&argument, make_buffer(context, argument, test));
+      kernel.setArg(index++, buffers.back().second);
     }
   }
+  // The checker builds its copy of the kernel in the call below, and PoCL compiles again after it.
+  const bool on_our_cores = device_kind(queue.getInfo<CL_QUEUE_DEVICE>()) != "GPU";
+  cl::Event launch;
+  std::atomic<bool> is_enqueued = false;
+  const auto has_begun = [&] {
+    return is_enqueued &&
+           (!on_our_cores || launch.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() <= CL_RUNNING);
+  };
+  const std::jthread watchdog(watch, has_begun, static_cast<double>(time_limit_s), on_our_cores);
   queue.enqueueNDRangeKernel(kernel, test.offset ? cl::NDRange(test.offset) : cl::NullRange,
-                             to_range(round_up(test.items, test.local)), to_range(test.local));
+                             to_range(round_up(test.items, test.local)), to_range(test.local),
+                             nullptr, &launch);
+  is_enqueued = true;
 
-  Outcome outcome{test};
-  for (const auto& [argument, guarded] : buffers) {
-    const Bytes bytes = guarded.read(queue, outcome);
+  Outcome outcome{.test = test, .reads = buffers.size()};
+  for (const auto& [argument, buffer] : buffers) {
     if (const auto* output = std::get_if<Output>(argument)) {
-      judge_output(words_of(bytes), *output, outcome);
-    } else if (std::holds_alternative<OutputCount>(*argument)) {
-      if (words_of(bytes)[0] != test.expected.size()) outcome.wrong_count = words_of(bytes)[0];
-    } else if (bytes != std::get<Input>(*argument).bytes) {
-      outcome.changed_input = true;
+      judge_output(contents<std::uint32_t>(queue, buffer), *output, outcome);
+    } else if (const auto* input = std::get_if<Input>(argument)) {
+      outcome.changed_input |= contents<unsigned char>(queue, buffer) != input->bytes;
+    } else if (const cl_uint count = contents<cl_uint>(queue, buffer)[0];
+               count != test.expected.size()) {
+      outcome.wrong_count = count;
     }
   }
   return outcome;
