@@ -112,9 +112,10 @@ CLTOUR_INLINE cltour_Race cltour_mark_write(volatile global cltour_Cell* cell, b
   return with_visitor.item ? with_visitor : race;
 }
 
-// Marks each piece of the lanes that are used. `value` is what a plain store has stored.
+// Marks each piece of the lanes that are used. `value` is what a plain store has stored, if it is
+// known.
 CLTOUR_APART cltour_Race cltour_mark(volatile global uint* cells, uint cell_words, uint shift,
-                                     uint lanes, uint lane_size, cltour_Now now,
+                                     uint lanes, uint lane_size, cltour_Now now, bool has_value,
                                      const private uchar* value) {
   cltour_Race worst = {0};
   for (uint lane = 0; lanes >> lane; ++lane) {
@@ -122,7 +123,7 @@ CLTOUR_APART cltour_Race cltour_mark(volatile global uint* cells, uint cell_word
       volatile global cltour_Cell* cell =
           (volatile global cltour_Cell*)(cells + ((lane * lane_size + at) >> shift) * cell_words);
       uint hash = 0;
-      for (uint i = 0; value && i < 1 << shift; ++i) hash = (hash + *value++) * 0x9E3779B1u;
+      for (uint i = 0; has_value && i < 1 << shift; ++i) hash = (hash + *value++) * 0x9E3779B1u;
       const uint use = CLTOUR_USE_OF(now.stamp);
       const cltour_Race race =
           use == CLTOUR_WRITE || use == CLTOUR_UPDATE
@@ -141,9 +142,11 @@ CLTOUR_INLINE void cltour_find_race(private cltour_Item* item, cltour_Bounds bou
   const uint barriers = bounds.space == CLTOUR_LOCAL ? item->local_barriers : item->global_barriers;
   const cltour_Now now = {cltour_item_number(), CLTOUR_STAMP(access.site, access.use, barriers),
                           1 + cltour_group_number() * cltour_group_size(), cltour_group_size()};
-  const cltour_Race race = cltour_mark(
-      bounds.cells + ((address - bounds.origin) >> bounds.shift) * bounds.cell, bounds.cell,
-      bounds.shift, access.lanes, access.lane_size, now, (const private uchar*)value);
+  // rusticl crashes on a read through a null pointer, even one that is never reached.
+  const cltour_Race race =
+      cltour_mark(bounds.cells + ((address - bounds.origin) >> bounds.shift) * bounds.cell,
+                  bounds.cell, bounds.shift, access.lanes, access.lane_size, now, value != 0,
+                  value ? (const private uchar*)value : (const private uchar*)&now);
   bounds.size = bounds.whole_size, bounds.is_row = false;
   if (CLTOUR_RARELY(race.item != 0))
     cltour_report(item, race.kind, access.site, race.site, race.item, bounds,
