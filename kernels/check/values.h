@@ -16,7 +16,7 @@ CLTOUR_INLINE bool cltour_is_nan(float x) {
   CLTOUR_INLINE bool cltour_has_nan##space(const space void* value, ulong floats, ulong doubles) { \
     const space cltour_Word* words = (const space cltour_Word*)value;                              \
     bool found = false;                                                                            \
-    for (uint i = 0; i < 64 && (floats | doubles) >> i; ++i) {                                        \
+    for (uint i = 0; i < 64 && (floats | doubles) >> i; ++i) {                                     \
       if (floats >> i & 1) found |= cltour_is_nan(((const space cltour_Float*)value)[i]);          \
       if (doubles >> i & 1) found |= (words[i + 1] & 0x7FFFFFFF) > 0x7FF00000;                     \
     }                                                                                              \

@@ -1,7 +1,5 @@
 #include "preprocess.hpp"
 
-#include <regex>
-
 #include "support/os/process.hpp"
 
 namespace cltour::instrument {
@@ -39,10 +37,9 @@ std::string reinterpreting_macros() {
   return text;
 }
 
-// The preprocessor leaves a macro in a pragma as it is, and the twin does not have the macro.
-bool is_unroll_by_macro(std::string_view line) {
-  static const std::regex pragma(R"(#pragma (unroll|clang loop.*_(count|width))\b.*[A-Za-z_].*)");
-  return line.starts_with("#pragma") && std::regex_match(line.begin(), line.end(), pragma);
+// Unrolled checks can take minutes to compile. And a macro in such a pragma is left unexpanded.
+bool asks_to_unroll(std::string_view line) {
+  return line.starts_with("#pragma unroll") || line.starts_with("#pragma clang loop");
 }
 
 }  // namespace
@@ -97,7 +94,7 @@ Preprocessed preprocess(const std::string& source,
   std::set<std::string> files;
   for (const std::string_view line : split(clang.out, '\n')) {
     if (!line.starts_with("# ")) {
-      result.text.append(is_unroll_by_macro(line) ? "" : line) += '\n';
+      result.text.append(asks_to_unroll(line) ? "" : line) += '\n';
       continue;
     }
     // A line marker. The flags after its name would make libclang take a header for another file.

@@ -34,7 +34,7 @@ kernel void multiply(global const float* in, global float* out, int n) {
 int main(int argc, char** argv) {
   if (argc != 2) return 2;
   const std::string name = argv[1];
-  const std::size_t n = name == "multiply" ? 512 : 2048;
+  const std::size_t n = name == "multiply" ? 400 : 2048;
   const cl::Context context(cltour::select_device(""));
   const cl::CommandQueue queue(context);
   std::vector<float> data(n * n, 1);
