@@ -34,6 +34,7 @@ CLTOUR_INLINE cltour_Bounds cltour_adopt(private cltour_Item* item, size_t addre
   cltour_Bounds bounds = cltour_object(address, memory.size, object, space);
   bounds.number = memory.number;
 #if CLTOUR_RACES
+  bounds.is_shared = memory.is_shared;
   bounds.cells = cells + memory.first_cell, bounds.shift = memory.shift, bounds.cell = memory.cell;
   if (space == CLTOUR_LOCAL && bounds.cell) {
     // The last group always has cells, since that is where the data ends.

@@ -28,7 +28,7 @@ enum { CLTOUR_GLOBAL = 1, CLTOUR_LOCAL, CLTOUR_CONSTANT, CLTOUR_PRIVATE, CLTOUR_
 typedef struct {
   size_t begin, size;         // Of the object, or of the one row of it that is being indexed.
   size_t origin, whole_size;  // Of the whole object.
-  uint object, number, space, is_row;
+  uint object, number, space, is_row, is_shared;
   volatile global uint* cells;
   uint shift, cell;
 } cltour_Bounds;
@@ -87,7 +87,8 @@ CLTOUR_APART void cltour_write_fault(global cltour_Log* log, uint ordinal, uint 
   global cltour_Fault* fault = &log->fault[slot];
   fault->kind = kind, fault->site = site, fault->ordinal = ordinal, fault->launches = 1;
   fault->other_site = other >> 32, fault->other_item = other;
-  fault->number = where >> 32, fault->object = (uint)where / 2, fault->is_row = where % 2;
+  fault->number = where >> 32, fault->object = (uint)where >> 2;
+  fault->is_shared = where >> 1 & 1, fault->is_row = where & 1;
   fault->item = item, fault->offset = offset, fault->size = size;
 }
 
@@ -96,10 +97,10 @@ CLTOUR_INLINE void cltour_report(private cltour_Item* item, uint kind, uint site
   const bool has_failed = item->failures > 0;
   item->failures += kind < CLTOUR_SAME_VALUE;
   if (has_failed) return;
-  cltour_write_fault(item->log, item->ordinal, site * CLTOUR_KINDS + kind,
-                     (ulong)other_site << 32 | other_item,
-                     (ulong)bounds.number << 32 | bounds.object * 2 | bounds.is_row, offset,
-                     bounds.size, cltour_item_number());
+  cltour_write_fault(
+      item->log, item->ordinal, site * CLTOUR_KINDS + kind, (ulong)other_site << 32 | other_item,
+      (ulong)bounds.number << 32 | bounds.object << 2 | bounds.is_shared << 1 | bounds.is_row,
+      offset, bounds.size, cltour_item_number());
 }
 
 // For a fault that is about no memory.

@@ -9,8 +9,9 @@ typedef struct {
   cltour_u64 size;        // In bytes. For a sampler, 1 if its filter is linear.
   cltour_u64 first_cell;  // In words. The groups' cells come first, each with all its local memory.
   cltour_u32 number;      // As in "buffer 2".
-  unsigned short shift;   // A piece has 1 << shift bytes.
-  unsigned short cell;    // The words of a cell, or 0 if races are not looked for.
+  unsigned char shift;    // A piece has 1 << shift bytes.
+  unsigned char cell;     // The words of a cell, or 0 if races are not looked for.
+  unsigned char is_shared;  // Another argument has the same memory.
 } cltour_Memory;
 
 // Memory that the kernel never reads needs only the first part of a cell.
@@ -52,7 +53,7 @@ typedef struct {
 // The first time that one check failed. A site is a place in the source that has a check.
 typedef struct {
   cltour_u32 kind, site, ordinal, launches;
-  cltour_u32 object, number, is_row;
+  cltour_u32 object, number, is_row, is_shared;
   cltour_u32 other_site, other_item;  // Of a race; or the site that made a NaN (1) or infinity (0).
   cltour_Shape shape;                 // It is filled in by the next launch, if there is one.
   cltour_u64 item, size;              // Items are numbered group by group, from 1.

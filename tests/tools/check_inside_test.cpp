@@ -84,7 +84,7 @@ TEST_F(Inside, SaysWhatWhereWhoAndTheFix) {
       << output;
   EXPECT_TRUE(contains(output, "Fix: the guard lets one item too many through.")) << output;
   EXPECT_TRUE(contains(
-      output, "; 5 launches checked (2 for races; --every-launch does more), 0 unchecked\n"))
+      output, "; 5 launches checked (2 of them for races too; see --every-launch), 0 unchecked\n"))
       << output;
   EXPECT_EQ(finding["item"], nlohmann::json({100037}));
   EXPECT_EQ(finding["count"], 5);
@@ -209,19 +209,20 @@ class InsideLaunch : public Inside, public testing::WithParamInterface<LaunchCas
 
 INSTANTIATE_TEST_SUITE_P(
     Check, InsideLaunch,
-    testing::Values(LaunchCase{"packed_struct", "argument", "bytes   4 to   7  float weight"},
-                    LaunchCase{"empty", "portability", "a launch has no work-items", true},
-                    LaunchCase{"large_constant", "portability", "limit for a constant argument",
-                               true},
-                    LaunchCase{"linear_filter", "portability", "read_imageui with a linear filter"},
-                    LaunchCase{"whole_doubles", "argument", "seems to hold doubles"},
-                    LaunchCase{"fractional_doubles", "argument", "seems to hold doubles"},
-                    LaunchCase{"overlapping_part", "kernel-race", "two items use the same bytes"},
-                    LaunchCase{"offset_plane", "bounds", ",32) of 32x4"},
-                    LaunchCase{"small_local_argument", "bounds", "`room` (local memory, 8 bytes)"},
-                    LaunchCase{"ends_after_an_event", "bounds", "by item 1024 of 1025"},
-                    LaunchCase{"compiled_and_linked", "bounds", "at index 1024 of 1024"},
-                    LaunchCase{"two_queues", "race", "writes buffer 1 as its argument to"}),
+    testing::Values(
+        LaunchCase{"packed_struct", "argument", "bytes   4 to   7  float weight"},
+        LaunchCase{"empty", "portability", "a launch has no work-items", true},
+        LaunchCase{"large_constant", "portability", "limit for a constant argument", true},
+        LaunchCase{"linear_filter", "portability", "read_imageui with a linear filter"},
+        LaunchCase{"whole_doubles", "argument", "seems to hold doubles"},
+        LaunchCase{"sparse_doubles", "argument", "seems to hold doubles"},
+        LaunchCase{"fractional_doubles", "argument", "seems to hold doubles"},
+        LaunchCase{"overlapping_part", "kernel-race", "another argument are the same memory"},
+        LaunchCase{"offset_plane", "bounds", ",32) of 32x4"},
+        LaunchCase{"small_local_argument", "bounds", "`room` (local memory, 8 bytes)"},
+        LaunchCase{"ends_after_an_event", "bounds", "by item 1024 of 1025"},
+        LaunchCase{"compiled_and_linked", "bounds", "at index 1024 of 1024"},
+        LaunchCase{"two_queues", "race", "writes buffer 1 as its argument to"}),
     [](const auto& one) { return one.param.name; });
 
 TEST_P(InsideLaunch, IsReportedOnceAndItsTwinIsNot) {

@@ -36,9 +36,10 @@ bool is_same_group(const cltour_Fault& seen) {
 }
 
 std::string object_text(const Fault& fault) {
+  const char* part = fault.object.value("layout", "").empty() ? "a row of " : "an array within ";
   const std::string kind = fault.seen.number ? fmt::format("buffer {}", fault.seen.number)
                                              : fault.object.value("space", "") + " memory";
-  return fmt::format("{}`{}` ({}, {} bytes)", fault.seen.is_row ? "an array within " : "",
+  return fmt::format("{}`{}` ({}, {} bytes)", fault.seen.is_row ? part : "",
                      fault.object.value("name", ""), kind, with_commas(fault.seen.size));
 }
 
@@ -62,8 +63,8 @@ std::string fix_for_bounds(const Fault& fault) {
     return "the index is below 0. An item at the edge has no neighbour there: clamp the index, or "
            "skip that item.";
   if (seen.is_row)
-    return "the last index must stay within its own array. A tile that is read with its neighbours "
-           "needs a halo.";
+    return "the column must stay within its row. A tile that is read with its neighbours needs a "
+           "halo.";
   if (seen.number == 0)
     return fmt::format("it has room for {}. Correct the index, or make it larger.",
                        counted(elements, "element"));
@@ -124,6 +125,13 @@ Explanation explain_race(const Fault& fault) {
                  : "they are in different groups, and nothing orders two groups.";
   const std::string verb = fault.site.value("verb", ""),
                     other_verb = fault.other_site.value("verb", "");
+  if (fault.seen.is_shared) {
+    text.why = fmt::format(
+        "`{}` and another argument are the same memory, and the items run in any order.",
+        fault.object.value("name", ""));
+    text.fix = "give the input and the output a buffer each, and swap the two between launches.";
+    return text;
+  }
   if (verb == "updates" && other_verb == verb)
     text.fix = "use an atomic, such as atomic_add, or give each element one owner.";
   else if (fault.seen.site == fault.seen.other_site)
@@ -183,8 +191,8 @@ std::pair<const char*, Explanation> explain_fault(const Fault& fault) {
                fault.object.empty() ? "" : fmt::format(" in `{}`", fault.object.value("name", ""))),
            "whatever is computed from a NaN is one too.",
            fault.seen.other_item == 0
-               ? "look for an infinity, as in inf - inf or 0 * inf; values may have grown with "
-                 "each launch. Or a variable was never set."
+               ? "look for an infinity, as in inf - inf or 0 * inf. Values may have grown with "
+                 "each launch, as with too large a time step. Or a variable was never set."
                : "keep the operands in range: 0 / 0 is a NaN, and so are the root, logarithm and "
                  "fractional power of a negative number."}};
     case CLTOUR_NOT_PORTABLE:

@@ -47,8 +47,9 @@ bool is_same_mistake(const Diagnosis& one, const Diagnosis& other) {
   if (one.kind != other.kind || !one.inside || !other.inside) return false;
   if (one.inside->places[0] == other.inside->places[0] && one.inside->text == other.inside->text)
     return true;
-  return one.second.kernel == other.second.kernel && !one.inside->subject.empty() &&
-         one.inside->subject == other.inside->subject;
+  if (one.second.kernel != other.second.kernel || one.inside->subject.empty()) return false;
+  return one.inside->subject == other.inside->subject ||
+         (!one.memory.empty() && one.memory == other.memory);
 }
 
 void fold(std::vector<Diagnosis>& reports) {

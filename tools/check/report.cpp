@@ -67,7 +67,7 @@ std::string format_launches(const Launches& launches) {
   std::string text =
       fmt::format("; {} launch{} checked", launches.checked, launches.checked == 1 ? "" : "es");
   if (launches.for_races < launches.checked)
-    text += fmt::format(" ({} for races; --every-launch does more)", launches.for_races);
+    text += fmt::format(" ({} of them for races too; see --every-launch)", launches.for_races);
   std::vector<std::string> reasons;
   for (const auto& [why, kernels] : launches.unchecked) {
     const std::string others =

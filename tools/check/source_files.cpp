@@ -42,14 +42,16 @@ std::optional<std::size_t> index_in(const Lines& source, const SourceLine& wante
 void add_kernel_files(const fs::path& folder, std::vector<fs::path>& files) {
   std::error_code error;
   int budget = 20'000;
+  std::multimap<int, fs::path> by_depth;  // Of two copies, the nearer is the likelier.
   fs::recursive_directory_iterator entry(folder.empty() ? "." : folder,
                                          fs::directory_options::skip_permission_denied, error);
   for (; !error && entry != fs::end(entry) && --budget > 0; entry.increment(error)) {
     if (entry.depth() == 4 || entry->path().filename().string().starts_with('.'))
       entry.disable_recursion_pending();
     if (entry->path().extension() == ".cl" || entry->path().extension() == ".ocl")
-      files.push_back(entry->path());
+      by_depth.emplace(entry.depth(), entry->path());
   }
+  for (const auto& [depth, file] : by_depth) files.push_back(file);
 }
 
 std::vector<fs::path> candidates(const std::vector<std::string>& near) {

@@ -44,6 +44,12 @@ struct Scene {
       numbers[i] = static_cast<Number>(static_cast<double>(i) * step);
     return filled(numbers);
   }
+  template <typename Number>
+  cl::Buffer hot_spot() {
+    std::vector<Number> numbers(count);
+    std::fill_n(&numbers[531], 5, 100);
+    return filled(numbers);
+  }
   cl::Kernel kernel(const char* name, const auto& first) {
     cl::Kernel made(program, name);
     made.setArg(1, to);
@@ -84,6 +90,11 @@ const std::map<std::string, void (*)(Scene&)> cases = {
     {"whole_doubles",
      [](Scene& t) {
        const cl::Buffer from = t.right ? t.ramp<float>(1) : t.ramp<double>(1);
+       t.launch(t.kernel("copy", from()), count);
+     }},
+    {"sparse_doubles",
+     [](Scene& t) {
+       const cl::Buffer from = t.right ? t.hot_spot<float>() : t.hot_spot<double>();
        t.launch(t.kernel("copy", from()), count);
      }},
     {"fractional_doubles",

@@ -30,8 +30,9 @@ void plan_buffer(const std::vector<Binding>& bindings, std::size_t whole, std::u
     if (bindings[i].whole != whole) continue;
     plan.memory[i].first_cell =
         plan.bytes / word_bytes + (bindings[i].offset - begin) / piece * cell;
-    plan.memory[i].shift = static_cast<unsigned short>(std::countr_zero(piece));
-    plan.memory[i].cell = static_cast<unsigned short>(cell);
+    plan.memory[i].shift = static_cast<unsigned char>(std::countr_zero(piece));
+    plan.memory[i].cell = static_cast<unsigned char>(cell);
+    plan.memory[i].is_shared = std::ranges::count(bindings, whole, &Binding::whole) > 1;
   }
   plan.bytes += bytes;
 }
@@ -43,7 +44,7 @@ void plan_local_memory(const std::vector<Binding>& bindings, std::uint64_t group
     const Variable& variable = *bindings[i].variable;
     if (variable.space != "local" || !variable.may_write) continue;
     plan.memory[i].first_cell = launch.cells_of_group;
-    plan.memory[i].shift = static_cast<unsigned short>(std::countr_zero(variable.piece));
+    plan.memory[i].shift = static_cast<unsigned char>(std::countr_zero(variable.piece));
     plan.memory[i].cell = CLTOUR_CELL_WORDS;
     launch.cells_of_group += (bindings[i].size / variable.piece + 1) * CLTOUR_CELL_WORDS;
   }

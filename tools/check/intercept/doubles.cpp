@@ -9,31 +9,50 @@
 namespace cltour::check {
 namespace {
 
+// A few words from each part of the array. Zeros say nothing, and may be most of it.
+std::vector<std::uint64_t> samples_of(const void* data, std::size_t count) {
+  constexpr std::size_t parts = 16, from_each = 4;
+  std::vector<std::uint64_t> samples;
+  for (std::size_t part = 0; part < parts; ++part) {
+    const std::size_t enough = samples.size() + from_each;
+    for (std::size_t i = count * part / parts;
+         i < count * (part + 1) / parts && samples.size() < enough; ++i) {
+      std::uint64_t bits = 0;
+      std::memcpy(&bits, static_cast<const char*>(data) + i * sizeof bits, sizeof bits);
+      if (bits << 1 != 0) samples.push_back(bits);
+    }
+  }
+  return samples;
+}
+
 // As floats, the lower halves of doubles are all zeros, or else have wild magnitudes.
 Contents guess_contents(const void* data, std::size_t bytes) {
-  constexpr std::size_t most_samples = 64, fewest_samples = 4;
-  const std::size_t count = bytes / sizeof(double), step = count / most_samples | 1;
+  constexpr std::size_t fewest_samples = 4;
+  if (bytes % sizeof(double) != 0) return Contents::unknown;
   std::size_t numbers = 0, wild = 0, short_ones = 0;
-  for (std::size_t i = 0; bytes % sizeof(double) == 0 && i < count; i += step) {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, static_cast<const char*>(data) + i * sizeof bits, sizeof bits);
-    if (bits << 1 == 0) continue;
+  for (const std::uint64_t bits : samples_of(data, bytes / sizeof(double))) {
     const double whole = std::abs(std::bit_cast<double>(bits));
     const float lower = std::abs(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
     if (!(whole > 1e-15 && whole < 1e15)) return Contents::unknown;
     ++numbers;
     wild += lower != 0 && !(lower > 1e-12F && lower < 1e12F) ? 1 : 0;
-    short_ones += lower == 0 && whole >= 0.25 ? 1 : 0;
+    short_ones += lower == 0 && whole >= 0.25 && whole < 1e9 ? 1 : 0;
   }
   if (numbers < fewest_samples) return Contents::unknown;
   if (3 * wild >= numbers) return Contents::doubles;
   return short_ones + wild == numbers ? Contents::doubles_or_pairs : Contents::unknown;
 }
 
+// Only a buffer's first upload is looked at, which keeps repeated ones cheap.
 void note_contents(cl_mem buffer, const void* data, std::size_t bytes) {
-  const Contents contents = data ? guess_contents(data, bytes) : Contents::unknown;
+  const bool is_first = with_checker([&](Checker& checker) {
+    const std::shared_ptr<MemoryObject> found = lookup(checker.memory, buffer);
+    return found && std::exchange(found->contents, Contents::unknown) == Contents::not_uploaded;
+  });
+  const Contents contents = is_first && data ? guess_contents(data, bytes) : Contents::unknown;
+  if (contents == Contents::unknown) return;
   with_checker([&](Checker& checker) {
-    if (const auto object = lookup(checker.memory, buffer)) object->contents = contents;
+    if (const auto found = lookup(checker.memory, buffer)) found->contents = contents;
   });
 }
 

@@ -6,8 +6,8 @@
 
 namespace cltour::check {
 
-/// What the bytes of the latest upload look like.
-enum class Contents { unknown, doubles, doubles_or_pairs };
+/// What the bytes of its upload look like.
+enum class Contents { not_uploaded, unknown, doubles, doubles_or_pairs };
 
 struct MemoryObject {
   struct Mapped {
@@ -23,7 +23,7 @@ struct MemoryObject {
   std::shared_ptr<Storage> storage;
   Memory memory;
   Layout layout;
-  Contents contents = Contents::unknown;
+  Contents contents = Contents::not_uploaded;
   bool is_written_by_host = false;  ///< In any way but by a kernel. Only whole() has it.
   bool is_given_up = false;  ///< Its host memory goes unchecked, as an extension was given it.
   std::shared_ptr<MemoryObject> parent;
