@@ -132,7 +132,8 @@ const char* likely_cause(OclgrindError::Kind kind) {
 
 // The checker's own advice may be to change the launch or a buffer, which the reader cannot do.
 std::string likely_cause(const Json& report, const Case& test) {
-  const std::string kind = report["kind"], what = report["what"], fix = report["fix"];
+  const std::string kind = report["kind"], what = report["what"];
+  std::string fix = report["fix"];
   if (kind == "nan") return "the kernel makes a NaN: " + fix;
   if (kind == "misaligned" || contains(what, "private memory")) return fix;
   if (contains(what, "local memory")) {

@@ -16,8 +16,8 @@ std::string take_string(CXString text);
 std::vector<CXCursor> children_of(CXCursor parent);
 
 struct Node {
-  CXCursor cursor{};
-  CXCursorKind kind{};
+  CXCursor cursor = clang_getNullCursor();
+  CXCursorKind kind = cursor.kind;
   CXType type{};
   std::size_t begin = 0, end = 0;  ///< In the text.
   std::vector<Node> children;

@@ -53,7 +53,7 @@ struct Scene {
   cl::Kernel kernel(const char* name, const auto& first) {
     cl::Kernel made(program, name);
     made.setArg(1, to);
-    clSetKernelArg(made(), 0, sizeof first, &first);
+    clSetKernelArg(made(), 0, sizeof(std::array{first}), &first);
     return made;
   }
   void launch(const cl::Kernel& kernel, std::size_t items) {

@@ -138,7 +138,7 @@ std::optional<CellPlan> plan_for_races(const Request& request, const Launch& cal
         call.local ? (call.global[i] - 1) / std::max<size_t>(call.local[i], 1) + 1 : call.global[i];
   }
   const std::uint64_t room = room_for_cells(request.twin->device);
-  const CellPlan plan = plan_cells(request.bindings, groups, room);
+  CellPlan plan = plan_cells(request.bindings, groups, room);
   if (!request.facts->orders_by.empty()) {
     races_not_checked(request, "which orders its items by " + request.facts->orders_by);
   } else if (items > 0x1p31) {
