@@ -68,14 +68,16 @@ CLTOUR_INLINE bool cltour_holds(cltour_Bounds bounds, size_t address, size_t siz
   return address - bounds.begin < bounds.size - (bounds.size < size - 1 ? bounds.size : size - 1);
 }
 
-// The known object that holds the address, or is within `margin` bytes of it; or else -1.
+// The known object that holds the address, or else the nearest within `margin` bytes, or else -1.
 CLTOUR_APART int cltour_look_up(const private cltour_Bounds* known, uint count, size_t address,
                                 uint space, size_t margin) {
   int found = -1;
   for (uint i = 0; i < count; ++i) {
     if (space != CLTOUR_GENERIC && known[i].space != space) continue;
     if (address - known[i].begin < known[i].size) return i;
-    if (address - known[i].begin + margin < known[i].size + 2 * margin) found = i;
+    const size_t before = known[i].begin - address,
+                 after = address - known[i].begin - known[i].size;
+    if (before < margin || after < margin) found = i, margin = before < after ? before : after;
   }
   return found;
 }
