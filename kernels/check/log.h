@@ -4,14 +4,14 @@ typedef unsigned int cltour_u32;
 typedef unsigned long cltour_u64;
 
 // One of the kernel's buffers or local arrays. To find races, each piece of it has a cell, which
-// says who used that piece last.
+// says who used that piece last. It ends in no padding, which rusticl would not count.
 typedef struct {
   cltour_u64 size;        // In bytes. For a sampler, 1 if its filter is linear.
   cltour_u64 first_cell;  // In words. The groups' cells come first, each with all its local memory.
   cltour_u32 number;      // As in "buffer 2".
   unsigned char shift;    // A piece has 1 << shift bytes.
   unsigned char cell;     // The words of a cell, or 0 if races are not looked for.
-  unsigned char is_shared;  // Another argument has the same memory.
+  unsigned short is_shared;  // Another argument has the same memory.
 } cltour_Memory;
 
 // Memory that the kernel never reads needs only the first part of a cell.
