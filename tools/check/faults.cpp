@@ -79,7 +79,7 @@ std::set<std::string> read_logs(const std::vector<Json>& logs,
   std::set<std::string> still_running;
   for (const Json& record : logs) {
     const auto [log, enqueued, for_races] = read_page(record);
-    const std::string kernel = record.at("kernel");
+    const std::string kernel = record.at("kernel"), reply_file = record.at("reply");
     const std::uint32_t ended = std::min(log.launches, enqueued);
     journals.launches.checked += ended;
     journals.launches.for_races += std::min(for_races, ended);
@@ -95,7 +95,7 @@ std::set<std::string> read_logs(const std::vector<Json>& logs,
     for (cltour_Fault seen :
          std::span(log.fault, std::min<std::size_t>(log.faults, CLTOUR_MOST_FAULTS))) {
       if (seen.ordinal == log.latest.ordinal) seen.shape = log.latest;
-      const Json& reply = read_reply(record.at("reply"));
+      const Json& reply = read_reply(reply_file);
       const Json& sites = reply.at("sites");
       // A kernel that was not checked may have written anywhere, and a copy may be half made.
       if (!is_whole(seen.shape) || seen.kind >= CLTOUR_KINDS ||

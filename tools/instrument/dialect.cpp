@@ -8,6 +8,7 @@ namespace cltour::instrument {
 namespace {
 
 const std::set<std::string> always_asked = {"=__OPENCL_C_VERSION__", "cl_khr_fp64",
+                                            "__NV_CL_C_VERSION",
                                             "__opencl_c_generic_address_space"};
 
 bool is_in_word(char c) {
@@ -124,9 +125,11 @@ unsigned Dialect::version() const {
   return found == values_.end() ? 120 : std::clamp(found->second, 120U, 300U);
 }
 
+// NVIDIA's OpenCL C 3.0 has it, and does not say so.
 bool Dialect::has_generic_space() const {
   return version() == 200 ||
-         (version() == 300 && values_.contains("__opencl_c_generic_address_space"));
+         (version() == 300 && (values_.contains("__opencl_c_generic_address_space") ||
+                               values_.contains("__NV_CL_C_VERSION")));
 }
 
 std::vector<std::string> Dialect::clang_options(const Options& options,

@@ -22,6 +22,12 @@ std::size_t closing_parenthesis(std::string_view text) {
   return at;
 }
 
+// Dividing by a constant may become a product, which is fused into a sum only if it is left bare.
+bool may_make_nan(const Node& division) {
+  return value_of(division.children.back()).value_or(0) == 0 &&
+         std::isnan(value_of(division).value_or(NAN));
+}
+
 }  // namespace
 
 std::vector<CXCursor> parameters_of(CXCursor function) {
@@ -213,8 +219,7 @@ void FunctionRewriter::visit_operator(Node& node, Use use) {
   if (sign == "=") return visit_assignment(node, Use::write);
   if (sign == "++" || sign == "--" || node.kind == CXCursor_CompoundAssignOperator)
     return visit_assignment(node, Use::update);
-  // A constant must stay one.
-  if (sign == "/" && std::isnan(value_of(node).value_or(NAN))) wrap_real(node, "CLTOUR_MADE", true);
+  if (sign == "/" && may_make_nan(node)) wrap_real(node, "CLTOUR_MADE", true);
   visit_children(node);
 }
 
@@ -231,7 +236,8 @@ void FunctionRewriter::visit_assignment(Node& node, Use use) {
     }
   }
   visit_lvalue(left, use, &node);
-  if (syntax_.operator_of(node) == "/=") wrap_real(node, "CLTOUR_MADE", true);
+  if (syntax_.operator_of(node) == "/=" && may_make_nan(node))
+    wrap_real(node, "CLTOUR_MADE", true);
   if (node.children.size() == 2) visit(node.children[1], Use::read);
 }
 

@@ -1,6 +1,6 @@
 // What checking inside kernels costs. It prints the time from the first launch to the end of the
 // last:
-//   hundred_launches stencil|reduction|multiply
+//   hundred_launches stencil|reduction|multiply [SIDE]
 #include <chrono>
 #include <iostream>
 
@@ -32,9 +32,9 @@ kernel void multiply(global const float* in, global float* out, int n) {
 })";
 
 int main(int argc, char** argv) {
-  if (argc != 2) return 2;
+  if (argc < 2) return 2;
   const std::string name = argv[1];
-  const std::size_t n = name == "multiply" ? 400 : 2048;
+  const std::size_t n = argc > 2 ? std::stoul(argv[2]) : name == "multiply" ? 400 : 2048;
   const cl::Context context(cltour::select_device(""));
   const cl::CommandQueue queue(context);
   std::vector<float> data(n * n, 1);
