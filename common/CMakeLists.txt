@@ -19,7 +19,7 @@ target_compile_definitions(cltour_common PUBLIC
   CL_HPP_MINIMUM_OPENCL_VERSION=120
   CL_HPP_ENABLE_EXCEPTIONS)
 
-# Lessons 17 and 18 make calls of OpenCL 2.1 and 2.0, which Wine's loader and macOS lack.
+# Lessons 19 and 20 make calls of OpenCL 2.1 and 2.0, which Wine's loader and macOS lack.
 include(CheckCXXSymbolExists)
 set(CMAKE_REQUIRED_LIBRARIES OpenCL::OpenCL OpenCL::Headers)
 check_cxx_symbol_exists(clSVMAlloc CL/cl.h CLTOUR_LOADER_HAS_SVM)

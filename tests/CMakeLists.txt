@@ -31,8 +31,8 @@ foreach(source ${sources})
 endforeach()
 target_compile_options(mistakes PRIVATE -O1)  # So that CLHPP's calls are inlined.
 
-# Lesson 18 as it is built for a loader that has only OpenCL 1.2.
-add_executable(lesson_without_svm ../samples/18_svm/lesson.cpp ../samples/18_svm/main.cpp)
+# Lesson 20 as it is built for a loader that has only OpenCL 1.2.
+add_executable(lesson_without_svm ../samples/20_svm/lesson.cpp ../samples/20_svm/main.cpp)
 cltour_target(lesson_without_svm)
 set_target_properties(lesson_without_svm PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 target_compile_definitions(lesson_without_svm PRIVATE KERNEL_DIR="")
@@ -57,8 +57,8 @@ set_target_properties(cltour-tests PROPERTIES
 # The tests spend their time in the programs that they run, so optimizing them only slows the build.
 # With NDEBUG, nlohmann/json would not notice a key that a constant report lacks.
 target_compile_options(cltour-tests PRIVATE -O0 -UNDEBUG)
-target_link_libraries(cltour-tests PRIVATE cltour_tuning cltour_support order_model 11_fast_matmul GTest::gtest_main)
-target_link_libraries(cltour-tests PRIVATE JPEG::JPEG PNG::PNG)  # To make files for lesson 14.
+target_link_libraries(cltour-tests PRIVATE cltour_tuning cltour_support order_model 17_fast_matmul GTest::gtest_main)
+target_link_libraries(cltour-tests PRIVATE JPEG::JPEG PNG::PNG)  # To make files for lesson 16.
 target_compile_definitions(cltour-tests PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   BUILD_DIR="${PROJECT_BINARY_DIR}"

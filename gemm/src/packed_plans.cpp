@@ -1,4 +1,4 @@
-// The plans that first copy A and B into panels. Lesson 11 explains their kernels.
+// The plans that first copy A and B into panels. Lesson 17 explains their kernels.
 #include "cltour/devices.hpp"
 #include "plan.hpp"
 

@@ -28,7 +28,7 @@ auto median_run(std::size_t repeats, auto measure, Time time = {}) {
 }
 
 /// The median time of the commands that `enqueue` adds to the queue, on the host's clock. As in
-/// lesson 15, short ones run many times in a row, so that waking the device counts for little.
+/// lesson 11, short ones run many times in a row, so that waking the device counts for little.
 inline double median_ms(const cl::CommandQueue& queue, const std::function<void()>& enqueue) {
   int in_a_row = 1;
   return median_run(5, [&] {

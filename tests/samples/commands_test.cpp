@@ -21,7 +21,7 @@ TEST_P(EverySample, NamesItsDeviceDrawsAndIsCleanUnderTheChecker) {
   write("on-purpose", name == "build-log"   ? "failed clBuildProgram"
                       : name == "profiling" ? "failed clGetEventProfilingInfo"
                                             : "");
-  // Lesson 10 draws by making its mistakes. Compiling all of lesson 11's steps for the checker is
+  // Lesson 10 draws by making its mistakes. Compiling all of lesson 17's steps for the checker is
   // slow, and its plain program runs them through the same code. So these two draw without it.
   std::string flags = " --svg picture.svg";
   if (name == "debugging" || name == "fast-matmul") {

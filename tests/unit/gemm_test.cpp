@@ -1,9 +1,9 @@
-// The steps of lesson 11, launched by its own lesson.cpp.
+// The steps of lesson 17, launched by its own lesson.cpp.
 #include <cmath>
 #include <random>
 
 #include "gemm/internal/launcher.hpp"
-#include "samples/11_fast_matmul/lesson.hpp"
+#include "samples/17_fast_matmul/lesson.hpp"
 #include "sandbox.hpp"
 #include "support/verify/product_check.hpp"
 

@@ -49,7 +49,7 @@ const Registration early_reuse_exercise({
     .number = 17,
     .name = "early_reuse",
     .goal = "host: let a transfer finish",
-    .lesson = "12_overlap",
+    .lesson = "18_overlap",
     .subject = Subject::host,
     .sizes = {{1024}, {256}, {71}},
     .hints = {"The queue is in order, so the device's commands cannot clash. What does the host do "

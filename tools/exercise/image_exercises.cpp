@@ -72,7 +72,7 @@ const Registration resize_exercise({
     .number = 11,
     .name = "resize",
     .goal = "resize an image with a sampler",
-    .lesson = "14_images",
+    .lesson = "16_images",
     .parameters = {"read_only image2d_t in", "global float* out", "uint width", "uint height"},
     // The input's width and height, then the output's.
     .sizes = {{4, 4, 8, 8},

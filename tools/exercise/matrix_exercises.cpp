@@ -53,7 +53,7 @@ const Registration tiled_transpose_exercise({
     .number = 12,
     .name = "tiled_transpose",
     .goal = "coalesce, and avoid bank conflicts",
-    .lesson = "15_memory",
+    .lesson = "11_memory",
     .parameters = {"global const float* in", "global float* out", "uint rows", "uint cols",
                    "local float* tile"},
     // Rows and columns.
@@ -169,7 +169,7 @@ const Registration tiled_matmul_exercise({
     .number = 10,
     .name = "tiled_matmul",
     .goal = "multiply with tiles in local memory",
-    .lesson = "11_fast_matmul",
+    .lesson = "17_fast_matmul",
     .parameters = product_parameters,
     .sizes = product_sizes,
     .make_case = product_case,

@@ -169,7 +169,7 @@ const Registration keep_positive_exercise({
     .number = 13,
     .name = "keep_positive",
     .goal = "hand out places with an atomic",
-    .lesson = "16_atomics",
+    .lesson = "12_atomics",
     .parameters = {"global const float* in", "global float* out", "global uint* count", "uint n"},
     .sizes = {{64}, {320}, {1}, {97}, {100003}},
     .make_case = keep_positive_case,

@@ -64,7 +64,7 @@ struct Rule {
 };
 
 constexpr Rule rules[] = {
-    {Inefficiency::rebuilding, 2, "rebuilding", "17_binaries",
+    {Inefficiency::rebuilding, 2, "rebuilding", "19_binaries",
      [](const Found& found) {
        return fmt::format("{} builds repeated an earlier one, and took {:.1f} ms.",
                           found.total.count, found.ms());
@@ -95,7 +95,7 @@ constexpr Rule rules[] = {
      },
      "enqueue many launches, and wait once, when the host needs a result. An in-order queue keeps "
      "them in order by itself."},
-    {Inefficiency::tiny_transfers, 16, "tiny-transfers", "12_overlap",
+    {Inefficiency::tiny_transfers, 16, "tiny-transfers", "18_overlap",
      [](const Found& found) {
        return fmt::format(
            "the host waited {} times for a tiny transfer ({} in all), for {:.1f} ms.",
@@ -103,7 +103,7 @@ constexpr Rule rules[] = {
      },
      "move the whole range in one transfer, or map it once, and work on it on the host. If the "
      "pieces lie far apart, enqueue them all without blocking, and wait once."},
-    {Inefficiency::few_items, 1, "few-work-items", "15_memory",
+    {Inefficiency::few_items, 1, "few-work-items", "11_memory",
      [](const Found& found) {
        return fmt::format(
            "kernel {} ran with global size {} and local size {}, which leaves some of the {} "
@@ -143,7 +143,7 @@ std::optional<Advice> weigh_transfers(const Profile& profile) {
           format_bytes(bytes), transfers_ms, kernels_ms),
       "keep the data on the device from one kernel to the next, and read back only what the host "
       "needs. What must move can move while a kernel runs.",
-      "12_overlap",
+      "18_overlap",
       worst->call,
       worst->site(),
       std::min(transfers_ms, profile.ms_of(Activity::transfers))};
