@@ -116,7 +116,8 @@ class TimelinePicture {
   void draw(const Span& span) {
     const auto colour =
         colours_.try_emplace(span.label.substr(0, span.label.find(' ')), colours_.size());
-    const double width = std::max(x(span.end) - x(span.start), 2.0);
+    // However short the command, its colour must show between the two sides of its outline.
+    const double width = std::max(x(span.end) - x(span.start), 4.0);
     svg_.box({x(span.start), y_ + 3}, width, row - 6, fill_colour(colour.first->second), faint_ink,
              fmt::format("{}: {:.3f} ms", span.label, span.end - span.start));
     if (text_width(span.label, 12) + 4 < width) {

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <cstdio>
@@ -67,11 +68,12 @@ int fsync(int fd) {
 }
 
 // SLOWING_MS=n: the host's steady clock moves only with launches. Each takes a millisecond, and n
-// more than the one before.
+// more than the one before. SLOW_START=n: the first n launches take another 9 ms each.
 int clock_gettime(clockid_t clock, timespec* time) noexcept {
   static const auto real = REAL(clock_gettime);
   if (clock != CLOCK_MONOTONIC || !std::getenv("SLOWING_MS")) return real(clock, time);
-  const size_t n = launches, ms = n + setting("SLOWING_MS") * n * (n - 1) / 2;
+  const size_t n = launches, slow = std::min(n, setting("SLOW_START"));
+  const size_t ms = n + setting("SLOWING_MS") * n * (n - 1) / 2 + 9 * slow;
   *time = {static_cast<time_t>(ms / 1000), static_cast<long>(ms % 1000 * 1'000'000)};
   return 0;
 }

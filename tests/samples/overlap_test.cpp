@@ -1,3 +1,5 @@
+#include <regex>
+
 #include "sandbox.hpp"
 
 namespace {
@@ -16,6 +18,23 @@ TEST_F(Overlap, VerifiesOneChunkAndUnevenChunks) {
         contains(read("trace.json"), fmt::format("\"download {}\"", report["chunks"].get<int>())));
   }
   expect(on_pocl() + "cltour-overlap --size 1", 0, {"no bus to hide", "the ideal"});
+}
+
+TEST_F(Overlap, SaysWhatItsGainSays) {
+  // The whole job is the first six launches.
+  const std::string on = on_pocl() + awkward("SLOWING_MS=0");
+  const std::string command = "cltour-overlap --size 1 --work 1 --chunks 2 | tr '\\n' ' '";
+  expect(on + command, 0, {"0.50x", "gain less than a tenth"});
+  const std::string output = expect(on + "SLOW_START=6 " + command, 0, {"5.00x", "as here"});
+  EXPECT_FALSE(contains(output, "less than"));
+}
+
+TEST_F(Overlap, DrawsABarForACommandThatTakesNoTime) {
+  Timeline timeline;
+  timeline.add("upload", "upload", 0, 100);
+  timeline.add("compute", "compute", 100, 100);
+  save_timelines({timeline}, path("picture.svg"), "");
+  EXPECT_TRUE(std::regex_search(read("picture.svg"), std::regex(R"(width="4.0".*<title>compute)")));
 }
 
 TEST_F(Overlap, RefusesTooMuchAndFailsOnABrokenKernel) {

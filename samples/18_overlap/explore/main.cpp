@@ -17,7 +17,7 @@ struct Job {
 };
 
 struct Run {
-  std::vector<Chunk> chunks;  ///< With the events of the latest run.
+  std::vector<Chunk> chunks;  ///< With the events of this run.
   double ms = 0;
   Verdict verdict;
 };
@@ -111,20 +111,22 @@ Verdict check_output(const Job& job) {
   return {true, fmt::format("all {} elements match the host's", count)};
 }
 
-Run measure(Job& job, std::size_t chunks, std::size_t repeats) {
-  const Progress progress("timing " + counted(chunks, "chunk"));
-  Run run{cut_into_chunks(job.queues.upload.getInfo<CL_QUEUE_CONTEXT>(), job.input.values.size(),
-                          chunks)};
+// Returns the run whose time is the median, so that the picture shows the time that is printed.
+Run measure(Job& job, std::size_t how_many, std::size_t repeats) {
+  const Progress progress("timing " + counted(how_many, "chunk"));
+  std::vector<Chunk> chunks = cut_into_chunks(job.queues.upload.getInfo<CL_QUEUE_CONTEXT>(),
+                                              job.input.values.size(), how_many);
   std::vector<Verdict> verdicts;
-  run.ms = median_run(repeats, [&] {
+  const auto run_once = [&] {
     std::memset(job.output.values.data(), 0xEE, job.output.values.size_bytes());
     const Stopwatch stopwatch;
     run_pipeline(job.queues, job.kernel, static_cast<cl_uint>(job.work), job.input, job.output,
-                 run.chunks);
+                 chunks);
     const double ms = stopwatch.ms();
     verdicts.push_back(check_output(job));
-    return ms;
-  });
+    return Run{chunks, ms};
+  };
+  Run run = median_run(repeats, run_once, &Run::ms);
   run.verdict = first_wrong(verdicts);
   return run;
 }
@@ -170,14 +172,15 @@ void show_gain(Report& report, const cl::Device& device, std::size_t work, const
              stages[2]);
   report.say("  whole      {:.2f} ms", whole.ms);
   report.say("  in chunks  {:.2f} ms", pipelined.ms);
-  report.say("  gain       {:.2f}x; the ideal for these stages is {:.2f}x", whole.ms / pipelined.ms,
-             ideal);
+  const double gain = whole.ms / pipelined.ms;
+  report.say("  gain       {:.2f}x; the ideal for these stages is {:.2f}x", gain, ideal);
   if (device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() || device_kind(device) != "GPU") {
     report.say("");
-    report.say_wrapped(
-        "This device has no bus to hide. A transfer is a copy within the same memory, by the same "
-        "cores that run the kernel, so overlap gains nothing. Any difference comes from caches, "
-        "and from cores that a single copy leaves idle.");
+    report.say_wrapped(fmt::format(
+        "This device has no bus to hide: a transfer is a copy within the same memory. {}",
+        gain < 1.1 ? "Here the chunks gain less than a tenth."
+                   : "Chunks can still gain, as here: one may stay in the cache from stage to "
+                     "stage, and a kernel can use the cores that a copy leaves idle."));
   }
   save_timelines(timelines, options.svg, options.trace);
   report.add({{"chunks", chunks},
@@ -185,7 +188,7 @@ void show_gain(Report& report, const cl::Device& device, std::size_t work, const
               {"stage_ms", stages},
               {"serial_ms", whole.ms},
               {"overlapped_ms", pipelined.ms},
-              {"gain", whole.ms / pipelined.ms},
+              {"gain", gain},
               {"ideal_gain", ideal}});
 }
 
