@@ -50,6 +50,14 @@ void use_plain_kernel(Worker& worker, const cl::Program& program, std::size_t k,
   };
 }
 
+// Two halves of one device are equal, which leaves nothing to balance. So that one of them can
+// stand for a slower device, this makes it do every multiply several times over.
+void handicap(Worker& worker, std::size_t times) {
+  worker.enqueue_multiply = [once = worker.enqueue_multiply, times](std::size_t rows) {
+    for (std::size_t i = 0; i < times; ++i) once(rows);
+  };
+}
+
 namespace {
 
 double host_ms() {

@@ -43,6 +43,7 @@ std::array<cl::Device, 2> split_in_two(cl::Device device);
 Worker make_worker(const cl::Context& context, const cl::Device& device, std::size_t m,
                    std::size_t k, std::size_t n);
 void use_plain_kernel(Worker& worker, const cl::Program& program, std::size_t k, std::size_t n);
+void handicap(Worker& worker, std::size_t times);
 Run share(const std::array<Worker, 2>& workers, const Matrices& host, Scheduler scheduler);
 Scheduler fixed_split(std::size_t first_rows, std::size_t second_rows);
 Cost cost_from(double one_row_ms, double all_rows_ms, std::size_t rows);

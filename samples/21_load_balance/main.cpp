@@ -1,4 +1,4 @@
-// Times each device alone, then both with balanced shares, and checks every product.
+// Times each device alone, then both with even and with balanced shares, and checks each product.
 #include <algorithm>
 #include <cmath>
 #include <iostream>
@@ -36,6 +36,10 @@ int main() try {
     workers[i] = make_worker(context, devices[i], m, k, n);
     use_plain_kernel(workers[i], cltour::build_program(context, KERNEL_DIR "/matmul.cl"), k, n);
   }
+  if (others.empty() && devices[0].get() != devices[1].get()) {
+    std::cout << "The halves are equal, so device 1 does every multiply 3 times\n";
+    handicap(workers[1], 3);
+  }
 
   // Each runs twice, since a first run is slow.
   const auto time = [&](const Scheduler& scheduler) {
@@ -55,7 +59,9 @@ int main() try {
     costs[i] = cost_from(one_row_ms[i], ms, m);
     right = right && c == expected;
   }
-  std::cout << "Both: " << time(balanced_split(m, costs)) << " ms\n";
+  std::cout << "Even split: " << time(fixed_split(m - m / 2, m / 2)) << " ms\n";
+  right = right && c == expected;
+  std::cout << "Balanced split: " << time(balanced_split(m, costs)) << " ms\n";
   right = right && c == expected;
   std::cout << (right ? "Verified: every product matches" : "WRONG: a product differs from")
             << " the host's\n";

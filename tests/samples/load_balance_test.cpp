@@ -47,6 +47,20 @@ TEST_F(Shares, MayBeNoneOrAllOrOneRow) {
   expect(command + "-m 5" + broken_kernel("gemm/block.h", "row * block.stride", "0"), 1, {"WRONG"});
 }
 
+TEST_F(Shares, AHandicapIsRealWork) {
+  // On this clock, each launch takes a millisecond.
+  const auto run = [&](const std::string& pairing, const std::string& options) {
+    return json(paired_as(pairing) + awkward("SLOWING_MS=0") +
+                "cltour-load-balance -m 8 -k 8 -n 8 --repeat 1" + options);
+  };
+  for (const auto& [report, times] : {std::pair{run("sub-devices", ""), 3},
+                                      {run("sub-devices", " --handicap 1"), 1},
+                                      {run("shared-context", ""), 1}}) {
+    EXPECT_EQ(report["handicap"], times);
+    EXPECT_NEAR(report["alone_ms"][1], times * report["alone_ms"][0].get<double>(), 1e-6);
+  }
+}
+
 TEST_F(Shares, AreCheckedInEveryRun) {
   // The first two reads are those of the library's known product, one on each device.
   for (const std::string read : {"4", "6", "13", "26"}) {

@@ -15,7 +15,7 @@ struct Options : CommonOptions {
   std::string devices;
   OperandOptions operands;
   std::optional<double> share;
-  std::size_t repeats = 5;
+  std::size_t handicap = 0, repeats = 5;
 };
 
 // One way to split the rows: the run whose time is the median, and the verdict on all runs.
@@ -40,6 +40,9 @@ Options parse_options(int argc, char** argv) {
   };
   command_line.custom("--share", "F", read_share,
                       "The first device's part, 0 to 1, instead of balancing");
+  command_line.count("--handicap", options.handicap,
+                     "Times that the second does each multiply (default 3 for halves, else 1)",
+                     100);
   command_line.count("--repeat", options.repeats, "Timed runs of each split", 10000);
   command_line.parse(argc, argv);
   return options;
@@ -185,6 +188,9 @@ int explore(int argc, char** argv, Report& report) {
       fmt::format("{}x{} times {}x{}, with the kernels {} and {}; transfers included", m, k, k, n,
                   use_best_kernel(workers[0], operands, options.kernel("gemm")),
                   use_best_kernel(workers[1], operands, options.kernel("gemm")));
+  const std::size_t usual_times = pair.pairing == Pairing::sub_devices ? 3 : 1;
+  const std::size_t times = options.handicap > 0 ? options.handicap : usual_times;
+  handicap(workers[1], times);
 
   // Memory is pinned for one driver, so prefer a GPU's.
   const cl::CommandQueue& queue = workers[device_kind(second) == "GPU" ? 1 : 0].queue;
@@ -213,6 +219,9 @@ int explore(int argc, char** argv, Report& report) {
   }
 
   show_pair(report, pair);
+  if (times > 1)
+    report.say("To stand for a slower device, the second does every multiply {} times.", times);
+  report.add({{"handicap", times}});
   show_trials(report, trials, heading, options);
   if (options.share) report.add({{"share", *options.share}});
   return report.show_verdict(
