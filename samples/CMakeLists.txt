@@ -30,6 +30,9 @@ cltour_add_sample(20_svm)
 cltour_add_sample(21_load_balance cltour_tuning)
 cltour_add_sample(22_cluster)
 
+# These choose their own version of OpenCL, which they must do before the headers are read.
+set_target_properties(19_binaries 20_svm PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+
 # The loop that OpenCL is timed against gets the compiler's best.
 set_source_files_properties(05_profiling/explore/plain_loop.cpp PROPERTIES
   COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)

@@ -1,4 +1,10 @@
 // Lesson 19: compile once, keep the result in a file, and know when that file will not do.
+
+// The tour targets OpenCL 1.2, which hides the later calls. This file asks the C header for 2.1.
+// CLHPP's own target stays, since the cl:: classes must be the same in every file of a program.
+#undef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 210
+
 #include "lesson.hpp"
 
 #include <cstdint>
@@ -118,8 +124,9 @@ Cached from_cache(const Recipe& recipe, const fs::path& file) {
 // Since OpenCL 2.1 the call is part of the core. Before, an extension gave the same one, and an
 // extension's functions are not linked, but looked up by name. Null means that we cannot have it.
 static clCreateProgramWithILKHR_fn find_create_with_il(const cl::Device& device) {
-  if (loader_has_il && device.getInfo<CL_DEVICE_VERSION>() >= "OpenCL 2.1")
-    return clCreateProgramWithIL;
+#ifdef CLTOUR_LOADER_HAS_IL  // CMake defines this, unless the loader stops at 1.2.
+  if (device.getInfo<CL_DEVICE_VERSION>() >= "OpenCL 2.1") return clCreateProgramWithIL;
+#endif
   const std::string extensions = ' ' + device.getInfo<CL_DEVICE_EXTENSIONS>() + ' ';
   if (extensions.find(" cl_khr_il_program ") == std::string::npos) return nullptr;
   const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
@@ -127,10 +134,11 @@ static clCreateProgramWithILKHR_fn find_create_with_il(const cl::Device& device)
       clGetExtensionFunctionAddressForPlatform(platform(), "clCreateProgramWithILKHR"));
 }
 
-// Having the call is not enough, since 3.0 made the feature optional. stir.spv has 64-bit pointers.
+// Having the call is not enough, since in 3.0 the feature is optional. stir.spv has 64-bit
+// pointers.
 bool takes_spirv(const cl::Device& device) {
   std::string languages;  // The core's query has the same number as the extension's.
-  if (find_create_with_il(device)) device.getInfo(CL_DEVICE_IL_VERSION_KHR, &languages);
+  if (find_create_with_il(device)) device.getInfo(CL_DEVICE_IL_VERSION, &languages);
   return languages.find("SPIR-V") != std::string::npos &&
          device.getInfo<CL_DEVICE_ADDRESS_BITS>() == 64;
 }

@@ -6,16 +6,6 @@
 #include <string>
 #include <vector>
 
-// The headers hide this call of OpenCL 2.1 from a program for 1.2, and the loaders of Wine and
-// macOS lack it. CMake defines the macro if it can be linked.
-#ifdef CLTOUR_LOADER_HAS_IL
-constexpr bool loader_has_il = true;
-extern "C" cl_program CL_API_CALL clCreateProgramWithIL(cl_context, const void*, size_t, cl_int*);
-#else
-constexpr bool loader_has_il = false;
-constexpr clCreateProgramWithILKHR_fn clCreateProgramWithIL = nullptr;
-#endif
-
 /// What a program is made from. The context has this one device.
 struct Recipe {
   cl::Context context;

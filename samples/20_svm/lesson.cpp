@@ -1,4 +1,10 @@
 // Lesson 20: the host builds a tree out of pointers, and the device follows those same pointers.
+
+// The tour targets OpenCL 1.2, which hides the later calls. This file asks the C header for 2.0.
+// CLHPP's own target stays, since the cl:: classes must be the same in every file of a program.
+#undef CL_TARGET_OPENCL_VERSION
+#define CL_TARGET_OPENCL_VERSION 200
+
 #include "lesson.hpp"
 
 #include <string>
@@ -6,6 +12,8 @@
 #include "cltour/devices.hpp"
 #include "cltour/errors.hpp"
 #include "cltour/program.hpp"
+
+#ifdef CLTOUR_LOADER_HAS_SVM  // CMake defines this if the calls of 2.0 can be linked.
 
 namespace {
 
@@ -36,8 +44,6 @@ std::shared_ptr<void> allocate(const cl::CommandQueue& queue, Grain grain, std::
 // To ask for an optional feature, go step by step: each answer says whether the next question may
 // be put at all.
 std::vector<Grain> grains_of(const cl::Device& device) {
-  if (!loader_has_svm) throw no_svm("this program was built for a loader with only OpenCL 1.2");
-
   const std::string name = cltour::device_name(device);
   const std::string version = device.getInfo<CL_DEVICE_VERSION>();
   if (version.starts_with("OpenCL 1.")) throw no_svm(name + " has only " + version);
@@ -129,3 +135,5 @@ std::vector<const Node*> read_answers(const Shared& shared) {
   end_host_access(shared);
   return answers;
 }
+
+#endif

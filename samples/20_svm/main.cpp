@@ -8,6 +8,11 @@
 #include "lesson.hpp"
 
 int main() try {
+#ifndef CLTOUR_LOADER_HAS_SVM  // As under Wine, and on macOS.
+  throw cltour::Error(cltour::Failure::unsupported,
+                      "there is no shared virtual memory, because this program was built for a "
+                      "loader with only OpenCL 1.2");
+#else
   const cl::Device device = cltour::select_device();
   std::cout << "Device: " << cltour::device_name(device) << '\n';
   const std::vector<Grain> grains = grains_of(device);
@@ -33,6 +38,7 @@ int main() try {
   std::cout << (right ? "Verified: every pointer matches" : "WRONG: a pointer differs from")
             << " the host's\n";
   return right ? 0 : 1;
+#endif
 } catch (const cl::Error& error) {
   std::cerr << "error: " << cltour::describe(error) << '\n';
   return 3;

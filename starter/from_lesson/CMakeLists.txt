@@ -8,6 +8,8 @@ find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 
 add_executable(lesson main.cpp lesson.cpp)
+# It may choose its own version of OpenCL, so no other file may read the headers for it.
+set_source_files_properties(lesson.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 use_utf8_paths(lesson)
 target_compile_features(lesson PRIVATE cxx_std_20)
 target_link_libraries(lesson PRIVATE OpenCL::OpenCL Threads::Threads)
