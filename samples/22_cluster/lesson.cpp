@@ -2,19 +2,15 @@
 #include "lesson.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <future>
 
 #include "cltour/devices.hpp"
 #include "cltour/program.hpp"
 
-// OpenCL has no way to ask this. PoCL 6.0 happens to mention its driver in the version's text.
-// We use it for a label and nothing else: the calls below are the same for every device.
-bool is_remote(const cl::Device& device) {
-  return device.getInfo<CL_DEVICE_VERSION>().find("pocl-remote") != std::string::npos;
-}
-
-// This device, then all the others. Oclgrind, a simulator, is too slow to be of use.
+// This device, then all the others. A remote one is listed like any other, and the calls below are
+// the same for it. Oclgrind, a simulator, is too slow to be of use.
 std::vector<cl::Device> useful_devices(const cl::Device& first) {
   std::vector<cl::Device> devices = {first};
   for (const cl::Device& other : cltour::all_devices()) {
@@ -25,28 +21,17 @@ std::vector<cl::Device> useful_devices(const cl::Device& first) {
 
 // Each device has a context of its own. Then they may be of any platforms, and no buffer ever
 // travels from one machine to another unless we send it.
-std::vector<Worker> make_workers(const std::vector<cl::Device>& devices,
-                                 const std::filesystem::path& kernel_file, std::size_t chunk_length,
-                                 Watchdog& watchdog) {
-  std::vector<Worker> workers;
-  for (const cl::Device& device : devices) {
-    const std::string name =
-        (is_remote(device) ? "remote device " : "local device ") + std::to_string(workers.size());
-    watchdog.waiting_for(name);
-    const cl::Context context(device);
-    const cl::Program program = cltour::build_program(context, kernel_file);
-    workers.push_back(
-        {.name = name,
-         .queue = cl::CommandQueue(context, device),
-         .kernel = cltour::make_kernel(program, "scramble"),
-         .buffer = cl::Buffer(context, CL_MEM_READ_WRITE, chunk_length * sizeof(cl_uint))});
-  }
-  return workers;
+Worker make_worker(const std::string& name, const cl::Device& device,
+                   const std::filesystem::path& kernel_file, std::size_t chunk_length) {
+  const cl::Context context(device);
+  return {.name = name,
+          .queue = cl::CommandQueue(context, device),
+          .kernel = cltour::make_kernel(cltour::build_program(context, kernel_file), "scramble"),
+          .buffer = cl::Buffer(context, CL_MEM_READ_WRITE, chunk_length * sizeof(cl_uint))};
 }
 
-namespace {
-
 // Each wait costs a round trip over the network, so of the three commands only the last blocks.
+// The kernel is lesson 18's busywork, with the same two constants.
 void send_chunk(Worker& worker, const Job& job, std::size_t first) {
   const std::size_t count = std::min(job.chunk_length, job.input.size() - first);
   const std::size_t bytes = count * sizeof(cl_uint);
@@ -62,11 +47,11 @@ void send_chunk(Worker& worker, const Job& job, std::size_t first) {
   if (status < 0) throw cl::Error(status, "clEnqueueReadBuffer");
 }
 
-}  // namespace
-
 // Each worker has a host thread, which starts with a chunk of its own, and then takes the next that
 // nobody has. A fast device comes back more often, so nobody needs to know its speed or its link's.
-Run share(std::span<Worker> workers, const Job& job, Watchdog& watchdog) {
+// `send` is send_chunk, unless the caller wraps that to keep watch on it.
+Run share(std::span<Worker> workers, const Job& job,
+          const std::function<void(Worker&, const Job&, std::size_t)>& send) {
   const auto ms = [start = std::chrono::steady_clock::now()] {
     const auto passed = std::chrono::steady_clock::now() - start;
     return std::chrono::duration<double, std::milli>(passed).count();
@@ -77,9 +62,8 @@ Run share(std::span<Worker> workers, const Job& job, Watchdog& watchdog) {
     for (std::size_t chunk = me; chunk * job.chunk_length < job.input.size();
          chunk = next_chunk++) {
       const double left = ms();
-      send_chunk(workers[me], job, chunk * job.chunk_length);
+      send(workers[me], job, chunk * job.chunk_length);
       trips.push_back({left, ms()});
-      watchdog.feed();
     }
     return trips;
   };
@@ -91,36 +75,7 @@ Run share(std::span<Worker> workers, const Job& job, Watchdog& watchdog) {
     threads.push_back(std::async(simulated ? std::launch::deferred : std::launch::async, work, i));
   }
   Run run;
-  for (std::size_t i = 0; i < workers.size(); ++i) {
-    watchdog.waiting_for(workers[i].name);
-    run.trips.push_back(threads[i].get());  // An exception of that thread comes out here.
-  }
+  for (auto& thread : threads) run.trips.push_back(thread.get());  // Its exception comes out here.
   run.ms = ms();
-  watchdog.waiting_for("the driver");
   return run;
-}
-
-// When a server dies, a call that waits for it may never return. OpenCL has no time limits, and no
-// way to cancel a call. So a thread that makes no OpenCL call keeps watch. It counts ticks, and not
-// the clock's time, so that a program that was suspended for a while is not taken for stuck.
-Watchdog::Watchdog(std::size_t seconds, const std::function<void(const std::string&)>& give_up) {
-  thread_ = std::thread([this, seconds, give_up] {
-    while (!stopped_) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(50));
-      if (++quiet_ticks_ <= 20 * seconds) continue;
-      const std::scoped_lock lock(mutex_);
-      give_up(whom_ + " has not answered for " + std::to_string(seconds) + " s");
-    }
-  });
-}
-
-Watchdog::~Watchdog() {
-  stopped_ = true;
-  thread_.join();
-}
-
-void Watchdog::waiting_for(const std::string& whom) {
-  const std::scoped_lock lock(mutex_);
-  whom_ = whom;
-  feed();
 }

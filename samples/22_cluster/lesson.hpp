@@ -2,33 +2,11 @@
 
 #include <CL/opencl.hpp>
 
-#include <atomic>
 #include <filesystem>
 #include <functional>
-#include <mutex>
 #include <span>
 #include <string>
-#include <thread>
 #include <vector>
-
-/// Calls `give_up`, on a thread of its own, if the program makes no progress for so many seconds.
-/// `give_up` gets a message, and must end the process.
-class Watchdog {
- public:
-  Watchdog(std::size_t seconds, const std::function<void(const std::string&)>& give_up);
-  ~Watchdog();
-
-  void feed() { quiet_ticks_ = 0; }
-  /// Feeds it, and tells it whom to name if nothing more happens.
-  void waiting_for(const std::string& whom);
-
- private:
-  std::mutex mutex_;
-  std::string whom_ = "the driver";
-  std::atomic<std::size_t> quiet_ticks_ = 0;
-  std::atomic<bool> stopped_ = false;
-  std::thread thread_;
-};
 
 struct Worker {
   std::string name;
@@ -57,12 +35,12 @@ struct Run {
 
 constexpr cl_uint factor = 1664525, increment = 1013904223;
 
-bool is_remote(const cl::Device& device);
 std::vector<cl::Device> useful_devices(const cl::Device& first);
-std::vector<Worker> make_workers(const std::vector<cl::Device>& devices,
-                                 const std::filesystem::path& kernel_file, std::size_t chunk_length,
-                                 Watchdog& watchdog);
-Run share(std::span<Worker> workers, const Job& job, Watchdog& watchdog);
+Worker make_worker(const std::string& name, const cl::Device& device,
+                   const std::filesystem::path& kernel_file, std::size_t chunk_length);
+void send_chunk(Worker& worker, const Job& job, std::size_t first);
+Run share(std::span<Worker> workers, const Job& job,
+          const std::function<void(Worker&, const Job&, std::size_t)>& send = send_chunk);
 
 /// The index of the first wrong value, or the job's length. All the steps together are one multiply
 /// and one add, so the host need not take them for each value.

@@ -1,41 +1,48 @@
 // Runs one job on the first device alone, then on all that the loader lists, and checks both.
 // It starts no server: the lesson says how to make the devices of other machines appear.
+#include <chrono>
 #include <csignal>
 #include <cstdlib>
 #include <iostream>
 #include <numeric>
+#include <thread>
 
 #include "cltour/devices.hpp"
 #include "cltour/errors.hpp"
 #include "lesson.hpp"
 
+// A server can vanish, and OpenCL has no way to cancel a call that waits for it.
+static void give_up_after_a_minute() {
+  for (int second = 0; second < 60; ++second) std::this_thread::sleep_for(std::chrono::seconds(1));
+  std::cerr << "error: the job has taken a minute. Has a server stopped answering?\n";
+  std::_Exit(3);  // An ordinary exit could wait for that server too.
+}
+
 int main() try {
+  std::thread(give_up_after_a_minute).detach();
 #ifdef SIGPIPE  // Where there is this signal, a write to a dead server would end us without a word.
   std::signal(SIGPIPE, SIG_IGN);
 #endif
-  // It is made first and goes last, since even the release of a buffer can wait for a server.
-  Watchdog watchdog(30, [](const std::string& message) {
-    std::cerr << "error: " << message << '\n';
-    std::_Exit(3);  // An ordinary exit could wait for that server too.
-  });
 
   constexpr std::size_t length = 1 << 16, chunk_length = 1 << 12;
   const std::vector<cl::Device> devices = useful_devices(cltour::select_device());
-  std::vector<Worker> workers =
-      make_workers(devices, KERNEL_DIR "/scramble.cl", chunk_length, watchdog);
-  for (std::size_t i = 0; i < devices.size(); ++i)
-    std::cout << workers[i].name << ": " << cltour::device_name(devices[i]) << '\n';
+  std::vector<Worker> workers;
+  for (const cl::Device& device : devices) {
+    workers.push_back(
+        make_worker(cltour::device_name(device), device, KERNEL_DIR "/scramble.cl", chunk_length));
+    std::cout << "Device: " << workers.back().name << '\n';
+  }
 
   std::vector<cl_uint> input(length), output(length);
   std::iota(input.begin(), input.end(), 1);
   const cl_uint steps = cltour::is_simulator(devices[0]) ? 1 : 1000;
   const Job job{.input = input, .output = output, .steps = steps, .chunk_length = chunk_length};
-  share(workers, job, watchdog);  // The first run is slow.
+  share(workers, job);  // The first run is slow.
 
   bool right = true;
   for (const std::span<Worker> team : {std::span(workers).first(1), std::span(workers)}) {
     output.assign(length, 0);
-    const Run run = share(team, job, watchdog);
+    const Run run = share(team, job);
     std::cout << team.size() << " device(s): " << run.ms << " ms. Chunks of each:";
     for (const std::vector<Trip>& trips : run.trips) std::cout << ' ' << trips.size();
     std::cout << '\n';

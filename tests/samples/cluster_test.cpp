@@ -148,7 +148,7 @@ TEST_F(RemoteCluster, StopsItsServersOnAnErrorAndOnASignal) {
 
 TEST_F(RemoteCluster, UsesTheReadersOwnServerAndNoticesItsDeath) {
   run(by_hand + "lesson-cluster && " + small + "--json", 0,
-      {"remote device 1", "2 device(s)", "\"servers\": 0", "\"remote\": true"});
+      {"2 device(s)", "\"servers\": 0", "\"remote\": true"});
   run(by_hand + ": > out; " + small + "--repeat 100 --timeout 8 > out &\n" +
           "until grep -q 'remote device 1' out; do kill -0 $! || exit 99; sleep 0.05; done\n" +
           "kill -KILL $server; wait $!",

@@ -8,6 +8,7 @@
 #include "servers.hpp"
 #include "support/os/process.hpp"
 #include "support/support.hpp"
+#include "watchdog.hpp"
 
 using namespace cltour;
 
@@ -68,6 +69,11 @@ Options parse_options(int argc, char** argv) {
   if (!options.pocld.empty() && find_program(options.pocld).empty())
     throw bad_input("--pocld: '{}' is not a program", options.pocld);
   return options;
+}
+
+// OpenCL has no way to ask this. PoCL 6.0 happens to mention its driver in the version's text.
+bool is_remote(const cl::Device& device) {
+  return contains(device.getInfo<CL_DEVICE_VERSION>(), "pocl-remote");
 }
 
 std::size_t remote_devices_asked_for() {
@@ -142,6 +148,12 @@ std::vector<cl::Device> choose_devices(const Options& options) {
   return devices;
 }
 
+Run share_watched(std::span<Worker> workers, const Job& job, Watchdog& watchdog) {
+  return share(workers, job, [&](Worker& worker, const Job&, std::size_t first) {
+    watchdog.wait_for(worker.name, [&] { send_chunk(worker, job, first); });
+  });
+}
+
 // A job with its memory, whose every run starts from poison and is checked.
 struct CheckedJob {
   std::vector<cl_uint> input, output;
@@ -158,7 +170,7 @@ struct CheckedJob {
 
   Run run(std::span<Worker> workers, Watchdog& watchdog) {
     std::ranges::fill(output, poison_bits);
-    Run done = share(workers, job, watchdog);
+    Run done = share_watched(workers, job, watchdog);
     const std::size_t wrong = first_wrong_value(job);
     if (verdict.correct && wrong < input.size()) {
       verdict = {false, fmt::format("value {} of {} differs from the host's, with {} device(s)",
@@ -192,7 +204,7 @@ std::size_t length_to_suit(std::span<Worker> first, const Options& options, Watc
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
     kill(server, freeze ? SIGSTOP : SIGKILL);
   }).detach();
-  for (;;) share(workers, job.job, watchdog);
+  for (;;) share_watched(workers, job.job, watchdog);
 }
 
 int explore(int argc, char** argv, Report& report) try {
@@ -205,11 +217,8 @@ int explore(int argc, char** argv, Report& report) try {
   Watchdog watchdog(options.timeout, [&report](const std::string& message) {
     abandon(report, {Failure::system, message + ". If it is only slow, raise --timeout"});
   });
-  for (std::size_t i = 0; i < servers.size(); ++i) {
-    watchdog.waiting_for(fmt::format("server {}", i + 1));
-    await_server(i);
-  }
-  watchdog.waiting_for("the driver");
+  for (std::size_t i = 0; i < servers.size(); ++i)
+    watchdog.wait_for(fmt::format("server {}", i + 1), [i] { await_server(i); });
 
   const std::vector<cl::Device> devices = choose_devices(options);
   const bool simulated = std::ranges::any_of(devices, is_simulator);
@@ -218,8 +227,14 @@ int explore(int argc, char** argv, Report& report) try {
   const std::size_t chunk_length = divide_up(length, options.chunks);
   for (const cl::Device& device : devices)
     check_buffers_fit({static_cast<double>(chunk_length * sizeof(cl_uint))}, device, "a chunk");
-  std::vector<Worker> workers =
-      make_workers(devices, options.kernel("scramble.cl"), chunk_length, watchdog);
+  std::vector<Worker> workers;
+  for (const cl::Device& device : devices) {
+    const std::string name =
+        fmt::format("{} device {}", is_remote(device) ? "remote" : "local", workers.size());
+    watchdog.wait_for(name, [&] {
+      workers.push_back(make_worker(name, device, options.kernel("scramble.cl"), chunk_length));
+    });
+  }
   if (std::ranges::any_of(devices, is_remote))
     explain_crashes(report);  // A build sets other handlers.
   Json entries;
