@@ -66,54 +66,74 @@ void say_damage(const Report& report, const Run& run) {
       "  o written once   2 a padding item writes here too   X sentinel overwritten   . intact");
 }
 
-constexpr double cell = 34;
+constexpr double cell = 30;
 constexpr std::size_t most_cells = 24;
 
 double cells(std::size_t count) {
-  return cell * static_cast<double>(count);
+  return cell * static_cast<double>(std::min(count, most_cells));
 }
 
-// Returns the width drawn.
-double draw_run(Svg& svg, double left, const Run& run, const Options& options) {
-  const std::size_t cols = std::min(run.global[0], most_cells);
-  const std::size_t rows = std::min(run.global[1], most_cells);
-  svg.text({left, 8},
-           fmt::format("local {}, global {}", format_size(run.local), format_size(run.global)),
-           {.bold = true});
-  for (std::size_t y = 0; y < rows; ++y) {
-    for (std::size_t x = 0; x < cols; ++x) {
-      const bool inside = x < run.c.cols && y < run.c.rows;
-      const Point at{left + cells(x), 26 + cells(y)};
-      const std::size_t group = x / run.local[0] + 3 * (y / run.local[1]);
-      svg.box(at, cell, cell, inside ? fill_colour(group) : "#ffffff", grey_fill);
-      svg.text({at.x + cell / 2, at.y + cell / 2},
-               inside || options.no_guard ? std::to_string(y * run.c.cols + x) : "-",
-               {.size = 12,
-                .anchor = "middle",
-                .colour = inside || !options.no_guard ? ink : alarm_ink,
-                .bold = options.item == Size{x, y}});
+// Draws a matrix with each element's flat index and, if it is small, the same as a flat buffer.
+void draw_matrix(Svg& svg, const char* name, const Matrix& matrix, Point corner, double buffer_y,
+                 const std::function<std::string_view(std::size_t, std::size_t)>& fill_at) {
+  const bool is_short =
+      matrix.values.size() <= 32 && std::max(matrix.rows, matrix.cols) <= most_cells;
+  if (is_short) svg.text({0, buffer_y + 12}, name, {.bold = true});
+  for (std::size_t row = 0; row < std::min(matrix.rows, most_cells); ++row) {
+    for (std::size_t col = 0; col < std::min(matrix.cols, most_cells); ++col) {
+      const std::size_t index = row * matrix.cols + col;
+      const std::string label = std::to_string(index);
+      svg.cell({corner.x + cells(col), corner.y + cells(row)}, cell, cell, fill_at(row, col),
+               label);
+      if (is_short)
+        svg.cell({24 + 22 * static_cast<double>(index), buffer_y}, 22, 24, fill_at(row, col),
+                 label);
     }
   }
-  for (std::size_t y = 0; y < rows; y += run.local[1]) {
-    for (std::size_t x = 0; x < cols; x += run.local[0]) {
-      svg.frame({left + cells(x), 26 + cells(y)}, cells(std::min(run.local[0], cols - x)),
-                cells(std::min(run.local[1], rows - y)));
-    }
-  }
-  return cells(cols);
 }
 
-void draw_runs(const std::vector<Run>& runs, const Options& options) {
+// A stands to the left of the launch and B above it, so an item's row and column meet at the item.
+void draw_launch(const Run& run, const Operands& operands, const Options& options) {
+  if (options.svg.empty()) return;
+  const std::size_t x =
+      options.item.empty() ? std::min(operands.n(), most_cells) * 2 / 3 : options.item[0];
+  const std::size_t y =
+      options.item.empty() ? std::min(operands.m(), most_cells) / 2 : options.item[1];
+  const Point c{cells(operands.k()) + 40, cells(operands.k()) + 60};
+  const double right = c.x + cells(run.global[0]), bottom = c.y + cells(run.global[1]);
   Svg svg;
-  double left = 0;
-  for (const Run& run : runs) left += draw_run(svg, left, run, options) + 36;
-  svg.text({0, svg.bottom() + 20},
-           "Each cell is a work-item, with the index in C that it writes. White cells are padding.",
-           faint_text);
-  if (std::max(runs.back().global[0], runs.back().global[1]) > most_cells) {
-    svg.text({0, svg.bottom() + 12}, "Only the top left corner of the launch is drawn.",
-             faint_text);
+  svg.text({0, c.y - 12}, "A", title_text);
+  svg.text({c.x - 20, 30}, "B", title_text);
+  svg.text({c.x, c.y - 12}, "C", title_text);
+  svg.box(c, right - c.x, bottom - c.y, grey_fill);
+  svg.text({0, bottom + 30}, "Each number is an element's place in its buffer.");
+  const auto fill_if = [](bool chosen, int colour) {
+    return chosen ? fill_colour(colour) : "#fff";
+  };
+  draw_matrix(svg, "A", operands.a, {0, c.y}, bottom + 48,
+              [&](std::size_t row, std::size_t) { return fill_if(row == y, 0); });
+  draw_matrix(svg, "B", operands.b, {c.x, 20}, bottom + 80,
+              [&](std::size_t, std::size_t col) { return fill_if(col == x, 1); });
+  draw_matrix(svg, "C", run.c, c, bottom + 112,
+              [&](std::size_t row, std::size_t col) { return fill_if(row == y && col == x, 2); });
+  for (std::size_t row = 0; row < std::min(run.global[1], most_cells); row += run.local[1]) {
+    for (std::size_t col = 0; col < std::min(run.global[0], most_cells); col += run.local[0]) {
+      svg.frame({c.x + cells(col), c.y + cells(row)}, cells(col + run.local[0]) - cells(col),
+                cells(row + run.local[1]) - cells(row));
+    }
   }
+  const Point item{c.x + cells(x) + cell / 2, c.y + cells(y) + cell / 2};
+  svg.arrow({c.x - 36, item.y}, {c.x - 4, item.y});
+  svg.arrow({item.x, c.y - 36}, {item.x, c.y - 4});
+  double line_y = c.y - 10;
+  for (const std::string& line :
+       {fmt::format("The launch is {}, in groups of {}.", format_size(run.global),
+                    format_size(run.local)),
+        fmt::format("Item ({0},{1}) takes row {1} and column {0}.", x, y),
+        std::string(std::max({run.global[0], run.global[1], operands.k()}) > most_cells
+                        ? "Only the top left corners are drawn."
+                        : "Grey items are padding.")})
+    svg.text({right + 16, line_y += 20}, line);
   svg.save(options.svg);
 }
 
@@ -167,7 +187,7 @@ int show_runs(Report& report, const cl::Device& device, const Operands& operands
   if (options.no_guard && small && last.global[1] <= 32) say_damage(report, last);
 
   const Verdict verdict = first_wrong(verdicts);
-  draw_runs(runs, options);
+  draw_launch(last, operands, options);
   options.operands.save(report, last.c, verdict);
   return report.show_verdict(verdict);
 }

@@ -43,31 +43,51 @@ Verdict observe_in_child(const Options& options) {
   return {child.exit_code == 0, child.report["verdict"]};
 }
 
-// The output of each mistake that leaves a pattern in it, a cell for each element.
+constexpr std::array<std::pair<const char*, const char*>, 4> cell_kinds = {
+    {{"right", "#bfe6c3"},
+     {"NaN (poison)", "#ffffff"},
+     {"zero, or nearly", "#fbd5a5"},
+     {"another number", "#f08c8c"}}};
+
+std::size_t cell_kind(float value, float expected) {
+  if (value == expected) return 0;
+  if (std::isnan(value)) return 1;
+  return std::abs(value) < 1e-6 ? 2 : 3;
+}
+
+// The output of each mistake that leaves a pattern in it, a cell for each element. Those with a gap
+// get a row of their own.
 void draw_patterns(const std::vector<Mistake>& mistakes, const cl::Device& device,
                    const Options& options) {
+  constexpr double cell = 14;
   Svg svg;
-  svg.text({0, 6}, "Green is right, red is wrong, and white was never written.", faint_text);
-  std::size_t drawn = 0;
+  for (std::size_t i = 0; i < cell_kinds.size(); ++i)
+    svg.cell({120 * static_cast<double>(i), 0}, 112, 20, cell_kinds[i].second, cell_kinds[i].first);
+  std::array<Point, 2> next = {Point{0, 86}, Point{0, 240}};
   for (const Mistake& mistake : mistakes) {
     if (!explanations.at(mistake.name).leaves_pattern) continue;
     const Result result =
         run_mistake(mistake, options.fixed, device, options.kernel("debugging.cl"));
-    const std::size_t grid_row = drawn / 4;
-    const Point origin{190.0 * static_cast<double>(drawn++ % 4),
-                       50 + 140.0 * static_cast<double>(grid_row)};
-    svg.text({origin.x, origin.y - 14}, mistake.name, {.bold = true});
+    const std::size_t nans =
+        std::ranges::count_if(result.output, [](float x) { return std::isnan(x); });
+    const bool has_gap = nans > result.output.size() / 4;
+    Point& at = next[has_gap];
+    if (at.x == 0 && !options.fixed) {
+      svg.text({0, at.y - 36},
+               has_gap ? "A neat part was never written: suspect the launch or the guard"
+                       : "It was written, but wrongly: suspect the data or an argument",
+               title_text);
+    }
+    svg.text({at.x, at.y - 12}, mistake.name);
     for (cl_uint i = 0; i < result.output.size(); ++i) {
       const cl_uint row = i / mistake.cols;
-      const float value = result.output[i];
-      svg.box({origin.x + 15.0 * (i % mistake.cols), origin.y + 15.0 * row}, 15, 15,
-              value == result.expected[i] ? fill_colour(2)
-              : std::isnan(value)         ? "#ffffff"
-                                          : "#f08c8c");
+      svg.box({at.x + cell * (i % mistake.cols), at.y + cell * row}, cell, cell,
+              cell_kinds[cell_kind(result.output[i], result.expected[i])].second);
     }
+    at.x += 12 * cell;
   }
-  if (drawn == 0)
-    svg.text({0, 30}, "This mistake leaves no pattern: it shows as " +
+  if (next[0].x + next[1].x == 0)
+    svg.text({0, 44}, "This mistake leaves no pattern: it shows as " +
                           explanations.at(options.name).symptom);
   svg.save(options.svg);
 }

@@ -9,7 +9,7 @@ struct Result {
   std::vector<cl_uint> counters, expected;
 };
 
-/// The first histogram beside the host's, and each kernel's speed beside the copy's.
+/// Each kernel's speed beside the copy's, under the first histogram if that is wrong.
 /// `table` has a row for each result.
 void draw_results(const cl::Device& device, const std::vector<Result>& results, cltour::Table table,
                   double copy_gb_s, const std::string& svg_file);

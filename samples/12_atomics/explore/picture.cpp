@@ -22,9 +22,7 @@ void draw_histogram(Svg& svg, const Result& result) {
   }
   svg.line({0, top + height}, {bar * bins, top + height});
   svg.text({0, top + height + 14},
-           fmt::format("The {} bins of {}{}", bins, result.kernel,
-                       result.counters == result.expected ? "" : "; what it lost is red"),
-           faint_text);
+           fmt::format("The {} bins of {}; what it lost is red", bins, result.kernel), faint_text);
 }
 
 }  // namespace
@@ -33,7 +31,8 @@ void draw_results(const cl::Device& device, const std::vector<Result>& results, 
                   double copy_gb_s, const std::string& svg_file) {
   Svg svg;
   svg.text({0, 6}, "Many items, one answer, on " + device_name(device), title_text);
-  if (results[0].expected.size() == bins) draw_histogram(svg, results[0]);
+  const Result& first = results[0];
+  if (first.expected.size() == bins && first.counters != first.expected) draw_histogram(svg, first);
 
   BarChart chart{.labels = {"kernel"}, .value = "GB/s", .unit = "GB/s"};
   for (const Result& result : results)
