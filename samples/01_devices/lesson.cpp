@@ -30,7 +30,7 @@ std::vector<cl::Device> find_devices() {
 }
 
 // The plain query gives the newest language that also has all of the older ones. For most devices
-// of OpenCL 3.0 that is 1.2, so they have a second query, which lists every version.
+// of OpenCL 3 that is 1.2, so they have a second query, which lists every version.
 std::string newest_language(const cl::Device& device) {
   if (device.getInfo<CL_DEVICE_VERSION>() < "OpenCL 3.")
     return device.getInfo<CL_DEVICE_OPENCL_C_VERSION>();

@@ -1,6 +1,8 @@
 // Preloaded, this makes the real driver behave as others may. Environment variables say how.
+// OPENCL_3_1=1 makes a driver of 3.0 claim 3.1, and take its -cl-std and local arguments of size 0.
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
+#include <CL/cl_ext.h>
 #include <dlfcn.h>
 #include <unistd.h>
 
@@ -12,6 +14,7 @@
 #include <cstring>
 #include <ctime>
 #include <iostream>
+#include <string>
 #include <thread>
 
 #define REAL(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, #function))
@@ -121,6 +124,7 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
 // SHOW_LOCAL=1: each argument that claims local memory prints how much.
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
   if (setting("SHOW_LOCAL") && !value) std::cerr << "claimed " << size << " local bytes\n";
+  if (setting("OPENCL_3_1") && !value && size == 0) size = 1;
   return REAL(clSetKernelArg)(kernel, index, size, value);
 }
 
@@ -200,6 +204,10 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, vo
   char* text = static_cast<char*>(value);
   if (what == CL_DEVICE_VERSION && setting("MAJOR_VERSION"))
     text[std::strlen("OpenCL ")] = static_cast<char>('0' + setting("MAJOR_VERSION"));
+  if (what == CL_DEVICE_VERSION && setting("OPENCL_3_1")) text[std::strlen("OpenCL 3.")] = '1';
+  constexpr cl_device_info all_languages = 0x1066;  // From OpenCL 3.0.
+  if (what == all_languages && setting("OPENCL_3_1"))
+    static_cast<cl_name_version_khr*>(value)->version = CL_MAKE_VERSION_KHR(3, 1, 0);
   if (what == CL_DEVICE_EXTENSIONS && setting("NO_IL_EXTENSION")) {
     if (char* name = std::strstr(text, "cl_khr_il_program")) *name = '~';
   }
@@ -227,6 +235,9 @@ cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id* dev
   if (setting("SHOW_BUILDS")) std::fprintf(stderr, "built with: %s\n", options ? options : "");
   // No kernel compiles without this keyword, so the driver's own failure and log follow.
   if (is_disliked("NO_BUILD", options)) options = "-Dvoid=disliked_by_the_driver";
+  std::string as_3_0 = options ? options : "";
+  if (const size_t at = as_3_0.find("CL3.1"); at != std::string::npos && setting("OPENCL_3_1"))
+    options = as_3_0.replace(at, 5, "CL3.0 -D__OPENCL_C_VERSION__=310").c_str();
   return REAL(clBuildProgram)(program, count, devices, options, notify, data);
 }
 

@@ -120,6 +120,8 @@ std::string Dialect::definitions(const Options& options) const {
   return text;
 }
 
+// What Clang is told, and few of its versions know 3.1. That adds only functions which it has as
+// extensions of 3.0, and the program's own conditions still see the driver's number.
 unsigned Dialect::version() const {
   const auto found = values_.find("__OPENCL_C_VERSION__");
   return found == values_.end() ? 120 : std::clamp(found->second, 120U, 300U);

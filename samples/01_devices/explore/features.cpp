@@ -36,6 +36,9 @@ std::vector<Feature> features_of(const cl::Device& device) {
   // Sub-groups began as extensions. Since 2.1 a driver may have them and list none.
   const bool sub_groups = ask<cl_uint>(device, max_num_sub_groups) > 0 ||
                           lists("cl_khr_subgroups") || lists("cl_intel_subgroups");
+  // OpenCL 3.1 requires shuffles, so its devices need not list their extension.
+  const bool shuffles =
+      device.getInfo<CL_DEVICE_VERSION>() >= "OpenCL 3.1" || lists("cl_khr_subgroup_shuffle");
   return {
       {"images", "images", device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() != 0},
       {"double", "double", lists("cl_khr_fp64")},
@@ -43,6 +46,7 @@ std::vector<Feature> features_of(const cl::Device& device) {
       {"non_uniform_groups", "non-uniform groups",
        has_c_2 || ask<cl_bool>(device, non_uniform_work_group_support) != 0},
       {"sub_groups", "sub-groups", sub_groups},
+      {"shuffles", "shuffles", shuffles},
       {"work_group_functions", "work-group functions",
        has_c_2 || ask<cl_bool>(device, work_group_collective_functions_support) != 0},
       {"spirv", "SPIR-V", cltour::contains(ask<std::string>(device, il_version), "SPIR-V")},

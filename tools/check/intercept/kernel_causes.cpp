@@ -171,7 +171,9 @@ Cause why_failed(const SetKernelArg& call) {
   if (argument.takes == Argument::Takes::local_memory) {
     return {fmt::format("{} is local memory, and was given {}", subject,
                         value ? "a value" : fmt::format("{} bytes", size)),
-            "pass the number of bytes that a work-group needs, and null as the value."};
+            value ? "pass the number of bytes that a work-group needs, and null as the value."
+                  : "pass the number of bytes that a work-group needs. Before OpenCL 3.1, that "
+                    "may not be 0."};
   }
   if (argument.size() != 0 && argument.size() != size) {
     const bool is_value = argument.takes == Argument::Takes::value;

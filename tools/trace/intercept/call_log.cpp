@@ -19,6 +19,18 @@ struct Constant {
 constexpr Constant constants[] = {
 #define NAME(constant) {#constant, constant},
 #include "constants.def"
+    // OpenCL 3.1's, which older headers lack.
+    {"CL_DEVICE_UUID", 0x106A},
+    {"CL_DRIVER_UUID", 0x106B},
+    {"CL_DEVICE_LUID_VALID", 0x106C},
+    {"CL_DEVICE_LUID", 0x106D},
+    {"CL_DEVICE_NODE_MASK", 0x106E},
+    {"CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES", 0x1073},
+    {"CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT", 0x1074},
+    {"CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED", 0x1075},
+    {"CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS", 0x12B9},
+    {"CL_DEVICE_SPIRV_EXTENSIONS", 0x12BA},
+    {"CL_DEVICE_SPIRV_CAPABILITIES", 0x12BB},
 };
 
 constexpr std::pair<std::string_view, std::string_view> prefixes_of_flags[] = {
