@@ -185,7 +185,7 @@ TEST_F(Exercises, RefuseWhatCannotBeLaunched) {
   check_add("oops", 1, {"mine.cl:3:1: error", "does not compile"});
   expect("cltour-exercise check matmul \"$SOURCE/kernels/vector_add.cl\"", 1,
          {"no kernel named 'matmul'"});
-  expect("cltour-exercise check juggling mine.cl", 2, {"vector_add, transpose"});
+  expect("cltour-exercise check juggling mine.cl", 2, {"vector_add, copy_window"});
   expect("cltour-exercise check matmul absent.cl", 2, {"absent.cl"});
   expect(with_drivers({}) + "cltour-exercise check vector_add mine.cl", 3, {"no OpenCL device"});
   expect(
@@ -325,8 +325,8 @@ TEST_F(Exercises, WatchChecksAtEachSaveAndMovesOn) {
   expect(R"(cltour-exercise init work; cd work; cltour-exercise watch > log &
             seen() { for i in $(seq 600); do grep -q "$1" log && return; sleep 0.1; done; }
             seen 'Edit vector_add.cl'; cp "$SOURCE/tests/tools/answers/vector_add.cl" new; mv new vector_add.cl
-            seen 'Edit transpose.cl'; kill $!; cat log)",
-         0, {"WRONG", "vector_add is right", "Edit transpose.cl"});
+            seen 'Edit copy_window.cl'; kill $!; cat log)",
+         0, {"WRONG", "vector_add is right", "Edit copy_window.cl"});
 }
 
 class ExerciseGrader : public Exercises {

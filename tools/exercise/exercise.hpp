@@ -87,7 +87,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fault, what, details, cause, cause_is_guess)
 enum class Subject { kernel, host };
 
 struct Exercise {
-  int number = 0;
+  int number = 0;  ///< It orders the exercises of one lesson.
   std::string name;
   std::string goal;
   std::string lesson;
@@ -119,7 +119,8 @@ inline std::vector<Exercise>& all_exercises() {
 struct Registration {
   explicit Registration(Exercise exercise) {
     all_exercises().push_back(std::move(exercise));
-    std::ranges::sort(all_exercises(), {}, &Exercise::number);
+    std::ranges::sort(all_exercises(), {},
+                      [](const Exercise& one) { return std::tie(one.lesson, one.number); });
   }
 };
 

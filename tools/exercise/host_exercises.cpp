@@ -9,7 +9,7 @@ const Registration missing_wait_exercise({
     .number = 14,
     .name = "missing_wait",
     .goal = "host: order two queues",
-    .lesson = "07_queue_sync",
+    .lesson = "08_dual_device",
     .subject = Subject::host,
     .sizes = {{1024}, {256}, {7}},
     .hints = {"The read is blocking, but which commands does that wait for?",

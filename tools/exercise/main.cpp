@@ -148,8 +148,7 @@ int watch(Report& report, const Workspace& workspace, const Options& options) {
     const std::filesystem::path file = workspace.file_of(exercise);
     while (!std::filesystem::exists(file) || !workspace.is_solved(exercise)) {
       const std::string checked = contents_of(file);
-      report.say("\n=== {}. {}: {} (lesson {}) ===", exercise.number, exercise.name, exercise.goal,
-                 exercise.lesson);
+      report.say("\n=== {}: {} (lesson {}) ===", exercise.name, exercise.goal, exercise.lesson);
       try {
         if (check(report, exercise, file, workspace, options) == 0) break;
       } catch (const Error& error) {

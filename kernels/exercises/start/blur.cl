@@ -1,4 +1,4 @@
-// Exercise 8, for lesson 04_matmul.
+// An exercise for lesson 04_matmul.
 //
 // Goal: each pixel of `out` is the mean of the 3x3 pixels round it in `in`. A pixel past the border
 // counts as the nearest one inside. Both are row-major, `rows` by `cols`.

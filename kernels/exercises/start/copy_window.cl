@@ -1,4 +1,4 @@
-// Exercise 4, for lesson 03_ndrange.
+// An exercise for lesson 03_ndrange.
 //
 // Goal: copy `count` elements of `in`, starting at the launch's global offset, to the start of
 // `out`.

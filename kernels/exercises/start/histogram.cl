@@ -1,4 +1,4 @@
-// Exercise 7, for lesson 09_work_groups.
+// An exercise for lesson 09_work_groups.
 //
 // Goal: counts[v] is how many of the n values equal v. There are 256 counters, and they start at 0.
 //

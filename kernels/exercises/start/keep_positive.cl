@@ -1,4 +1,4 @@
-// Exercise 13, for lesson 12_atomics.
+// An exercise for lesson 12_atomics.
 //
 // Goal: copy those of the n values that are above 0 to the start of `out`, with no gaps and in any
 // order. Leave their number in *count, which starts at 0. `out` has room for them and no more.

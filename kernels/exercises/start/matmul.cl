@@ -1,4 +1,4 @@
-// Exercise 3, for lesson 04_matmul.
+// An exercise for lesson 04_matmul.
 //
 // Goal: C = A B, where A is m by k and B is k by n. All three are row-major.
 //

@@ -1,4 +1,4 @@
-// Exercise 6, for lesson 09_work_groups.
+// An exercise for lesson 09_work_groups.
 //
 // Goal: sums[g] is the sum of the elements of `in` that belong to work-group g. `in` has n
 // elements.

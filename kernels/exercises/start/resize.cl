@@ -1,4 +1,4 @@
-// Exercise 11, for lesson 16_images.
+// An exercise for lesson 16_images.
 //
 // Goal: stretch or shrink the picture `in` to `width` by `height`, in grey. Each element of `out`,
 // which is row-major, is the mean of red, green and blue, from 0 to 1.

@@ -1,4 +1,4 @@
-// Exercise 5, for lesson 09_work_groups.
+// An exercise for lesson 09_work_groups.
 //
 // Goal: each group reverses its own block of the array, by way of local memory. The last block may
 // be short. In groups of 4, 1 2 3 4 5 6 becomes 4 3 2 1 6 5.

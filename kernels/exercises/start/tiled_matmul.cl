@@ -1,4 +1,4 @@
-// Exercise 10, for lesson 17_fast_matmul.
+// An exercise for lesson 17_fast_matmul.
 //
 // Goal: C = A B as in matmul, but each group reads A and B through 8x8 tiles in local arrays of its
 // own.

@@ -1,4 +1,4 @@
-// Exercise 12, for lesson 11_memory.
+// An exercise for lesson 11_memory.
 //
 // Goal: this transpose is right, but on a GPU it is slow. Make its reads and its writes coalesced,
 // by passing each element through `tile`, and use the tile without bank conflicts.

@@ -1,4 +1,4 @@
-// Exercise 2, for lesson 04_matmul.
+// An exercise for lesson 04_matmul.
 //
 // Goal: `in` is a row-major matrix of `rows` by `cols`. Write its transpose, which is `cols` by
 // `rows`, to `out`.

@@ -1,4 +1,4 @@
-// Exercise 1, for lesson 02_hello.
+// An exercise for lesson 02_hello.
 //
 // Goal: c[i] = a[i] + b[i], for every i below n.
 //

@@ -1,4 +1,4 @@
-// Exercise 17, for lesson 18_overlap.
+// An exercise for lesson 18_overlap.
 //
 // This program gathers each batch in `staging`, as if from a file, and sends it off. It is right
 // for up to 64 numbers. With more, some drivers give one batch the results of another.

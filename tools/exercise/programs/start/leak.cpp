@@ -1,4 +1,4 @@
-// Exercise 16, for lesson 10_debugging.
+// An exercise for lesson 10_debugging.
 //
 // This program works in batches, so that it should need little memory. Its results are right, but
 // the longer it runs, the more it holds. By the end it must have released all that it made.

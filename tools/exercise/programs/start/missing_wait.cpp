@@ -1,4 +1,4 @@
-// Exercise 14, for lesson 07_queue_sync.
+// An exercise for lesson 08_dual_device.
 //
 // This program computes in one queue and downloads in another. On some runs it prints the right
 // numbers, and on others it does not.

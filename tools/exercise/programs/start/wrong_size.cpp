@@ -1,4 +1,4 @@
-// Exercise 15, for lesson 10_debugging.
+// An exercise for lesson 10_debugging.
 //
 // Every call in this program succeeds, and its first results are right. Most of the others are 0.
 //
