@@ -3,7 +3,7 @@ kernel void polynomial(global const float* x, global float* y) {
   const size_t i = get_global_id(0);
   const float half_x = 0.5f * x[i];
   float sum = 1.0f;
-#pragma unroll
+#pragma unroll  // Tells the compiler to write the loop out in full.
   for (int term = 1; term < TERMS; ++term) sum = sum * half_x + 1.0f;
   y[i] = sum;
 }

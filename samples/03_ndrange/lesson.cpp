@@ -1,6 +1,11 @@
 // Lesson 3: the shape of a launch. Each work-item writes down the ids that it was given.
 #include "lesson.hpp"
 
+// Here and below, a type in a comment is a copy from lesson.hpp.
+// struct Axis { cl_uint global_id, global_size, offset; cl_uint group_id, groups;
+//     cl_uint local_id, local_size; };
+// struct Item { cl_uint work_dim; cl_uint padding; std::array<Axis, 3> axes; };
+
 // An NDRange holds one, two or three sizes, and cl::NullRange holds none.
 //   offset: the id of the first work-item, or NullRange to start at 0
 //   wanted: how many work-items we need

@@ -11,6 +11,9 @@ cl::CommandQueue make_profiling_queue(const cl::Context& context, const cl::Devi
   return cl::CommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE);
 }
 
+// Here and below, a type in a comment is a copy from lesson.hpp.
+// struct Timestamps { double queued, submitted, started, ended; };
+
 // The command of `event` must have finished. Its timestamps are nanoseconds on the device's clock,
 // whose zero means nothing, so count from the moment that the `first` command was enqueued.
 Timestamps timestamps_of(const cl::Event& event, const cl::Event& first) {
@@ -32,6 +35,8 @@ Timestamps time_launch(const cl::CommandQueue& queue, const cl::Kernel& kernel,
   launch.wait();
   return timestamps_of(launch, launch);
 }
+
+// struct Job { cl::Kernel kernel; cl::Buffer device_x, device_y; std::vector<float> x, y; };
 
 // A Job is a kernel with its buffers and their twins on the host. It is made once and run often,
 // so that making it is never part of a timing.
@@ -55,6 +60,9 @@ static double host_ms() {
   const auto now = std::chrono::steady_clock::now().time_since_epoch();
   return std::chrono::duration<double, std::milli>(now).count();
 }
+
+// struct Command { cl::Event event; double call_started, call_returned; };
+// struct RoundTrip { Command write, kernel, read; double finished; };
 
 // A write, a kernel and a read. For each, the RoundTrip keeps its event, which has the device's
 // timestamps, and the host's clock before and after the call.

@@ -18,6 +18,7 @@ int main() try {
   std::cout << "Device: " << cltour::device_name(device) << '\n';
   cltour::require_timestamps(queue);  // Some drivers only pretend to have them.
 
+  // The length stays as it is, unless the device is simulated or has little memory.
   std::vector<float> x(cltour::suitable_length(device, 1 << 18));
   for (std::size_t i = 0; i < x.size(); ++i) x[i] = std::sin(static_cast<float>(i));
   Job job = make_job(context, program, x);

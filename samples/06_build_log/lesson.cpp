@@ -5,6 +5,9 @@
 
 #include "cltour/program.hpp"
 
+// Here and below, a type in a comment is a copy from lesson.hpp.
+// struct BuildResult { cl::Program program; bool succeeded; std::string log; };
+
 // The driver never sees a file, only the text in `source`. `options` is its compiler's command
 // line, such as "-D TILE=16 -Werror".
 BuildResult build_with_log(const cl::Context& context, const cl::Device& device,

@@ -6,6 +6,12 @@
 
 #include "cltour/program.hpp"
 
+// Here and below, a type in a comment is a copy from lesson.hpp.
+// using Events = std::vector<cl::Event>;
+// struct Job { cl::CommandQueue queue; std::size_t n, bytes; std::vector<float> a, b, result;
+//     cl::Buffer device_a, device_b, sum, product; cl::Kernel add, multiply; Events uploads;
+//     cl::Event added, multiplied, read; };
+
 // A Job holds the queue, the vectors, the buffers and the kernels, and an event for each command.
 Job make_job(const cl::Context& context, const cl::Device& device, const cl::Program& program,
              const std::vector<float>& a, const std::vector<float>& b, bool out_of_order) {
@@ -28,6 +34,8 @@ Job make_job(const cl::Context& context, const cl::Device& device, const cl::Pro
   cltour::set_args(job.multiply, job.sum, job.device_b, job.product);
   return job;
 }
+
+// using HostWork = std::function<void()>;
 
 // Six ways to order the job follow. Each calls `meanwhile`, which is whatever else the host has to
 // do, as early as it can. Events is a std::vector<cl::Event>.

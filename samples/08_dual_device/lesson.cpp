@@ -8,6 +8,9 @@
 
 #include "cltour/program.hpp"
 
+// Here and below, a type in a comment is a copy from lesson.hpp.
+// struct Side { cl::Context context; cl::CommandQueue queue; cl::Program program; };
+
 // A Side is what one device needs: a context, a queue and a program.
 std::array<Side, 2> set_up(const std::array<cl::Device, 2>& devices,
                            const std::filesystem::path& kernel_file) {
@@ -30,6 +33,11 @@ std::array<Side, 2> set_up(const std::array<cl::Device, 2>& devices,
   second.queue = cl::CommandQueue(second.context, devices[1], CL_QUEUE_PROFILING_ENABLE);
   return {first, second};
 }
+
+// struct Job { Side first, second; bool one_context; std::size_t n, bytes;
+//     std::vector<float> a, host_sum, result;
+//     cl::Buffer device_a, device_b, sum, sum_on_second, square; cl::Kernel add, multiply;
+//     cl::Event written, added, fetched, passed_on, multiplied, read; };
 
 // As in lesson 7, a Job holds the vectors, the buffers, the kernels and an event for each command.
 Job make_job(const std::array<Side, 2>& sides, const std::vector<float>& a, std::vector<float> b) {

@@ -1,6 +1,9 @@
 // Lesson 9: the items of one work-group share local memory, and can wait for each other.
 #include "lesson.hpp"
 
+// Here and below, a type in a comment is a copy from lesson.hpp.
+// struct Pass { std::size_t count, groups; cl::Buffer sums; cl::Event launch; };
+
 // One launch. Each item adds two numbers, and puts the result in its group's array `shared`. The
 // group then folds that array in half until one sum is left, calling barrier() before each round to
 // wait for all its items. The Pass that we return holds the buffer of the groups' sums.
@@ -23,6 +26,8 @@ Pass sum_each_group(const cl::Context& context, const cl::CommandQueue& queue, c
                              &launch);
   return {.count = count, .groups = groups, .sums = sums, .launch = launch};
 }
+
+// struct Sum { cl_uint total; std::vector<Pass> passes; };
 
 // Nothing inside a kernel can wait for another group. The end of the launch does, so each launch
 // adds up the sums of the one before, until one number is left.

@@ -9,6 +9,9 @@
 #include "cltour/profiling.hpp"
 #include "cltour/program.hpp"
 
+// Here and below, a type in a comment is a copy from lesson.hpp.
+// using Floats = std::vector<float>;
+
 // What each starts from. run_mistake, at the end of the file, fills it in.
 struct Job {
   bool wrong, fixed;
@@ -167,7 +170,7 @@ cl::Kernel slow_kernel(const Job& job) {
   cl::Kernel kernel(job.program, "twice_slowly");
   const auto is_slow = [&] {
     cl::Event event;
-    const cltour::Timer timer;
+    const cltour::Timer timer;  // Its ms() waits, and takes END minus START, as in lesson 5.
     job.queue.enqueueNDRangeKernel(kernel, cl::NullRange, job.n, cl::NullRange, nullptr, &event);
     return timer.ms(event, event) > 100;
   };
@@ -193,10 +196,12 @@ void clock_stopped_early(Job& job) {
   const auto stopped = std::chrono::steady_clock::now();
 
   job.measured_ms = std::chrono::duration<double, std::milli>(stopped - started).count();
-  job.true_ms = timer.ms(event, event);  // It waits, and takes END minus START, as in lesson 5.
+  job.true_ms = timer.ms(event, event);
 }
 
 }  // namespace
+
+// struct Mistake { std::string name; void (*run)(Job&); cl_uint rows, cols; float factor; };
 
 // Each has a name, a function, the input's rows and columns, and the number to multiply by.
 std::vector<Mistake> all_mistakes() {
@@ -213,6 +218,8 @@ std::vector<Mistake> all_mistakes() {
           {"offset-guard", offset_guard, 10, 10, 2},
           {"clock-stopped-early", clock_stopped_early, 1, 1, 2}};
 }
+
+// struct Result { Floats output, expected; double measured_ms, true_ms; };
 
 // Varied inputs and an output full of NaN are what make a mistake visible.
 Result run_mistake(const Mistake& mistake, bool fixed, const cl::Device& device,

@@ -8,6 +8,7 @@
 // came later, and a kernel is compiled as OpenCL C 1.2 unless we ask for more.
 cl::Program build_with_newest_language(const cl::Context& context, const std::string& file) {
   const cl::Device device = context.getInfo<CL_CONTEXT_DEVICES>()[0];
+  // In the kernels that work in groups, each item takes per_item numbers. lesson.hpp sets it.
   std::string options = "-D PER_ITEM=" + std::to_string(per_item);
   if (device.getInfo<CL_DEVICE_VERSION>().starts_with("OpenCL 3.")) {
     options += " -cl-std=CL3.0";
@@ -23,6 +24,10 @@ bool has_kernel(const cl::Program& program, const std::string& name) {
   const std::string names = ';' + program.getInfo<CL_PROGRAM_KERNEL_NAMES>() + ';';
   return names.find(';' + name + ';') != std::string::npos;
 }
+
+// Here and below, a type in a comment is a copy from lesson.hpp.
+// struct Numbers { cl::Buffer buffer; std::size_t count; };
+// struct Tally { cl::Kernel kernel; std::size_t global, local; cl::Buffer counters; };
 
 // All these kernels take the same arguments. A histogram has many counters, and a sum has one.
 Tally prepare(const cl::Program& program, const std::string& name, const Numbers& numbers,

@@ -5,6 +5,10 @@
 #include "cltour/errors.hpp"
 #include "cltour/program.hpp"
 
+// Here and below, a type in a comment is a copy from lesson.hpp.
+// struct Pipeline { cl::Context context; cl::CommandQueue queue; cl::Program program;
+//     cl::Sampler sampler; cl::Buffer weights; };
+
 Pipeline make_pipeline(const cl::Device& device, const std::string& file) {
   // Images are optional, so ask first.
   if (device.getInfo<CL_DEVICE_IMAGE_SUPPORT>() == CL_FALSE) {
@@ -16,13 +20,15 @@ Pipeline make_pipeline(const cl::Device& device, const std::string& file) {
   // Coordinates count whole pixels, and one outside the image gives the nearest pixel inside.
   const cl::Sampler sampler(context, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST);
 
-  // An ordinary buffer. It is the kernel's parameter that makes it `constant`.
+  // An ordinary buffer of five weights, a bell curve. The kernel's parameter makes it `constant`.
   std::array weights = blur_weights;
   const cl::Buffer device_weights(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, sizeof(weights),
                                   weights.data());
   return {context, cl::CommandQueue(context, device), cltour::build_program(context, file), sampler,
           device_weights};
 }
+
+// using Pixel = std::array<cl_ushort, 4>;
 
 // Four channels of 16 bits, like our Pixel. UNORM means that a kernel sees 0 to 65535 as 0.0
 // to 1.0.
@@ -54,6 +60,8 @@ static cl::Image2D launch(const Pipeline& pipeline, cl::Kernel& kernel, const cl
   return out;
 }
 
+// enum class Filter { copy, blur, edges };
+
 // What one launch writes, the next reads, and nothing visits the host in between. Those images hold
 // floats, so that only the result is rounded to 16 bits. The kernels need not know.
 std::vector<cl::Image2D> enqueue_filter(const Pipeline& pipeline, Filter filter,
@@ -75,6 +83,8 @@ std::vector<cl::Image2D> enqueue_filter(const Pipeline& pipeline, Filter filter,
   cl::Kernel edges = cltour::make_kernel(pipeline.program, "edges");
   return {across, blurred, launch(pipeline, edges, blurred, CL_UNORM_INT16)};
 }
+
+// struct Picture { std::size_t width, height; std::vector<Pixel> pixels; };
 
 Picture download(const Pipeline& pipeline, const cl::Image2D& image) {
   const std::size_t width = image.getImageInfo<CL_IMAGE_WIDTH>();

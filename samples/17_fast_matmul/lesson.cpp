@@ -7,6 +7,10 @@
 #include "cltour/profiling.hpp"
 #include "cltour/program.hpp"
 
+// Here and below, a type in a comment is a copy from lesson.hpp.
+// struct Product { cl_uint m, k, n; cl::Context context; cl::CommandQueue queue;
+//     cl::Buffer a, b, c; };
+
 // A Product is A (m by k), B (k by n) and C on the device. They stay there for all the steps.
 Product upload(const cl::Device& device, std::vector<float> a, std::vector<float> b, cl_uint m,
                cl_uint k, cl_uint n) {
@@ -19,6 +23,10 @@ Product upload(const cl::Device& device, std::vector<float> a, std::vector<float
   p.c = cl::Buffer(p.context, CL_MEM_READ_WRITE, sizeof(float) * m * n);
   return p;
 }
+
+// using TileSizes = std::map<std::string, std::size_t>;
+// struct Job { Product product; std::string step; TileSizes sizes; cl::Program program;
+//     cl::Buffer panels_a, panels_b; std::vector<cl::Event> launches; };
 
 // A Job is one step's program, with `sizes`, a map such as {{"TILE", 16}}. Each size becomes a
 // macro, since a compiler can only unroll a loop, or lay out an array, whose length it knows.

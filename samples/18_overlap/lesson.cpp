@@ -3,12 +3,17 @@
 
 #include "cltour/program.hpp"
 
+// Here and below, a type in a comment is a copy from lesson.hpp.
+// struct Queues { cl::CommandQueue upload, compute, download; };
+
 // A queue in order does one thing at a time, so three things at once take three queues.
 Queues make_queues(const cl::Context& context, const cl::Device& device) {
   return {.upload = cl::CommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE),
           .compute = cl::CommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE),
           .download = cl::CommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE)};
 }
+
+// struct Pinned { cl::Buffer buffer; std::span<cl_uint> values; };
 
 // Pinned memory is host memory that the system will not move, so a GPU can copy it by itself.
 // OpenCL has no call for it, but drivers pin the memory of a buffer that has this flag.
@@ -25,6 +30,9 @@ void unpin(const cl::CommandQueue& queue, const Pinned& pinned) {
   queue.enqueueUnmapMemObject(pinned.buffer, pinned.values.data());
   queue.finish();
 }
+
+// struct Chunk { std::size_t first, count; cl::Buffer buffer;
+//     cl::Event uploaded, computed, downloaded; };
 
 // A Chunk is a range of the data, with a buffer of its own: while one queue writes to a buffer, no
 // other may use it.

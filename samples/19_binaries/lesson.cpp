@@ -18,6 +18,9 @@
 
 namespace fs = std::filesystem;
 
+// Here and below, a type in a comment is a copy from lesson.hpp.
+// struct Recipe { cl::Context context; cl::Device device; std::string source, options; };
+
 // As in lesson 6.
 cl::Program from_source(const Recipe& recipe) {
   cl::Program program(recipe.context, recipe.source);
@@ -68,6 +71,8 @@ std::string key_of(const Recipe& recipe) {
   }
   return key;
 }
+
+// struct Cached { cl::Program program; std::string found; bool kept; };
 
 // The file is a line with the checksum of the rest, then the key, then the binary.
 Cached load(const Recipe& recipe, const std::string& key, const fs::path& file) try {

@@ -26,6 +26,9 @@ cltour::Error no_svm(const std::string& reason) {
   return {cltour::Failure::unsupported, "there is no shared virtual memory, because " + reason};
 }
 
+// Here and below, a type in a comment is a copy from lesson.hpp.
+// enum class Grain { coarse, fine };
+
 // The memory is freed when the last copy of the result has gone.
 std::shared_ptr<void> allocate(const cl::CommandQueue& queue, Grain grain, std::size_t bytes) {
   const cl::Context context = queue.getInfo<CL_QUEUE_CONTEXT>();
@@ -65,6 +68,12 @@ cl::Program build_for_svm(const cl::Context& context, const std::filesystem::pat
   const bool is_2 = device.getInfo<CL_DEVICE_VERSION>().starts_with("OpenCL 2.");
   return cltour::build_program(context, file, is_2 ? "-cl-std=CL2.0" : "-cl-std=CL3.0");
 }
+
+// struct Node { Node* smaller; Node* larger; cl_uint key; };
+// struct Query { const Node* found; cl_uint key; };
+// struct Shared { cl::CommandQueue queue; Grain grain;
+//     std::shared_ptr<void> node_memory, query_memory; std::span<Node> nodes;
+//     std::span<Query> queries; };
 
 // All the nodes are in one allocation. A kernel that is given a pointer into it may reach them all.
 Shared share(const cl::CommandQueue& queue, Grain grain, std::size_t nodes, std::size_t queries) {

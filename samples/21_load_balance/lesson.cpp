@@ -26,6 +26,10 @@ std::array<cl::Device, 2> split_in_two(cl::Device device) {
   return {parts[0], parts[1]};
 }
 
+// Here and below, a type in a comment is a copy from lesson.hpp.
+// struct Worker { cl::CommandQueue queue; cl::Buffer a, b, c;
+//     std::function<void(std::size_t rows)> enqueue_multiply; };
+
 // A Worker is one device's queue and buffers. They have room for all the rows, which it may get.
 Worker make_worker(const cl::Context& context, const cl::Device& device, std::size_t m,
                    std::size_t k, std::size_t n) {
@@ -65,6 +69,10 @@ double host_ms() {
   return std::chrono::duration<double, std::milli>(now).count();
 }
 
+// struct Matrices { std::size_t m, k, n; const float *a, *b; float* c; };
+// struct Rows { std::size_t first, count; };
+// struct Batch { Rows rows; double started, ended; };
+
 // Keeps one device fed. `host` has the sizes m, k and n, and pointers to the host's A, B and C.
 // `next_rows` gives the first row and the count of the next batch, or a count of 0 to stop.
 std::vector<Batch> work(const Worker& worker, const Matrices& host,
@@ -88,6 +96,9 @@ std::vector<Batch> work(const Worker& worker, const Matrices& host,
 
 }  // namespace
 
+// struct Run { std::array<std::vector<Batch>, 2> batches; double ms; };
+// using Scheduler = std::function<Rows(std::size_t device)>;
+
 // A Scheduler is a function that gives device 0 or 1 its next rows. Each device has a host thread.
 // The two write different rows and different buffers, so only the scheduler needs a lock.
 Run share(const std::array<Worker, 2>& workers, const Matrices& host, Scheduler scheduler) {
@@ -110,6 +121,8 @@ Scheduler fixed_split(std::size_t first_rows, std::size_t second_rows) {
   std::array<Rows, 2> parts = {Rows{0, first_rows}, Rows{first_rows, second_rows}};
   return [parts](std::size_t device) mutable { return std::exchange(parts[device], Rows{}); };
 }
+
+// struct Cost { double fixed_ms, row_ms; };
 
 // A batch takes about fixed_ms + rows * row_ms. Timing a batch of one row measures the fixed cost,
 // which is capped so that noise cannot leave the rows a cost of nothing.

@@ -19,6 +19,10 @@ std::vector<cl::Device> useful_devices(const cl::Device& first) {
   return devices;
 }
 
+// Here and below, a type in a comment is a copy from lesson.hpp.
+// struct Worker { std::string name; cl::CommandQueue queue; cl::Kernel kernel;
+//     cl::Buffer buffer; };
+
 // Each device has a context of its own. Then they may be of any platforms, and no buffer ever
 // travels from one machine to another unless we send it.
 Worker make_worker(const std::string& name, const cl::Device& device,
@@ -29,6 +33,9 @@ Worker make_worker(const std::string& name, const cl::Device& device,
           .kernel = cltour::make_kernel(cltour::build_program(context, kernel_file), "scramble"),
           .buffer = cl::Buffer(context, CL_MEM_READ_WRITE, chunk_length * sizeof(cl_uint))};
 }
+
+// struct Job { std::span<const cl_uint> input; std::span<cl_uint> output; cl_uint steps;
+//     std::size_t chunk_length; };
 
 // Each wait costs a round trip over the network, so of the three commands only the last blocks.
 // The kernel is lesson 18's busywork, with the same two constants.
@@ -46,6 +53,9 @@ void send_chunk(Worker& worker, const Job& job, std::size_t first) {
   const cl_int status = read.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
   if (status < 0) throw cl::Error(status, "clEnqueueReadBuffer");
 }
+
+// struct Trip { double left, returned; };
+// struct Run { std::vector<std::vector<Trip>> trips; double ms; };
 
 // Each worker has a host thread, which starts with a chunk of its own, and then takes the next that
 // nobody has. A fast device comes back more often, so nobody needs to know its speed or its link's.

@@ -48,6 +48,19 @@ TEST_P(LessonText, ListsOnlyCallsThatItsSourceMakes) {
   }
 }
 
+// lesson.cpp repeats them in comments, without their members' first values, so that it reads alone.
+TEST_P(LessonText, RepeatsItsTypesAsItsHeaderHasThem) {
+  const auto bare = [](const std::string& code) {
+    return std::regex_replace(
+        code, std::regex(R"(bool operator.*| = (0|false|\w+::\w+|\w+\(\d+\))(?=[,;])|\s|//)"), "");
+  };
+  const std::string header = bare(code_of(folder / "lesson.hpp"));
+  for (const std::string& copy : matches_of(read_source(folder / "lesson.cpp"),
+                                            R"(\n// ((?:struct|enum|using) .*(?:\n//  .*)*))")) {
+    EXPECT_TRUE(contains(header, bare(copy))) << "not in lesson.hpp: " << copy;
+  }
+}
+
 TEST_P(LessonText, IntroducesOnlyTermsThatTheGlossaryHas) {
   const std::string glossary = lower_case(read_source("docs/glossary.md"));
   for (const std::string& term : matches_of(text, R"(\s\*([A-Za-z][\w /-]*?)s?\*[\s.,:])")) {
