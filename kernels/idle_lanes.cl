@@ -1,7 +1,7 @@
 // Two kernels that give the right result, but can be launched so that much of a GPU stands idle.
 
 // A copy that needs one float4 of local memory an item. The host may claim far more for it.
-kernel void copy_through_local(global const float4* in, global float4* out, local float4* claimed) {
+kernel void copy_through_local(global float4* out, global const float4* in, local float4* claimed) {
   claimed[get_local_id(0)] = in[get_global_id(0)];
   out[get_global_id(0)] = claimed[get_local_id(0)];
 }

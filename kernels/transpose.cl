@@ -1,15 +1,18 @@
-// Three ways to transpose an n by n matrix. A group of TILE by ROWS items takes one square tile,
-// ROWS rows at a time. Neighbouring items differ in x.
+// Three ways to transpose an n by n matrix. Neighbouring items differ in x.
 
-// Reads along a row, but writes down a column.
+// One item for each element. It reads along a row, but writes down a column.
 kernel void naive(global const float* in, global float* out, uint n) {
-  const uint left = get_group_id(1) * TILE, top = get_group_id(0) * TILE, x = get_local_id(0);
-#pragma unroll
-  for (uint row = 0; row < TILE; row += ROWS) {
-    const uint y = row + get_local_id(1);
-    if (top + y < n && left + x < n) out[(left + x) * n + top + y] = in[(top + y) * n + left + x];
-  }
+  const uint x = get_global_id(0), y = get_global_id(1);
+  if (x < n && y < n) out[x * n + y] = in[y * n + x];
 }
+
+// In the other two, a group of TILE by ROWS items takes one square tile, ROWS rows at a time.
+#ifndef TILE
+#define TILE 32
+#endif
+#ifndef ROWS
+#define ROWS 8
+#endif
 
 // Reads along rows and writes along rows. The turn is made in local memory, in a tile whose rows
 // start `pitch` floats apart.

@@ -1,9 +1,5 @@
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
-if(NOT CLTOUR_LESSONS_ONLY)
-  find_package(JPEG REQUIRED)
-  find_package(PNG REQUIRED)
-endif()
 
 # Reading CLHPP is most of the time that a lesson takes to compile, so it is read once.
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
@@ -20,9 +16,9 @@ cltour_add_sample(07_queue_sync)
 cltour_add_sample(08_dual_device)
 cltour_add_sample(09_work_groups)
 cltour_add_sample(10_debugging)
-cltour_add_sample(11_memory cltour_matrix)
-cltour_add_sample(12_atomics)
-cltour_add_sample(16_images JPEG::JPEG PNG::PNG)
+cltour_add_sample(11_memory cltour_roofs)
+cltour_add_sample(12_atomics cltour_roofs)
+cltour_add_sample(16_images cltour_picture)
 cltour_add_sample(17_fast_matmul cltour_tuning)
 cltour_add_sample(18_overlap)
 cltour_add_sample(19_binaries)
@@ -33,7 +29,7 @@ cltour_add_sample(22_cluster)
 # These choose their own version of OpenCL, which they must do before the headers are read.
 set_target_properties(19_binaries 20_svm PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 
-# The loop that OpenCL is timed against gets the compiler's best.
+# The loops that OpenCL is timed or checked against get the compiler's best.
 set_source_files_properties(05_profiling/explore/plain_loop.cpp PROPERTIES
   COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 

@@ -1,6 +1,8 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(JPEG REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
 find_package(Threads REQUIRED)
 
 # Every command reuses this target's precompiled header. It comes first so that it is built first,
@@ -12,7 +14,8 @@ target_precompile_headers(cltour_precompiled PRIVATE support.hpp)
 
 file(GLOB matrix_sources CONFIGURE_DEPENDS matrix/*.cpp cli/operand_options.cpp verify/product_check.cpp)
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
-list(REMOVE_ITEM sources ${matrix_sources} "${CMAKE_CURRENT_SOURCE_DIR}/tuning/tuning_file.cpp")
+list(REMOVE_ITEM sources ${matrix_sources})
+list(FILTER sources EXCLUDE REGEX "/support/(picture|roofs|tuning)/[a-z_]+.cpp$")
 add_library(cltour_support STATIC ${sources})
 cltour_target(cltour_support)
 target_compile_options(cltour_support PRIVATE $<$<CONFIG:Release>:-Og>)  # Lesson 1 waits for it.
@@ -35,7 +38,14 @@ cltour_target(cltour_matrix)
 target_include_directories(cltour_matrix SYSTEM PRIVATE ${utf8proc_INCLUDE_DIR})
 target_link_libraries(cltour_matrix PUBLIC cltour_support)
 
-# Likewise, only the commands that read a tuning file wait for gemm.
-add_library(cltour_tuning STATIC tuning/tuning_file.cpp)
-cltour_command_target(cltour_tuning)
+# Likewise, each of these folders is a library of its own.
+foreach(folder picture roofs tuning)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(cltour_${folder} STATIC ${sources})
+  cltour_command_target(cltour_${folder})
+  target_link_libraries(cltour_${folder} PUBLIC cltour_support)
+endforeach()
+target_precompile_headers(cltour_picture REUSE_FROM cltour_precompiled)
+target_precompile_headers(cltour_roofs REUSE_FROM cltour_precompiled)
+target_link_libraries(cltour_picture PRIVATE JPEG::JPEG PNG::PNG)
 target_link_libraries(cltour_tuning PUBLIC cltour::gemm cltour_matrix)

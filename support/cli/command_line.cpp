@@ -79,6 +79,19 @@ void CommandLine::list(const std::string& names, std::vector<std::string>& value
   app_->add_option(names, values, help)->type_name("")->take_all();
 }
 
+void CommandLine::repeated(const std::string& names, const std::string& placeholder,
+                           std::vector<std::string>& values, const std::string& help) {
+  app_->add_option(names, values, help)
+      ->type_name(placeholder)
+      ->allow_extra_args(false)
+      ->take_all();
+}
+
+void CommandLine::pair(const std::string& names, const std::string& placeholder,
+                       std::pair<std::string, std::string>& values, const std::string& help) {
+  app_->add_option(names, values, help)->type_name(placeholder);
+}
+
 void CommandLine::choice(const std::string& names, std::string& value,
                          const std::vector<std::string>& choices, const std::string& help) {
   const auto read = [&value, choices](const std::string& given) {

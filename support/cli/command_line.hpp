@@ -49,6 +49,12 @@ class CommandLine {
   void input(const std::string& names, std::string& file, const std::string& help);
   void output(const std::string& names, std::string& file, const std::string& help);
   void list(const std::string& names, std::vector<std::string>& values, const std::string& help);
+  /// An option that may be given several times, with one value each.
+  void repeated(const std::string& names, const std::string& placeholder,
+                std::vector<std::string>& values, const std::string& help);
+  /// An option that takes two words.
+  void pair(const std::string& names, const std::string& placeholder,
+            std::pair<std::string, std::string>& values, const std::string& help);
   void choice(const std::string& names, std::string& value, const std::vector<std::string>& choices,
               const std::string& help);
   /// A whole number from 1 to `most`. A `value` of 0 stands for "not given".

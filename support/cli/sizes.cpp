@@ -94,7 +94,7 @@ Size to_size(const cl::NDRange& range) {
   return {range.get(), range.get() + range.dimensions()};
 }
 
-void check_local_size(const Size& local, const cl::Device& device, const cl::Kernel& kernel) {
+void check_local_size(const Size& local, const cl::Device& device) {
   const Size limits = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
   for (std::size_t d = 0; d < local.size(); ++d) {
     if (local[d] <= limits.at(d)) continue;
@@ -105,6 +105,10 @@ void check_local_size(const Size& local, const cl::Device& device, const cl::Ker
   }
   check_group_total(local, device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
                     "this device (CL_DEVICE_MAX_WORK_GROUP_SIZE)");
+}
+
+void check_local_size(const Size& local, const cl::Device& device, const cl::Kernel& kernel) {
+  check_local_size(local, device);
   // A kernel that needs many registers has a lower limit than its device.
   check_group_total(local, kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device),
                     "this kernel (CL_KERNEL_WORK_GROUP_SIZE)");

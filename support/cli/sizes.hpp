@@ -45,6 +45,7 @@ cl::NDRange to_range(const Size& size);
 Size to_size(const cl::NDRange& range);
 
 /// Throws an Error, with the limit, if a work-group of this size is past it.
+void check_local_size(const Size& local, const cl::Device& device);
 void check_local_size(const Size& local, const cl::Device& device, const cl::Kernel& kernel);
 
 /// Throws an Error, with the limit, unless buffers of these sizes fit on the device together.

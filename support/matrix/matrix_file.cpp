@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "cltour/files.hpp"
+#include "support/matrix/npy.hpp"
 #include "support/matrix/text_cells.hpp"
 #include "support/os/output.hpp"
 #include "support/report/console.hpp"
@@ -15,8 +16,6 @@
 namespace cltour {
 namespace {
 
-constexpr std::string_view npy_magic = "\x93NUMPY";
-
 template <typename Parse>
 MatrixFile naming_the_file(const std::filesystem::path& file, Parse parse) {
   try {
@@ -24,25 +23,6 @@ MatrixFile naming_the_file(const std::filesystem::path& file, Parse parse) {
   } catch (const Error& error) {
     throw Error(error.failure(), fmt::format("{}: {}", file.string(), error.what()));
   }
-}
-
-std::string format_text(const Matrix& matrix, char delimiter) {
-  // 1.125 could be thousands, unless another number shows that it is not. 1.1250 cannot.
-  const bool may_be_thousands = std::ranges::all_of(matrix.values, [](float value) {
-    const std::string number = fmt::format("{}", value);
-    return contains(number, ".") ? parse_cell(number, ',').has_value() : !std::isfinite(value);
-  });
-  std::string text;
-  for (std::size_t i = 0; i < matrix.values.size(); ++i) {
-    // The shortest digits that read back as the same float.
-    const std::string number = fmt::format("{}", matrix.values[i]);
-    // "0.0", not "0": a first row of 0,1,2 could be taken for column numbers.
-    const bool is_whole = number.find_first_of(".en") == std::string::npos;
-    text.append(number).append(is_whole ? ".0" : "");
-    if (may_be_thousands && contains(number, ".")) text += '0';
-    text += (i + 1) % matrix.cols == 0 ? '\n' : delimiter;
-  }
-  return text;
 }
 
 }  // namespace
@@ -81,26 +61,51 @@ MatrixFile read_matrix(const std::filesystem::path& file, const ReadOptions& opt
     }
   }
   std::string bytes = read_bytes(file, max_text_matrix_mib);
-  return naming_the_file(file, [&] {
-    if (bytes.starts_with(npy_magic)) {
-      std::istringstream stream(std::move(bytes));
-      return parse_npy(stream, options);
-    }
-    if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\x1F\x8B")) {
-      throw bad_input(
-          "it is compressed, as .xlsx, .npz and .gz are: save one matrix as CSV or .npy");
-    }
-    if (lower_case(file.extension().string()) == ".npy") {
-      throw bad_input("it is truncated or not a NumPy array: its signature is missing");
-    }
-    return parse_text_matrix(decode_text(std::move(bytes), "it"), options);
-  });
+  return naming_the_file(file, [&] { return parse_matrix(std::move(bytes), file, options); });
+}
+
+MatrixFile parse_matrix(std::string bytes, const std::filesystem::path& file,
+                        const ReadOptions& options) {
+  if (bytes.starts_with(npy_magic)) {
+    std::istringstream stream(std::move(bytes));
+    return parse_npy(stream, options);
+  }
+  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\x1F\x8B"))
+    throw bad_input("it is compressed, as .xlsx, .npz and .gz are: save one matrix as CSV or .npy");
+  if (lower_case(file.extension().string()) == ".npy")
+    throw bad_input("it is truncated or not a NumPy array: its signature is missing");
+  return parse_text_matrix(decode_text(std::move(bytes), "it"), options);
 }
 
 void write_matrix(const std::filesystem::path& file, const Matrix& matrix) {
+  const std::string_view bytes(reinterpret_cast<const char*>(matrix.values.data()),
+                               bytes_of(matrix.values));
+  if (lower_case(file.extension().string()) == ".npy")
+    return replace_file(file, format_npy({}, {matrix.rows, matrix.cols}, bytes));
+  write_text_matrix(file, matrix.rows, matrix.cols, [&](std::size_t i) {
+    // The shortest digits that read back as the same float.
+    const std::string number = fmt::format("{}", matrix.values[i]);
+    return number.find_first_of(".en") == std::string::npos ? number + ".0" : number;
+  });
+}
+
+void write_text_matrix(const std::filesystem::path& file, std::size_t rows, std::size_t cols,
+                       const std::function<std::string(std::size_t)>& number) {
   const std::string extension = lower_case(file.extension().string());
   const char delimiter = extension == ".csv" ? ',' : extension == ".tsv" ? '\t' : ' ';
-  replace_file(file, extension == ".npy" ? format_npy(matrix) : format_text(matrix, delimiter));
+  // 1.125 could be thousands, unless another number shows that it is not. 1.1250 cannot.
+  bool may_be_thousands = true;
+  for (std::size_t i = 0; may_be_thousands && i < rows * cols; ++i)
+    may_be_thousands = !contains(number(i), ".") || parse_cell(number(i), ',');
+  std::string text;
+  for (std::size_t i = 0; i < rows * cols; ++i) {
+    const std::string cell = number(i);
+    // A first row of 0,1,2 could be taken for column numbers.
+    text += i == 0 && cell == "0" ? "0.0" : cell;
+    if (may_be_thousands && contains(cell, ".") && !contains(cell, "e")) text += '0';
+    text += (i + 1) % cols == 0 ? '\n' : delimiter;
+  }
+  replace_file(file, text);
 }
 
 }  // namespace cltour

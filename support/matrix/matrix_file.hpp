@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <istream>
 #include <optional>
 #include <string>
@@ -22,10 +23,13 @@ struct ReadOptions {
   std::string header_option = "--header";  ///< How the user says that it does, for messages.
   std::size_t max_elements = max_extent;
   std::size_t rows = 0;  ///< If known: it tells a vector's leading 0 from pandas' column number.
+  bool as_doubles =
+      false;  ///< Text is then read into `doubles`, and the matrix has only its shape.
 };
 
 struct MatrixFile {
   Matrix matrix;
+  std::vector<double> doubles;
   bool is_vector = false;          ///< A 1-D array, read as one column.
   std::vector<std::string> notes;  ///< What was skipped or assumed.
   std::string underflow;           ///< The note on the first value that was too small for a float.
@@ -39,11 +43,15 @@ MatrixFile read_matrix(const std::filesystem::path& file, const ReadOptions& opt
 
 /// Chooses the format by the extension, and replaces the file whole or not at all.
 void write_matrix(const std::filesystem::path& file, const Matrix& matrix);
+/// Rows of the texts that `number` gives for each index, with the delimiter that suits the file.
+void write_text_matrix(const std::filesystem::path& file, std::size_t rows, std::size_t cols,
+                       const std::function<std::string(std::size_t)>& number);
 
-// The two formats. The messages of their Errors leave out the file's name.
+// Either format, and each of the two. The messages of their Errors leave out the file's name.
+MatrixFile parse_matrix(std::string bytes, const std::filesystem::path& file,
+                        const ReadOptions& options);
 MatrixFile parse_npy(std::istream& stream, const ReadOptions& options);
 MatrixFile parse_text_matrix(std::string_view text, const ReadOptions& options);
-std::string format_npy(const Matrix& matrix);
 
 /// Throws an Error if the value is too large for a float, and notes the first that is too small.
 float to_single(long double value, std::size_t row, std::size_t column, MatrixFile& file);

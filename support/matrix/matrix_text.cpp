@@ -256,7 +256,10 @@ class TextReader {
         }
         if (cell.find_first_of(decimal_mark == '.' ? ", '" : ". '") != std::string::npos)
           grouped = cell;
-        matrix.values.push_back(to_single(*value, row.number, column, file_));
+        if (options_.as_doubles)
+          file_.doubles.push_back(*value);
+        else
+          matrix.values.push_back(to_single(*value, row.number, column, file_));
       }
     }
     if (!grouped.empty())

@@ -7,6 +7,9 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "cltour/devices.hpp"
+#include "support/report/text.hpp"
+
 namespace cltour {
 
 namespace fs = std::filesystem;
@@ -31,6 +34,13 @@ fs::path user_folder(const char* variable, const char* default_in_home) {
 }
 
 // PoCL pins thread i to core i, even if we may not use that core, and aborts if there is none.
+std::filesystem::path cache_file_for(const std::string& subject, const cl::Device& device) {
+  std::string name = lower_case(platform_name(device) + " " + device_name(device)).substr(0, 200);
+  std::ranges::replace_if(
+      name, [](unsigned char c) { return !std::isalnum(c); }, '-');
+  return user_folder("XDG_CACHE_HOME", ".cache") / (subject + "-" + name + ".json");
+}
+
 bool can_pin_threads() {
   const long cores = sysconf(_SC_NPROCESSORS_CONF);
   cpu_set_t allowed;

@@ -19,6 +19,9 @@ std::filesystem::path data_folder(const std::string& name);
 /// The tour's folder under an XDG variable, or under its default in the home folder.
 std::filesystem::path user_folder(const char* variable, const char* default_in_home);
 
+/// Where the user's cache keeps something about a device, as in tuning-PLATFORM-DEVICE.json.
+std::filesystem::path cache_file_for(const std::string& subject, const cl::Device& device);
+
 /// False under taskset, or with more threads than cores.
 bool can_pin_threads();
 

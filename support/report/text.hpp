@@ -34,6 +34,12 @@ std::string wrap(std::string_view prose, std::string_view label = {});
 std::string align_columns(const std::vector<std::vector<std::string>>& rows,
                           std::string_view alignment);
 
+/// "16,000,148".
+std::string with_commas(std::uint64_t number);
+
+/// In quotes, if a shell would take it for more than one plain word.
+std::string shell_word(const std::string& text);
+
 /// "1 command", "2 commands".
 std::string counted(std::uint64_t count, std::string_view noun);
 

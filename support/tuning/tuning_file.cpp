@@ -4,7 +4,6 @@
 #include <sys/file.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "cltour/devices.hpp"
 #include "cltour/files.hpp"
@@ -26,10 +25,7 @@ std::string format_parameters(const Gemm::Parameters& parameters) {
 }
 
 std::filesystem::path tuning_path(const cl::Device& device) {
-  std::string name = lower_case(platform_name(device) + " " + device_name(device)).substr(0, 200);
-  std::ranges::replace_if(
-      name, [](unsigned char c) { return !std::isalnum(c); }, '-');
-  return user_folder("XDG_CACHE_HOME", ".cache") / fmt::format("tuning-{}.json", name);
+  return cache_file_for("tuning", device);
 }
 
 Gemm::Tuning parse_tuning(std::string_view text, const cl::Device& device,

@@ -19,12 +19,10 @@ TEST_F(Memory, CountsEachKernelAndHoldsItAgainstTheLowerRoof) {
     EXPECT_EQ(kernel["roof"], moving_ms > computing_ms ? "bandwidth" : "peak");
     EXPECT_NEAR(kernel["share_of_roof"], std::max(moving_ms, computing_ms) / ms, 1e-6);
   }
-  EXPECT_EQ(counts.size(), 9U);
+  EXPECT_EQ(counts.size(), 5U);
   EXPECT_EQ(counts["copy"], std::pair(8.0 * 67 * 67, 0.0));
   EXPECT_EQ(counts["transpose, padded"], counts["copy"]);
-  EXPECT_EQ(counts["vector_add"], std::pair(12.0 * 2244, 2244.0));
   EXPECT_EQ(counts["multiply_adds"], std::pair(8.0 * 64, 64.0 * 12 * 512 * 2));
-  EXPECT_EQ(counts["matmul"], std::pair(12.0 * 4 * 4, 2.0 * 4 * 4 * 4));
 }
 
 TEST_F(Memory, NoticesABrokenKernel) {
@@ -32,7 +30,7 @@ TEST_F(Memory, NoticesABrokenKernel) {
            {"copy", "copy.cl", "i < count % 4", "i + 1 < count % 4"},
            {"multiply_adds", "multiply_adds.cl", "step = 0", "step = 1"},
            {"transpose, coalesced", "transpose.cl", "tile[x * pitch + y]", "tile[y * pitch + x]"},
-           {"sum", "sum.cl", "partner < left", "partner < left - 1"}}) {
+           {"transpose, naive", "transpose.cl", "x < n && y < n", "x < n && y + 1 < n"}}) {
     expect(odd_memory + broken_kernel(file, from, to), 1, {"WRONG: " + name + ":"});
   }
 }

@@ -4,11 +4,6 @@
 namespace cltour::check {
 namespace {
 
-std::string with_commas(std::uint64_t number) {
-  return number < 1000 ? std::to_string(number)
-                       : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
-}
-
 Size first_of(const cltour_u32 (&numbers)[3], const cltour_Fault& seen) {
   return {numbers, numbers + std::clamp(seen.shape.dimensions, 1U, 3U)};
 }

@@ -1,4 +1,5 @@
-#include "memory.hpp"
+#include "lesson.hpp"
+#include "mistakes.hpp"
 
 using namespace cltour;
 
@@ -12,7 +13,7 @@ struct Options : CommonOptions {
 Options parse_options(int argc, char** argv) {
   Options options;
   CommandLine command_line("cltour-memory",
-                           "Measures the device's two roofs, and holds kernels against them.",
+                           "Measures the device's two roofs, and holds a transpose against them.",
                            {"cltour-memory --svg roofline.svg", "cltour-memory --size 1000",
                             "cltour-memory --mistake divergence"});
   command_line.common(options, Draws::picture);
@@ -40,7 +41,9 @@ Verdict verdict_on_slowdown(const std::vector<Measurement>& measurements) {
   constexpr double clearly = 1.5;
   Verdict verdict = verdict_on_all(measurements);
   const double slowdown =
-      std::ranges::max(measurements, {}, &Measurement::ms).ms / measurements[0].ms;
+      std::ranges::max(measurements, {}, [](const Measurement& one) { return one.work.ms; })
+          .work.ms /
+      measurements[0].work.ms;
   if (!verdict.correct || slowdown < clearly) {
     return verdict_on_mistake(
         verdict, fmt::format("it costs only time, and no launch took {} times as long as the first",
@@ -51,14 +54,18 @@ Verdict verdict_on_slowdown(const std::vector<Measurement>& measurements) {
   return verdict;
 }
 
-int show_mistake(Report& report, const Bench& bench, const std::string& mistake) {
-  const bool occupancy = mistake == "occupancy";
-  const auto measurements = occupancy ? measure_occupancy(bench) : measure_divergence(bench);
+int show_mistake(Report& report, const Options& options, const cl::CommandQueue& queue,
+                 std::size_t side) {
+  const bool occupancy = options.mistake == "occupancy";
+  const cl::Program program =
+      build_program(queue.getInfo<CL_QUEUE_CONTEXT>(), options.kernel("idle_lanes.cl"));
+  const auto measurements =
+      (occupancy ? measure_occupancy : measure_divergence)(queue, program, side * side);
   Table table;
-  for (const Measurement& one : measurements) {
-    table.push_back({{"name", one.name, "launch"},
-                     {"ms", one.ms, "ms", "{:.3f}"},
-                     {"", one.ms / measurements[0].ms, "against the first", "{:.2f}x"}});
+  for (const auto& [work, verdict] : measurements) {
+    table.push_back({{"name", work.name, "launch"},
+                     {"ms", work.ms, "ms", "{:.3f}"},
+                     {"", work.ms / measurements[0].work.ms, "against the first", "{:.2f}x"}});
   }
   report.say("");
   report.show_table("runs", table);
@@ -68,87 +75,92 @@ int show_mistake(Report& report, const Bench& bench, const std::string& mistake)
                            "the fewer groups a GPU holds at once, to run while others wait."
                          : "In each launch, half of the items take each branch. Where items that "
                            "run in step disagree, they all sit through both.");
-  if (device_kind(bench.device) != "GPU")
+  if (device_kind(queue.getInfo<CL_QUEUE_DEVICE>()) != "GPU")
     report.say_wrapped("This device is no GPU, so expect little difference here.");
   return report.show_verdict(verdict_on_slowdown(measurements));
 }
 
-// The driver's own copy, to show whether ours is a fair roof.
-double driver_copy_gb_s(const Bench& bench) {
-  const std::size_t bytes = bytes_of(bench.values);
-  const double ms = median_ms(bench.queue, [&] {
-    bench.queue.enqueueCopyBuffer(bench.matrices.in, bench.matrices.out, 0, 0, bytes);
-  });
-  return billions_a_second(2 * static_cast<double>(bytes), ms);
-}
-
-Table table_of(const std::vector<Measurement>& kernels, const Roofs& roofs) {
-  Table table;
-  for (const Measurement& kernel : kernels) {
-    const double intensity = kernel.launch.operations / kernel.launch.bytes;
-    const double share = kernel.share_of(roofs);
-    table.push_back(
-        {{"kernel", kernel.name, "kernel"},
-         {"bytes", kernel.launch.bytes},
-         {"operations", kernel.launch.operations},
-         {"", intensity, "operations a byte", "{:.2f}"},
-         {"ms", kernel.ms, "ms", "{:.3f}"},
-         {"", kernel.gb_s(), "GB/s", "{:.1f}"},
-         {"", kernel.gflops(), "GFLOP/s", "{:.1f}"},
-         {"roof", intensity < roofs.gflops / roofs.gb_s ? "bandwidth" : "peak", "its roof"},
-         {"share_of_roof", share, "reached", ShownAs{fmt::format("{:.1f}%", 100 * share)}}});
+std::vector<Measurement> measure_transposes(const cl::CommandQueue& queue, const std::string& file,
+                                            std::size_t side) {
+  const std::vector<float> matrix = random_floats(side * side, 1);
+  std::vector<float> expected(side * side), result;
+  // In strips, since the host's cache dislikes columns too.
+  for (std::size_t top = 0; top < side; top += 8) {
+    for (std::size_t x = 0; x < side; ++x) {
+      for (std::size_t y = top; y < std::min(top + 8, side); ++y)
+        expected[x * side + y] = matrix[y * side + x];
+    }
   }
-  return table;
+  std::vector<Measurement> measurements;
+  for (const char* kernel : {"naive", "coalesced", "padded"}) {
+    const std::string name = fmt::format("transpose, {}", kernel);
+    const Progress progress("timing " + name);
+    const double ms = transpose(queue, file, kernel, matrix, side, result);
+    const Verdict verdict = compare(result, expected, 0);
+    measurements.push_back({{name, 2.0 * static_cast<double>(bytes_of(matrix)), 0, ms},
+                            {verdict.correct, name + ": " + verdict.text}});
+  }
+  return measurements;
 }
 
-int show_roofline(Report& report, const Bench& bench, const cl::Program& program) {
-  const std::size_t side = bench.matrices.side;
-  std::vector<float> sums(multiply_adds_count(side));
-  std::ranges::transform(std::span(bench.values).first(sums.size()), sums.begin(),
-                         after_multiply_adds);
-  std::vector<Measurement> kernels = {
-      bench.measure("copy", copy(bench.context, bench.options.kernel("copy.cl"), bench.matrices),
-                    bench.values),
-      bench.measure("multiply_adds", multiply_adds(program, bench.matrices), sums, 1100)};
-  const Roofs roofs{kernels[0].gb_s(), kernels[1].gflops()};
-  const double driver_gb_s = driver_copy_gb_s(bench);
+TableRow row_of(const Work& work, const Roofs& roofs) {
+  const double share = roofs.share_reached(work);
+  return {{"kernel", work.name, "kernel"},
+          {"bytes", work.bytes},
+          {"operations", work.operations},
+          {"ms", work.ms, "ms", "{:.3f}"},
+          {"", work.gb_s(), "GB/s", "{:.1f}"},
+          {"", work.gflops(), "GFLOP/s", "{:.1f}"},
+          {"roof", roofs.name_for(work), "its roof"},
+          {"share_of_roof", share, "reached", ShownAs{fmt::format("{:.1f}%", 100 * share)}}};
+}
 
+int show_roofline(Report& report, const Options& options, const cl::CommandQueue& queue,
+                  std::size_t side) {
+  const cl::Device device = queue.getInfo<CL_QUEUE_DEVICE>();
+  const MeasuredRoofs measured = measure_roofs(queue, options.kernel_folder(), side);
+  const Roofs roofs = measured.roofs();
+  const double driver_gb_s = measured.copy.bytes / copy_ms(queue, side * side) / 1e6;
   report.say("Matrices of {0} by {0} floats, {1} each\n", side,
-             format_bytes(bytes_of(bench.values)));
+             format_bytes(measured.copy.bytes / 2));
   report.say("  bandwidth  {:.1f} GB/s (the driver's own copy: {:.1f} GB/s)", roofs.gb_s,
              driver_gb_s);
   report.say("  peak       {:.1f} GFLOP/s", roofs.gflops);
   report.say("  The roofs meet at {:.1f} operations a byte.", roofs.gflops / roofs.gb_s);
-  if (2 * bytes_of(bench.values) <= bench.device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>())
+  if (measured.copy.bytes <= static_cast<double>(device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>()))
     report.say("  Both matrices fit in the cache, so this is not the memory's bandwidth.");
   report.add({{"bandwidth_gb_s", roofs.gb_s},
               {"driver_copy_gb_s", driver_gb_s},
               {"peak_gflops", roofs.gflops}});
 
-  std::ranges::move(measure_transposes(bench), std::back_inserter(kernels));
-  std::ranges::move(measure_earlier_kernels(bench), std::back_inserter(kernels));
+  std::vector<Measurement> measurements =
+      measure_transposes(queue, options.kernel("transpose.cl"), side);
+  measurements.insert(measurements.begin(),
+                      {{measured.copy, measured.verdict}, {measured.arithmetic, measured.verdict}});
+  Table table;
+  std::vector<Work> kernels;
+  for (const auto& [work, verdict] : measurements)
+    table.push_back(row_of(kernels.emplace_back(work), roofs));
   report.say("");
-  report.show_table("kernels", table_of(kernels, roofs));
-  draw_roofline(bench, roofs, kernels);
-  return report.show_verdict(verdict_on_all(kernels));
+  report.show_table("kernels", table);
+  Svg svg;
+  draw_roofline(svg, device, roofs, kernels);
+  svg.save(options.svg);
+  return report.show_verdict(verdict_on_all(measurements));
 }
 
 int explore(int argc, char** argv, Report& report) {
   const Options options = parse_options(argc, argv);
   pin_pocl_threads();
   const cl::Device device = select_device(options.device);
-  const cl::Context context(device);
-  const cl::CommandQueue queue(context, device);
-  const cl::Program program = build_multiply_adds(context, options.kernel("multiply_adds.cl"));
-  const std::size_t side = options.size != 0 ? options.size : choose_side(queue, program);
-  check_vectors_fit(3, side * side, device);
-  Bench bench{options, device, context, queue, random_floats(side * side, 1)};
-  bench.matrices = upload(context, side, bench.values);
-
+  const cl::CommandQueue queue(cl::Context(device), device, CL_QUEUE_PROFILING_ENABLE);
+  const std::size_t side =
+      options.size != 0 ? options.size
+                        : side_for_roofs(queue, options.kernel("multiply_adds.cl").parent_path());
+  check_vectors_fit(2, side * side, device);
   report.show_device(device);
   report.add({{"size", side}});
-  return options.mistake.empty() ? show_roofline(report, bench, program)
-                                 : show_mistake(report, bench, options.mistake);
+  return (options.mistake.empty() ? show_roofline : show_mistake)(report, options, queue, side);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "atomics.hpp"
 #include "support/report/mistake.hpp"
+#include "support/roofs/roofs.hpp"
 
 using namespace cltour;
 
@@ -87,20 +88,6 @@ std::size_t choose_count(const cl::CommandQueue& queue, const cl::Program& histo
     if (median_ms(queue, [&] { enqueue(queue, tally); }) > 50) break;
   }
   return count;
-}
-
-// The bandwidth of lesson 11's copy, which counts the bytes read and the bytes written.
-double copy_gb_s(const cl::CommandQueue& queue, const Numbers& numbers, const Options& options) {
-  const cl::Context context = queue.getInfo<CL_QUEUE_CONTEXT>();
-  const std::size_t bytes = numbers.count * sizeof(cl_uint);
-  const cl::Buffer out(context, CL_MEM_WRITE_ONLY, bytes);
-  cl::Kernel kernel = make_kernel(build_program(context, options.kernel("copy.cl")), "copy");
-  set_args(kernel, numbers.buffer, out, static_cast<cl_uint>(numbers.count));
-  const std::size_t group = fitting_group(kernel, queue.getInfo<CL_QUEUE_DEVICE>(), 256)[0];
-  const std::size_t items = round_up(numbers.count / 4 + 3, group);
-  const double ms =
-      median_ms(queue, [&] { queue.enqueueNDRangeKernel(kernel, cl::NullRange, items, group); });
-  return 2 * static_cast<double>(bytes) / ms / 1e6;
 }
 
 Result measure(const cl::CommandQueue& queue, const cl::Program& program, const Variant& variant,
@@ -198,7 +185,7 @@ int explore(int argc, char** argv, Report& report) {
                     options.only, lacking[0].feature, device_name(device)));
 
   if (options.size == 0) options.size = choose_count(queue, histograms);
-  check_vectors_fit(2, options.size, device);
+  check_vectors_fit(3, options.size, device);
   report.show_device(device);
   const Input input = make_input(context, options.size);
   std::vector<Result> results;
@@ -206,8 +193,9 @@ int explore(int argc, char** argv, Report& report) {
     const cl::Program& program = variant.kernel.starts_with("sum") ? sums : histograms;
     results.push_back(measure(queue, program, variant, input, options));
   }
-  return show_results(report, device, results, copy_gb_s(queue, input.numbers, options), lacking,
-                      options);
+  return show_results(report, device, results,
+                      measure_copy(queue, options.kernel_folder(), options.size).first.gb_s(),
+                      lacking, options);
 }
 
 }  // namespace

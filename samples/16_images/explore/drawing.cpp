@@ -18,9 +18,9 @@ std::array<double, 3> scene_at(double x, double y) {
 }
 
 // Every nth pixel, so that a photograph does not make a huge SVG.
-Picture thumbnail(const Picture& picture) {
+Bitmap thumbnail(const Picture& picture) {
   const std::size_t nth = divide_up(std::max(picture.width, picture.height), 200);
-  Picture small{divide_up(picture.width, nth), divide_up(picture.height, nth)};
+  Bitmap small{divide_up(picture.width, nth), divide_up(picture.height, nth)};
   for (std::size_t y = 0; y < picture.height; y += nth) {
     for (std::size_t x = 0; x < picture.width; x += nth)
       small.pixels.push_back(picture.pixels[y * picture.width + x]);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "picture_file.hpp"
+#include "lesson.hpp"
+#include "support/picture/picture_file.hpp"
 
 /// Shapes on a sky, with a little noise, so that no two neighbours are likely to be equal.
 Picture test_picture(std::size_t width, std::size_t height);

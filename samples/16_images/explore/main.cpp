@@ -48,7 +48,7 @@ PictureFile load(const Options& options, const cl::Device& device) {
   if (options.in) return read_picture(*options.in, device);
   const Size size = options.size.empty() ? Size{200, 150} : options.size;
   check_picture_size(size[0], size[1], device);
-  return {test_picture(size[0], size[1])};
+  return {{size[0], size[1], test_picture(size[0], size[1]).pixels}};
 }
 
 cl::Image2D upload_with(const std::string& mistake, const Pipeline& pipeline,
@@ -114,14 +114,13 @@ Picture filter_on_device(const Pipeline& pipeline, Filter filter, const Picture&
 }
 
 // A wrong result must not replace a good file. To see one, there is --svg.
-Verdict check_and_save(Filter filter, const PictureFile& source, const Picture& result,
-                       const std::string& file) {
+Verdict check_and_save(Filter filter, const Picture& source, Encoding encoding,
+                       const Picture& result, const std::string& file) {
   const Progress progress("checking the result");
-  const Encoding encoding = filter == Filter::edges
-                                ? Encoding{.grey = true, .bits = source.encoding.bits}
-                                : source.encoding;
-  Verdict verdict = check_filter(filter, source.picture, result);
-  if (verdict.correct && !file.empty()) replace_file(file, encode_png(result, encoding));
+  if (filter == Filter::edges) encoding = {.grey = true, .bits = encoding.bits};
+  Verdict verdict = check_filter(filter, source, result);
+  if (verdict.correct && !file.empty())
+    replace_file(file, encode_png({result.width, result.height, result.pixels}, encoding));
   return verdict;
 }
 
@@ -132,16 +131,16 @@ int explore(int argc, char** argv, Report& report) {
                                                    : Filter::edges;
   const cl::Device device = select_device(options.device);
   const Pipeline pipeline = make_pipeline(device, options.kernel("filters.cl"));
-  const PictureFile source = load(options, device);
+  auto [bitmap, encoding, exif] = load(options, device);
+  const Picture source{bitmap.width, bitmap.height, std::move(bitmap.pixels)};
 
   report.show_device(device);
   report.say("{}: {} by {} pixels, {}{}, {} bits a channel",
-             options.in.value_or("The test picture"), source.picture.width, source.picture.height,
-             source.encoding.grey ? "grey" : "colour", source.encoding.alpha ? " with alpha" : "",
-             source.encoding.bits);
+             options.in.value_or("The test picture"), source.width, source.height,
+             encoding.grey ? "grey" : "colour", encoding.alpha ? " with alpha" : "", encoding.bits);
   report.say("On the device: {}", join(stage_names(filter), " -> "));
-  const Picture result = filter_on_device(pipeline, filter, source.picture, options);
-  Verdict verdict = check_and_save(filter, source, result, options.out);
+  const Picture result = filter_on_device(pipeline, filter, source, options);
+  Verdict verdict = check_and_save(filter, source, encoding, result, options.out);
   if (!options.out.empty() && verdict.correct) report.say("Saved {}", options.out);
   if (!options.out.empty() && !verdict.correct)
     note(options.out + " was not written: the result is wrong. --svg shows it");
@@ -152,7 +151,7 @@ int explore(int argc, char** argv, Report& report) {
   report.add({{"filter", options.filter},
               {"width", result.width},
               {"height", result.height},
-              {"bits", source.encoding.bits}});
+              {"bits", encoding.bits}});
   return report.show_verdict(verdict);
 }
 

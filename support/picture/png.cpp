@@ -1,9 +1,8 @@
 #include <png.h>
 
-#include "picture_file.hpp"
+#include "support/picture/picture_file.hpp"
 
-using namespace cltour;
-
+namespace cltour {
 namespace {
 
 // The chunks that we take as they are: four about colour, and the one that marks an animation.
@@ -106,7 +105,7 @@ PictureFile decode_png(std::string_view bytes, const cl::Device& device) {
   return file;
 }
 
-std::string encode_png(const Picture& picture, const Encoding& encoding) {
+std::string encode_png(const Bitmap& picture, const Encoding& encoding) {
   std::string bytes;
   const PngWriter writer;
   const auto& [png, info] = writer;
@@ -143,3 +142,5 @@ std::string encode_png(const Picture& picture, const Encoding& encoding) {
   png_write_end(png, nullptr);
   return bytes;
 }
+
+}  // namespace cltour

@@ -1,7 +1,6 @@
-#include "picture_file.hpp"
+#include "support/picture/picture_file.hpp"
 
-using namespace cltour;
-
+namespace cltour {
 namespace {
 
 constexpr std::size_t max_file_mib = 1024, max_pixels = 250'000'000;
@@ -25,7 +24,7 @@ std::size_t orientation_in(std::string_view exif) {
   return 1;
 }
 
-Picture upright(Picture stored, std::size_t orientation) {
+Bitmap upright(Bitmap stored, std::size_t orientation) {
   if (orientation < 2 || orientation > 8) return stored;
   const auto is_one_of = [&](std::string_view digits) {
     return contains(digits, std::to_string(orientation));
@@ -33,7 +32,7 @@ Picture upright(Picture stored, std::size_t orientation) {
   const bool transposed = is_one_of("5678");
   const bool from_right = is_one_of("2378"), from_bottom = is_one_of("3467");
 
-  Picture turned{stored.width, stored.height, std::vector<Pixel>(stored.pixels.size())};
+  Bitmap turned{stored.width, stored.height, std::vector<Pixel>(stored.pixels.size())};
   if (transposed) std::swap(turned.width, turned.height);
   for (std::size_t row = 0; row < stored.height; ++row) {
     for (std::size_t column = 0; column < stored.width; ++column) {
@@ -84,3 +83,5 @@ PictureFile read_picture(const std::string& file, const cl::Device& device) {
     throw bad_input("cannot read {}: {}", file, error.what());
   }
 }
+
+}  // namespace cltour

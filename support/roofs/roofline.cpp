@@ -1,43 +1,41 @@
 // The roofline: speed against operations a byte, both on scales of powers of ten.
-#include "memory.hpp"
+#include "support/roofs/roofs.hpp"
 
-using namespace cltour;
-
+namespace cltour {
 namespace {
 
-constexpr double plot_left = 50, plot_top = 50, plot_width = 660, plot_height = 380;
+constexpr double plot_left = 50, plot_width = 660, plot_height = 340;
 constexpr double least_intensity = 1.0 / 32, most_intensity = 4096;
 
 struct Axes {
-  double least_speed = 0, most_speed = 0;
+  double top = 0, least_speed = 0, most_speed = 0;
 
   Point place(double intensity, double speed) const {
     const auto along = [](double value, double least, double most) {
       return std::log(value / least) / std::log(most / least);
     };
     return {plot_left + plot_width * along(intensity, least_intensity, most_intensity),
-            plot_top + plot_height * (1 - along(speed, least_speed, most_speed))};
+            top + plot_height * (1 - along(speed, least_speed, most_speed))};
   }
 };
 
 // A kernel with no arithmetic would lie off these scales, so a float moved counts as an operation.
-double operations_drawn(const Launch& launch) {
-  return launch.operations > 0 ? launch.operations : launch.bytes / 8;
+double intensity_drawn(const Work& work) {
+  return work.operations == 0
+             ? 1.0 / 8
+             : std::clamp(work.operations / work.bytes, least_intensity, most_intensity);
 }
 
-double intensity_drawn(const Measurement& kernel) {
-  return operations_drawn(kernel.launch) / kernel.launch.bytes;
-}
-
-double speed_drawn(const Measurement& kernel) {
-  return billions_a_second(operations_drawn(kernel.launch), kernel.ms);
+double speed_drawn(const Work& work, const Roofs& roofs) {
+  const double roof = std::min(intensity_drawn(work) * roofs.gb_s, roofs.gflops);
+  return roof * std::max(roofs.share_reached(work), 1e-6);
 }
 
 void draw_grid(Svg& svg, const Axes& axes) {
   for (int power = -1; power <= 3; ++power) {
     const double intensity = std::pow(10, power);
     const Point foot = axes.place(intensity, axes.least_speed);
-    svg.line(foot, {foot.x, plot_top}, grey_fill);
+    svg.line(foot, {foot.x, axes.top}, grey_fill);
     svg.text({foot.x, foot.y + 14}, fmt::format("{:g}", intensity), centred_text);
   }
   for (int power = static_cast<int>(std::ceil(std::log10(axes.least_speed)));
@@ -47,10 +45,10 @@ void draw_grid(Svg& svg, const Axes& axes) {
     svg.text({start.x - 6, start.y}, fmt::format("{:g}", std::pow(10, power)),
              {.size = 12, .anchor = "end"});
   }
-  svg.box({plot_left, plot_top}, plot_width, plot_height, "none");
-  svg.text({0, plot_top - 14}, "billions of operations a second", faint_text);
-  svg.text({plot_left + plot_width / 2, plot_top + plot_height + 34},
-           "operations a byte (in a copy or a transpose, a float moved counts as one)",
+  svg.box({plot_left, axes.top}, plot_width, plot_height, "none");
+  svg.text({0, axes.top - 14}, "billions of operations a second", faint_text);
+  svg.text({plot_left + plot_width / 2, axes.top + plot_height + 34},
+           "operations a byte (where there is no arithmetic, a float moved counts as one)",
            {.size = 12, .anchor = "middle", .colour = faint_ink});
 }
 
@@ -68,34 +66,36 @@ void draw_roofs(Svg& svg, const Axes& axes, const Roofs& roofs) {
 
 }  // namespace
 
-void draw_roofline(const Bench& bench, const Roofs& roofs,
-                   const std::vector<Measurement>& kernels) {
-  const auto [slowest, fastest] = std::ranges::minmax(kernels, {}, speed_drawn);
-  const Axes axes{std::min(speed_drawn(slowest), least_intensity * roofs.gb_s) / 3,
-                  std::max(speed_drawn(fastest), roofs.gflops) * 3};
-  Svg svg;
-  svg.text({0, 6}, "The roofline of " + device_name(bench.device), title_text);
+void draw_roofline(Svg& svg, const cl::Device& device, const Roofs& roofs,
+                   std::vector<Work> kernels) {
+  const double top = svg.bottom() > 0 ? svg.bottom() + 30 : 0;
+  const auto speed = [&](const Work& work) { return speed_drawn(work, roofs); };
+  const auto [slowest, fastest] = std::ranges::minmax(kernels, {}, speed);
+  const Axes axes{top + 50, std::min(speed(slowest), least_intensity * roofs.gb_s) / 3,
+                  std::max(speed(fastest), roofs.gflops) * 3};
+  svg.text({0, top + 6}, "The roofline of " + device_name(device), title_text);
   draw_grid(svg, axes);
   draw_roofs(svg, axes, roofs);
 
   // The lines to the labels slope down to the right. In this order they do not cross.
-  std::vector<Measurement> from_the_top = kernels;
-  std::ranges::sort(from_the_top, {}, [&](const Measurement& kernel) {
-    const Point at = axes.place(intensity_drawn(kernel), speed_drawn(kernel));
-    return at.y - 0.35 * at.x;
-  });
+  const auto place = [&](const Work& work) {
+    return axes.place(intensity_drawn(work), speed(work));
+  };
+  std::ranges::sort(kernels, {},
+                    [&](const Work& one) { return place(one).y - 0.35 * place(one).x; });
   double label_y = 0;
-  for (const Measurement& kernel : from_the_top) {
-    const Point at = axes.place(intensity_drawn(kernel), speed_drawn(kernel));
+  for (const Work& kernel : kernels) {
+    const Point at = place(kernel);
     // The labels stand in the empty space under the roofs, each lower than the last.
     label_y = std::max(label_y + 17, at.y + 16);
     const bool near_the_edge = at.x > plot_left + plot_width - 170;
     const Point label = {near_the_edge ? at.x - 14 : std::max(at.x + 14, plot_left + 170), label_y};
     svg.line(at, label);
     svg.text({label.x + (near_the_edge ? -4 : 4), label.y},
-             fmt::format("{}: {:.0f}%", kernel.name, 100 * kernel.share_of(roofs)),
+             fmt::format("{}: {:.0f}%", shortened(kernel.name), 100 * roofs.share_reached(kernel)),
              {.size = 12, .anchor = near_the_edge ? "end" : "start"});
-    svg.box({at.x - 4, at.y - 4}, 8, 8, fill_colour(kernel.launch.operations > 0 ? 0 : 1), ink);
+    svg.box({at.x - 4, at.y - 4}, 8, 8, fill_colour(kernel.operations > 0 ? 0 : 1), ink);
   }
-  svg.save(bench.options.svg);
 }
+
+}  // namespace cltour

@@ -3,8 +3,18 @@
 
 #include <map>
 
-#include "lesson.hpp"
 #include "support/support.hpp"
+
+namespace cltour {
+
+/// Red, green, blue and alpha, each from 0 to 65535.
+using Pixel = std::array<cl_ushort, 4>;
+
+/// Row after row, from the top.
+struct Bitmap {
+  std::size_t width = 0, height = 0;
+  std::vector<Pixel> pixels;
+};
 
 /// How a file stores its pixels. The result is saved in the same way.
 struct Encoding {
@@ -16,7 +26,7 @@ struct Encoding {
 };
 
 struct PictureFile {
-  Picture picture;
+  Bitmap picture;
   Encoding encoding;
   std::string exif;
 };
@@ -32,4 +42,6 @@ void check_picture_size(std::size_t width, std::size_t height, const cl::Device&
 PictureFile decode_png(std::string_view bytes, const cl::Device& device);
 PictureFile decode_jpeg(std::string_view bytes, const cl::Device& device);
 
-std::string encode_png(const Picture& picture, const Encoding& encoding);
+std::string encode_png(const Bitmap& picture, const Encoding& encoding);
+
+}  // namespace cltour

@@ -4,10 +4,9 @@
 // This needs the one above.
 #include <jerror.h>
 
-#include "picture_file.hpp"
+#include "support/picture/picture_file.hpp"
 
-using namespace cltour;
-
+namespace cltour {
 namespace {
 
 [[noreturn]] void refuse_jpeg(j_common_ptr jpeg) {
@@ -105,3 +104,5 @@ PictureFile decode_jpeg(std::string_view bytes, const cl::Device& device) {
   jpeg_finish_decompress(&jpeg);
   return file;
 }
+
+}  // namespace cltour
