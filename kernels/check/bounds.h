@@ -33,7 +33,7 @@ CLTOUR_INLINE cltour_Bounds cltour_adopt(private cltour_Item* item, size_t addre
                                          global uint* cells) {
   cltour_Bounds bounds = cltour_object(address, memory.size, object, space);
   bounds.number = memory.number;
-#if CLTOUR_RACES
+#if CLTOUR_RACES || CLTOUR_COUNTS
   bounds.is_shared = memory.is_shared;
   bounds.cells = cells + memory.first_cell, bounds.shift = memory.shift, bounds.cell = memory.cell;
   if (space == CLTOUR_LOCAL && bounds.cell) {
@@ -135,6 +135,7 @@ constant uchar cltour_spare_constant[CLTOUR_SPARE_CONSTANT_BYTES]
     const size_t address = CLTOUR_ADDRESS##space(pointer);                                 \
     space void* used = (space void*)pointer;                                               \
     if (cltour_allows(item, &bounds, address, access.size, space_number, access)) {        \
+      cltour_count_access(item, bounds, address, access);                                  \
       if (place) place->bounds = bounds, place->address = address;                         \
       if (!place || access.use != CLTOUR_WRITE)                                            \
         cltour_find_race(item, bounds, address, access, 0);                                \
@@ -186,8 +187,12 @@ CLTOUR_INLINE bool cltour_allows_copy(private cltour_Item* item, size_t address,
                                       cltour_Bounds bounds, uint space, cltour_Access access,
                                       size_t count, size_t stride) {
   const size_t last = address + (count - 1) * stride * access.size;
-  return count == 0 || (cltour_allows(item, &bounds, address, access.size, space, access) &&
-                        cltour_allows(item, &bounds, last, access.size, space, access));
+  if (count == 0) return true;
+  if (!cltour_allows(item, &bounds, address, access.size, space, access) ||
+      !cltour_allows(item, &bounds, last, access.size, space, access))
+    return false;
+  cltour_count_copy(item, bounds, address, access, count, stride);
+  return true;
 }
 
 // `to` and `from` are assigned to cltour_side_1 and cltour_side_2, at which `is_allowed` looks.

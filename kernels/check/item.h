@@ -1,7 +1,7 @@
 // What a checked work-item knows, and how it reports a fault.
 //
 // cltour-instrument puts the files of this folder in front of the kernels that it has rewritten.
-// It defines the CLTOUR_ sizes that they use, and the checker defines CLTOUR_RACES.
+// It defines the CLTOUR_ sizes that they use and CLTOUR_COUNTS, and the host defines CLTOUR_RACES.
 
 #if __OPENCL_C_VERSION__ >= 120
 #define CLTOUR_INLINE static __attribute__((always_inline))
@@ -50,6 +50,11 @@ typedef struct {
   uint made_at;  // The site of its first NaN, or else of its first infinity.
   bool made_nan;
   uint local_barriers, global_barriers;
+#if CLTOUR_COUNTS
+  global cltour_Tally* tally;
+  uint sampled;  // Its place among the sampled items, from 1; or 0.
+  ulong sum[CLTOUR_SUMS];
+#endif
 } cltour_Item;
 
 CLTOUR_INLINE size_t cltour_group_size(void) {
@@ -148,5 +153,6 @@ typedef struct {
                              cltour_known};                                             \
  private                                                                                \
   cltour_Item* const cltour_item = &cltour_self;                                        \
+  cltour_begin_counts(cltour_item, cltour_cells);                                       \
   if (CLTOUR_RARELY(cltour_item_number() == 1))                                         \
     cltour_begin_launch(cltour_log, cltour_given.launch);

@@ -156,7 +156,7 @@ CLTOUR_INLINE void cltour_find_race(private cltour_Item* item, cltour_Bounds bou
 
 // Comes before each barrier. One orders only the memory that its fence names.
 CLTOUR_INLINE uint cltour_fence(private cltour_Item* item, uint flags) {
-#if CLTOUR_RACES
+#if CLTOUR_RACES || CLTOUR_COUNTS
   if (flags & CLK_LOCAL_MEM_FENCE)
     item->local_barriers = min(item->local_barriers + 1, CLTOUR_MOST_BARRIERS);
   if (flags & CLK_GLOBAL_MEM_FENCE)

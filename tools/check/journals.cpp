@@ -218,7 +218,6 @@ Journals read_journals(const std::filesystem::path& folder,
   for (Diagnosis& warning : journals.warnings) {
     if (warning.kind == "leak") warning.text = explain(warning);
   }
-  fold_faults(journals);
   return journals;
 }
 

@@ -2,8 +2,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "check.hpp"
-#include "intercept/journal_format.hpp"
+#include "faults.hpp"
 #include "oclgrind.hpp"
 #include "tools/intercept/launcher/launcher.hpp"
 
@@ -50,10 +49,7 @@ void set_up_twins(const std::filesystem::path& folder, const char* mode) {
   setenv(source_cache_variable,
          absolute(user_folder("XDG_CACHE_HOME", ".cache") / "sources").c_str(), 1);
   setenv(mode_variable, mode, 1);
-  if (!*mode) return;
-  // These two would load binaries that they have cached, which have no source.
-  setenv("PYOPENCL_NO_CACHE", "1", 1);
-  setenv("OPENCV_OPENCL_CACHE_ENABLE", "false", 1);
+  if (*mode) ask_for_builds_from_source();
 }
 
 int run_checker(int argc, char** argv, Report& report) {
@@ -102,6 +98,7 @@ int run_checker(int argc, char** argv, Report& report) {
   if (ending.left_running)
     journals.not_modelled.insert("a process that still runs in the background");
   suppress(suppressions, journals);
+  fold_faults(journals);
 
   if (journals.processes == 0) {
     write_standard_error(

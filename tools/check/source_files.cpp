@@ -83,8 +83,10 @@ std::size_t agreement(const Lines& source, std::size_t i, const Lines& file, std
 
 void look_for_file(const Lines& source, std::size_t index, const std::vector<std::string>& near,
                    SourceLine& line) {
+  static std::map<std::vector<std::string>, std::vector<fs::path>> searches;
+  if (!searches.contains(near)) searches[near] = candidates(near);
   std::size_t best = 0;
-  for (const fs::path& file : candidates(near)) {
+  for (const fs::path& file : searches[near]) {
     const std::string text = text_in(file);
     const Lines lines = lines_of(text);
     // Else it may only be a line that many kernels have.

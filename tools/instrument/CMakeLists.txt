@@ -7,7 +7,7 @@ if(CLANG_PREFIX)
   find_program(CLANG_PROGRAM clang HINTS "${CLANG_PREFIX}/bin")
 endif()
 if(NOT CLANG_LIBRARY OR NOT CLANG_PROGRAM)
-  message(STATUS "libclang or clang is missing, so cltour-check will not look inside kernels")
+  message(STATUS "libclang or clang is missing, so cltour-check will not look inside kernels, and cltour-run cannot work")
   return()
 endif()
 execute_process(COMMAND "${CLANG_PROGRAM}" -print-resource-dir

@@ -134,6 +134,11 @@ bool Dialect::has_generic_space() const {
                                values_.contains("__NV_CL_C_VERSION")));
 }
 
+// A group shares 65,536 registers, and the checks need more of them than the kernel did.
+std::string Dialect::options_for_large_groups() const {
+  return values_.contains("__NV_CL_C_VERSION") ? " -cl-nv-maxrregcount=64" : "";
+}
+
 std::vector<std::string> Dialect::clang_options(const Options& options,
                                                 unsigned address_bits) const {
   std::vector<std::string> list = {

@@ -81,6 +81,9 @@ std::string FunctionRewriter::rewrite() {
   std::cmatch opening;
   std::regex_search(text.data(), text.data() + text.size(), opening, pragmas);
   edits.push_back({body.begin + opening.length(), "\n" + start});
+  if (as_kernel_ && program_.counts)
+    body.children.push_back(
+        {.begin = body.end - 1, .end = body.end - 1, .before = "cltour_end_counts(cltour_item);"});
   return syntax_.render(function_, edits);
 }
 
@@ -145,6 +148,7 @@ void FunctionRewriter::visit(Node& node, Use use) {
   const std::string_view text = syntax_.text(node);
   if (text == "NAN") return wrap_real(node, "CLTOUR_GIVEN", false);  // That one is meant.
   if (is_transparent(node)) return visit(node.children[0], use);
+  if (program_.counts) count(node);
   switch (node.kind) {
     case CXCursor_DeclStmt:
       return visit_declarations(node);
@@ -236,8 +240,7 @@ void FunctionRewriter::visit_assignment(Node& node, Use use) {
     }
   }
   visit_lvalue(left, use, &node);
-  if (syntax_.operator_of(node) == "/=" && may_make_nan(node))
-    wrap_real(node, "CLTOUR_MADE", true);
+  if (syntax_.operator_of(node) == "/=" && may_make_nan(node)) wrap_real(node, "CLTOUR_MADE", true);
   if (node.children.size() == 2) visit(node.children[1], Use::read);
 }
 

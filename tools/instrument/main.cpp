@@ -6,7 +6,8 @@
 //   `probe` and `asked`  Build the probe, add its kernels' names to the answers, and call again.
 //   `refusal`            Why the program cannot be checked.
 //   `twin` and more      See rewrite_program().
-// A request may also bring back the `preprocessed` text of an earlier reply.
+// A request may also bring back the `preprocessed` text of an earlier reply. If it has `counts`,
+// the twin counts its work too, and the reply has `signatures`, even with a refusal.
 #include <unistd.h>
 
 #include "rewriter.hpp"
@@ -19,7 +20,7 @@ namespace {
 constexpr std::size_t largest_request_mib = 64;
 constexpr unsigned time_limit_s = 120;
 
-Json answer(const Json& request) {
+void answer(const Json& request, Json& reply) {
   const Options options(request.at("options").get<std::string>());
   if (options.has("-cl-std=CLC++")) throw Refusal("its program is in C++");
   const Dialect dialect(request.at("asked"), request.at("answers"));
@@ -37,31 +38,34 @@ Json answer(const Json& request) {
       questions = dialect.questions_about(program.inputs, options);
     }
     if (!questions.empty()) {
-      return {{"probe", Dialect::probe_for(questions)}, {"asked", questions}};
+      reply = {{"probe", Dialect::probe_for(questions)}, {"asked", questions}};
+      return;
     }
     if (!program.error.empty()) throw Refusal(program.error);
   }
-  Json reply =
-      rewrite_program(Syntax(program.text, language), options, dialect.has_generic_space());
-  reply.update({{"preprocessed", program.text},
-                {"source", request.at("source")},
-                {"folder", std::filesystem::current_path()}});
-  return reply;
+  const Syntax syntax(program.text, language);
+  const bool counts = request.value("counts", false);
+  reply = {{"preprocessed", program.text},
+           {"source", request.at("source")},
+           {"folder", std::filesystem::current_path()},
+           {"for_large_groups", dialect.options_for_large_groups()}};
+  if (counts) reply["signatures"] = signatures_in(syntax);
+  reply.update(rewrite_program({syntax, options, counts}, dialect.has_generic_space()));
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
   if (argc != 3) {
-    write_standard_error("cltour-instrument is a part of cltour-check, which starts it.\n");
+    write_standard_error("cltour-instrument is a part of cltour-check and cltour-run.\n");
     return static_cast<int>(Failure::bad_input);
   }
   alarm(time_limit_s);
   Json reply;
   try {
-    reply = answer(Json::from_cbor(read_bytes(argv[1], largest_request_mib)));
+    answer(Json::from_cbor(read_bytes(argv[1], largest_request_mib)), reply);
   } catch (const std::exception& error) {
-    reply = {{"refusal", error.what()}};
+    reply["refusal"] = error.what();
   }
   std::string bytes;
   Json::to_cbor(reply, bytes);

@@ -10,7 +10,8 @@ Json describe_variable(Program& program, CXCursor variable) {
   const bool leads_elsewhere = is_parameter && is_pointer(type);
   const CXType content = leads_elsewhere ? element_of(type) : type;
   const Uses uses = program.flow.uses_of(position_of(variable));
-  return {{"space", is_sampler(type) ? "sampler" : keyword_of(space_of(content)).substr(2)},
+  return {{"name", take_string(clang_getCursorSpelling(variable))},
+          {"space", is_sampler(type) ? "sampler" : keyword_of(space_of(content)).substr(2)},
           {"is_given", !is_parameter || has_bounds(type)},
           {"number_type", number_name_of(content)},
           {"size", size_of(content)},
@@ -49,19 +50,22 @@ std::string device_code(Program& program, std::size_t most_objects, std::size_t 
   std::string text = fmt::format(
       "#define CLTOUR_HAS_GENERIC {:d}\n#define CLTOUR_LOSES_POINTERS {:d}\n"
       "#define CLTOUR_MOST_OBJECTS {}\n#define CLTOUR_SPARE_BYTES {}\n"
-      "#define CLTOUR_SPARE_PRIVATE_BYTES {}\n#define CLTOUR_SPARE_CONSTANT_BYTES {}\n",
+      "#define CLTOUR_SPARE_PRIVATE_BYTES {}\n#define CLTOUR_SPARE_CONSTANT_BYTES {}\n"
+      "#define CLTOUR_COUNTS {:d}\n#define CLTOUR_SITES {}\n",
       has_generic_space, program.loses_pointers, most_objects, spare,
       std::max<std::size_t>(largest[Space::private_], 1),
-      std::max<std::size_t>(largest[Space::constant], 1));
-  for (const char* file : {"log.h", "item.h", "races.h", "values.h", "bounds.h"})
+      std::max<std::size_t>(largest[Space::constant], 1), program.counts, program.sites.size());
+  for (const char* file :
+       {"log.h", "tally.h", "item.h", "races.h", "counts.h", "values.h", "bounds.h"})
     text += read_bytes(data_folder("kernels/check") / file, 1);
   return text;
 }
 
 }  // namespace
 
-Json rewrite_program(const Syntax& syntax, const Options& options, bool has_generic_space) {
-  Program program{syntax, options};
+Json rewrite_program(Program program, bool has_generic_space) {
+  const Syntax& syntax = program.syntax;
+  if (!syntax.error().empty()) throw Refusal(syntax.error());
   std::vector<std::pair<CXCursor, std::string>> functions;
   std::vector<std::pair<CXCursor, std::vector<CXCursor>>> kernels;
   for (const CXCursor declaration : syntax.declarations()) {
@@ -111,7 +115,7 @@ Json rewrite_program(const Syntax& syntax, const Options& options, bool has_gene
                                                largest[Space::local], std::size_t{1}}),
                                      128);
   result.update({{"twin", device_code(program, most_objects, spare, has_generic_space) + text},
-                 {"options", join(options.for_twin, " ")},
+                 {"options", join(program.options.for_twin, " ")},
                  {"most_objects", most_objects},
                  {"spare_bytes", 2 * spare},
                  {"spare_local_bytes", largest[Space::local] > 0 ? 2 * spare : 1},

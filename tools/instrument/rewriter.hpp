@@ -27,6 +27,7 @@ struct Access {
 struct Program {
   const Syntax& syntax;
   const Options& options;
+  bool counts = false;  ///< For cltour-run, it also counts what it does.
   Flow flow;
   // The device code refers to these by number. The first few of each have a meaning of their own.
   Json sites = Json::array({Json::object()});
@@ -121,6 +122,10 @@ class FunctionRewriter {
   void check_copy(Node& call, bool is_strided);
   void check_portability(Node& call, const std::string& name);
 
+  // counting.cpp
+  void count(Node& node);
+  Node* condition_of(Node& statement) const;
+
   Program& program_;
   const Syntax& syntax_ = program_.syntax;
   Node function_;
@@ -131,6 +136,9 @@ class FunctionRewriter {
 };
 
 /// The whole program, checked, and what the host must know to launch it.
-Json rewrite_program(const Syntax& syntax, const Options& options, bool has_generic_space);
+Json rewrite_program(Program program, bool has_generic_space);
+
+/// The parameters of each kernel, by its name.
+Json signatures_in(const Syntax& syntax);
 
 }  // namespace cltour::instrument

@@ -83,15 +83,14 @@ Syntax::Syntax(std::string text, const std::vector<std::string>& options) : text
   unit_ = clang_parseTranslationUnit(index_, file.Filename, arguments.data(),
                                      static_cast<int>(arguments.size()), &file, 1, 0);
   if (!unit_) throw Refusal("libclang could not parse its source");
-  for (unsigned i = 0; i < clang_getNumDiagnostics(unit_); ++i) {
+  for (unsigned i = 0; error_.empty() && i < clang_getNumDiagnostics(unit_); ++i) {
     CXDiagnostic diagnostic = clang_getDiagnostic(unit_, i);
     if (clang_getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error) continue;
     const std::string message = take_string(clang_getDiagnosticSpelling(diagnostic));
-    throw Refusal(contains(message, " asm")
-                      ? "its program has inline assembly"
-                      : fmt::format("libclang refuses line {}: {}",
-                                    line_at(clang_getDiagnosticLocation(diagnostic)).number,
-                                    message));
+    error_ = contains(message, " asm")
+                 ? "its program has inline assembly"
+                 : fmt::format("libclang refuses line {}: {}",
+                               line_at(clang_getDiagnosticLocation(diagnostic)).number, message);
   }
   blank_line_markers(text_);
 }

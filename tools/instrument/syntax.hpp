@@ -61,12 +61,13 @@ struct Line {
 
 class Syntax {
  public:
-  /// Throws a Refusal if it does not parse.
   Syntax(std::string text, const std::vector<std::string>& options);
   Syntax(const Syntax&) = delete;
   Syntax& operator=(const Syntax&) = delete;
   ~Syntax();
 
+  /// Why the text does not parse. Its declarations are there all the same.
+  const std::string& error() const { return error_; }
   /// The outermost declarations.
   std::vector<CXCursor> declarations() const;
   static Node tree_of(CXCursor cursor);
@@ -82,7 +83,7 @@ class Syntax {
   std::string render(const Node& node, std::vector<Edit> edits) const;
 
  private:
-  std::string text_;
+  std::string text_, error_;
   CXIndex index_ = clang_createIndex(0, 0);
   CXTranslationUnit unit_ = nullptr;
 };

@@ -4,7 +4,6 @@
 #include <regex>
 
 namespace cltour::instrument {
-namespace {
 
 std::vector<CXCursor> fields_of(CXType type) {
   std::vector<CXCursor> fields;
@@ -19,6 +18,8 @@ std::vector<CXCursor> fields_of(CXType type) {
 std::size_t field_offset(CXCursor field) {
   return clang_Cursor_getOffsetOfField(field) / 8;
 }
+
+namespace {
 
 void add_reals(CXType type, std::size_t count, std::size_t offset, Reals& reals) {
   for (; count > 0 && offset < 256; --count, offset += size_of(type)) {

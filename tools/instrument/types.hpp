@@ -50,6 +50,9 @@ struct Reals {
 };
 Reals reals_in(CXType type, std::size_t count = 1);
 
+std::vector<CXCursor> fields_of(CXType type);
+std::size_t field_offset(CXCursor field);
+
 /// A line for each member of a struct, and for each gap. Nothing for any other type.
 std::string layout_of(CXType type);
 

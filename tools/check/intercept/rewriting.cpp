@@ -123,6 +123,7 @@ Rewriting rewrite(cl_context context, cl_device_id device, json request) {
           request,
           reply["twin"],
           reply["options"],
+          reply["for_large_groups"],
           reply["sites"].size(),
           reply["most_objects"],
           reply["spare_bytes"],

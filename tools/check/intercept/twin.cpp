@@ -16,7 +16,7 @@ std::vector<Twin*>& unwanted_twins = *new std::vector<Twin*>;  // Under the chec
 
 Twin::~Twin() {
   for (const auto& [name, kernel] : kernels_) {
-    for (cl_kernel handle : kernel.handles) {
+    for (const auto& [program, handle] : kernel.handles) {
       if (handle) REAL(clReleaseKernel, handle);
     }
     for (const Log& log : kernel.logs) {
@@ -24,28 +24,29 @@ Twin::~Twin() {
       if (log.copied) REAL(clReleaseEvent, log.copied);
     }
   }
-  for (cl_program program : programs_) {
+  for (const auto& [key, program] : programs_) {
     if (program) REAL(clReleaseProgram, program);
   }
 }
 
-cl_kernel Twin::handle(const std::string& name, bool finds_races) {
-  cl_program& program = programs_.at(finds_races);
+cl_kernel Twin::handle(const std::string& name, bool finds_races, bool has_large_groups) {
+  const std::string options =
+      rewriting.options + " -w" + (has_large_groups ? rewriting.for_large_groups : "");
+  cl_program& program = programs_[{finds_races, options}];
   if (!program) {
     const std::string source =
         fmt::format("#define CLTOUR_RACES {:d}\n{}", finds_races, rewriting.twin);
     const char* text = source.c_str();
     program = REAL(clCreateProgramWithSource, context, 1, &text, nullptr, nullptr);
     if (!program) return nullptr;
-    REAL(clBuildProgram, program, 1, &device, (rewriting.options + " -w").c_str(), nullptr,
-         nullptr);
+    REAL(clBuildProgram, program, 1, &device, options.c_str(), nullptr, nullptr);
     const std::string log = TEXT(clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_LOG);
     // The place of an error in the twin would tell the reader nothing.
     const std::string first = log.substr(0, log.find('\n', log.find("error")));
     if (const std::size_t message = first.rfind(": "); message != std::string::npos)
       build_error = first.substr(message, 200);
   }
-  cl_kernel& handle = kernels_[name].handles.at(finds_races);
+  cl_kernel& handle = kernels_[name].handles[program];
   if (!handle && INFO(clGetProgramBuildInfo, cl_int, program, device, CL_PROGRAM_BUILD_STATUS) ==
                      CL_BUILD_SUCCESS)
     handle = REAL(clCreateKernel, program, name.c_str(), nullptr);

@@ -36,21 +36,21 @@ class Twin {
   std::recursive_mutex mutex;
 
   struct Kernel {
-    std::array<cl_kernel, 2> handles{};  ///< Without the check for races, and with it.
-    std::deque<Log> logs;                ///< The one that was used longest ago comes first.
+    std::map<cl_program, cl_kernel> handles;
+    std::deque<Log> logs;  ///< The one that was used longest ago comes first.
     std::uint32_t launches = 0;
     std::map<std::vector<std::size_t>, std::uint64_t> launches_by_shape;
   };
   Kernel& kernel(const std::string& name) { return kernels_[name]; }
 
   /// Builds the program when it is first needed. Null if the driver refuses it.
-  cl_kernel handle(const std::string& name, bool finds_races);
+  cl_kernel handle(const std::string& name, bool finds_races, bool has_large_groups);
   std::string build_error;  ///< Then the first error of its log, after a colon.
   /// A log that the launch can use without waiting for another. Null if there are too many.
   Log* free_log(const std::string& name, cl_command_queue queue, bool in_order);
 
  private:
-  std::array<cl_program, 2> programs_{};
+  std::map<std::pair<bool, std::string>, cl_program> programs_;  ///< By finds_races and options.
   std::map<std::string, Kernel> kernels_;
 };
 

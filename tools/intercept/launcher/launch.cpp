@@ -82,6 +82,11 @@ std::vector<std::string> parse_with_program(CommandLine& command_line, int argc,
   return command;
 }
 
+void ask_for_builds_from_source() {
+  setenv("PYOPENCL_NO_CACHE", "1", 1);
+  setenv("OPENCV_OPENCL_CACHE_ENABLE", "false", 1);
+}
+
 Ending run_intercepted(const std::string& tool, const std::vector<std::string>& command,
                        const char* folder_variable, const std::filesystem::path& journal_folder) {
   // Only the program's loader knows whether it has layers, so the library is offered both ways.

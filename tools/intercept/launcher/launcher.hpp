@@ -8,6 +8,9 @@ namespace cltour::intercept {
 /// Parses the options before "--", and returns the program and its arguments.
 std::vector<std::string> parse_with_program(CommandLine& command_line, int argc, char** argv);
 
+/// PyOpenCL and OpenCV would load binaries that they have cached, which have no source.
+void ask_for_builds_from_source();
+
 struct Ending {
   int status = 0;             ///< The program's exit status, or 128 plus the signal that ended it.
   bool left_running = false;  ///< Whether any of its children still runs.
