@@ -94,6 +94,23 @@ TEST_F(Inside, SaysWhatWhereWhoAndTheFix) {
   expect("cltour-check --host-only --kernels -- true", 2, {"choose one"});
 }
 
+TEST_F(Inside, SuppressingOneLineLeavesAnotherOfTheSameMistake) {
+  write_kernel("  if (i == 0) out[n] = 2;\n  if (i == 1) out[n + 1] = 2;");
+  EXPECT_EQ(check(every_kernel + "k.cl", 1)["findings"].size(), 1U);
+  write("judged", "bounds k.cl:3");
+  EXPECT_EQ(check(every_kernel + "k.cl", 1, "--suppressions judged")["findings"].at(0)["line"], 4);
+}
+
+// On a GPU, the checks take registers, of which a large group has few for each item.
+TEST_F(Inside, ChecksTheLargestGroups) {
+  if (select_device().getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>() < 1024)
+    GTEST_SKIP() << "the device has no groups of 1024 items";
+  expect(
+      "cltour-run \"$SOURCE/kernels/gemm/tiled.cl\" --options -DTILE=32 --global 64x64 a=ones:4096 "
+      "b=ones:4096 c=zeros:4096 m=64 k=64 n=64 --json",
+      0, {"\"not_checked\": []", "\"operations\": 524288"});
+}
+
 // Both mistakes show only once out[0] has grown for a while.
 TEST_F(Inside, LooksForRacesInLaterLaunchesOnlyIfAsked) {
   write_kernel(

@@ -119,8 +119,9 @@ constexpr Rule rules[] = {
            "lanes that a compute unit runs side by side.",
            found.worst->name, format_size(found.shape.global), format_size(found.shape.local));
      },
-     "use groups of 64, 128 or 256 items. Round the global size up to a multiple, and let the "
-     "extra items return."}};
+     "capture a launch with --capture, and let cltour-run --sweep time the local sizes that fit. "
+     "If "
+     "few do, round the global size up, and let the extra items return."}};
 
 // Copies and fills stay on the device, so they are work like a kernel's.
 std::optional<Advice> weigh_transfers(const Profile& profile) {

@@ -1,7 +1,7 @@
 // Runs any OpenCL program, and says where its time went. See docs/trace.md.
 #include <unistd.h>
 
-#include "profile.hpp"
+#include "capture.hpp"
 #include "tools/intercept/launcher/launcher.hpp"
 
 using namespace cltour;
@@ -19,18 +19,25 @@ void tell_library(const char* variable, std::int64_t number) {
 
 int run_tracer(int argc, char** argv, Report& report) {
   std::string report_file, svg_file, trace_file;
+  std::pair<std::string, std::string> to_capture;
   bool logs_calls = false;
   CommandLine command_line("cltour-trace",
                            "Says where an OpenCL program's time went, and what to try.",
                            {"cltour-trace -- cltour-profiling --draft 1",
-                            "cltour-trace --trace trace.json -- python3 mine.py"});
+                            "cltour-trace --trace trace.json -- python3 mine.py",
+                            "cltour-trace --capture blur:2 captured -- ./mine"});
   command_line.output("--report", report_file, "Save the report as JSON");
   command_line.output("--trace", trace_file, "Save every call and command, for Perfetto");
   command_line.output("--svg", svg_file, "Draw the timeline");
   command_line.flag("--calls", logs_calls, "Log each call, with its arguments and result");
+  command_line.pair("--capture", "KERNEL[:N] DIR", to_capture,
+                    "Save a kernel's Nth launch, for cltour-run");
   const std::vector<std::string> command = parse_with_program(command_line, argc, argv);
   if (command.empty()) throw bad_input("name a program: cltour-trace -- PROGRAM ARGS");
   protect_command(command);
+  std::optional<CaptureRequest> capture;
+  if (!(to_capture.first + to_capture.second).empty())
+    capture.emplace(to_capture.first, to_capture.second);
 
   const TemporaryFolder journal_folder;
   const double start_ms = host_ms();
@@ -62,6 +69,7 @@ int run_tracer(int argc, char** argv, Report& report) {
   if (!report_file.empty()) replace_file(report_file, json_text(members));
   save_timelines(profile, std::filesystem::path(command[0]).filename(), svg_file, trace_file);
   report.add(members);
+  if (capture) capture->finish(profile);
   return saw_calls ? ending.status : static_cast<int>(Failure::system);
 }
 

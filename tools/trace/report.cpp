@@ -143,6 +143,11 @@ std::string format_kernels(const Profile& profile) {
   if (std::ranges::any_of(table,
                           [](const TableRow& row) { return to_json(row)["sizes_vary"] == true; }))
     text += "  * The sizes vary. These are the longest launch's.\n";
+  if (!table.empty() && profile.has_device_times()) {
+    text += fmt::format(
+        "  To see inside the longest: cltour-trace --capture {} DIR -- ..., then cltour-run DIR\n",
+        shell_word(to_json(table[0])["name"]));
+  }
   return text;
 }
 

@@ -22,6 +22,14 @@ class CallLog {
   std::string outer_call_;  ///< A callback's calls are inside another.
 };
 
+/// --capture: copies the source and the arguments of one launch.
+struct Capture {
+  void after(const BuildProgram& call);
+  void after(const CompileProgram& call);
+  void after(const LinkProgram& call);
+  void around(Launch& call, const PassOn& pass_on);
+};
+
 /// Times calls and commands, and looks for what is done needlessly. It is one set so that each call
 /// has at most one `around`, and is timed once.
 class Timing {

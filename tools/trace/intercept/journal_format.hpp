@@ -14,6 +14,9 @@ constexpr const char* journal_folder_variable = "CLTOUR_TRACE_JOURNALS";
 constexpr const char* start_variable = "CLTOUR_TRACE_START_NS";  ///< On the steady clock.
 constexpr const char* most_intervals_variable = "CLTOUR_TRACE_INTERVALS";
 constexpr const char* log_calls_variable = "CLTOUR_TRACE_CALLS";
+constexpr const char* capture_kernel_variable = "CLTOUR_TRACE_CAPTURE_KERNEL";
+constexpr const char* capture_launch_variable = "CLTOUR_TRACE_CAPTURE_LAUNCH";
+constexpr const char* capture_folder_variable = "CLTOUR_TRACE_CAPTURE_FOLDER";
 
 /// The file grows by this much. No record lies in two chunks, and zeros fill what is left of one.
 constexpr std::size_t chunk_size = 512 << 10;
