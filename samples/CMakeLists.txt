@@ -18,6 +18,9 @@ cltour_add_sample(09_work_groups)
 cltour_add_sample(10_debugging)
 cltour_add_sample(11_memory cltour_roofs)
 cltour_add_sample(12_atomics cltour_roofs)
+cltour_add_sample(13_stencil cltour_picture cltour_roofs)
+cltour_add_sample(14_scan)
+cltour_add_sample(15_numbers cltour_roofs)
 cltour_add_sample(16_images cltour_picture)
 cltour_add_sample(17_fast_matmul cltour_tuning)
 cltour_add_sample(18_overlap)
@@ -30,7 +33,7 @@ cltour_add_sample(22_cluster)
 set_target_properties(19_binaries 20_svm PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 
 # The loops that OpenCL is timed or checked against get the compiler's best.
-set_source_files_properties(05_profiling/explore/plain_loop.cpp PROPERTIES
+set_source_files_properties(05_profiling/explore/plain_loop.cpp 13_stencil/lesson.cpp 14_scan/explore/main.cpp PROPERTIES
   COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
 
 # The plain C twin of cltour-hello links the OpenCL loader and nothing else.

@@ -39,6 +39,17 @@ target_compile_definitions(lesson_without_svm PRIVATE KERNEL_DIR="")
 target_compile_options(lesson_without_svm PRIVATE -O0 -UCLTOUR_LOADER_HAS_SVM)
 target_link_libraries(lesson_without_svm PRIVATE cltour::common)
 
+# A benchmark, which is built only on request.
+find_path(BOOST_COMPUTE_INCLUDE_DIR boost/compute.hpp)
+if(BOOST_COMPUTE_INCLUDE_DIR)
+  add_executable(sort_bench EXCLUDE_FROM_ALL peers/sort_bench.cpp)
+  cltour_target(sort_bench)
+  set_target_properties(sort_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  target_include_directories(sort_bench SYSTEM PRIVATE ${BOOST_COMPUTE_INCLUDE_DIR})
+  target_compile_definitions(sort_bench PRIVATE KERNEL_DIR="${PROJECT_SOURCE_DIR}/kernels")
+  target_link_libraries(sort_bench PRIVATE 14_scan cltour_support)
+endif()
+
 # The checker's model once more, with whatever sanitizers the tests have.
 file(GLOB sources CONFIGURE_DEPENDS ../tools/check/model/*.cpp)
 add_library(order_model STATIC ${sources})

@@ -69,6 +69,7 @@ commands() {
   printf '%s\n' cltour-hello-c "cltour-bench --rounds 1 --no-clblast" \
     "cltour-exercise check reduce solutions/reduce.cl" \
     "cltour-exercise check early_reuse programs/solutions/early_reuse.cpp" \
+    "cltour-run solutions/vector_add.cl --global 4096 a=iota:4096 b=zeros:4096 c=ones:4096 n=4096 --expect c=iota:4096" \
     "cltour-check --strict -- cltour-work-groups" "cltour-trace -- cltour-work-groups"
 }
 

@@ -81,6 +81,9 @@ const std::map<std::string, std::string> kernel_faults = {
     {"images", "s/i <= radius/i < radius/"},
     {"memory", "s/tile\\[x \\* pitch + y/tile[y * pitch + x/"},
     {"atomics", "s/i < end/i < end - 1/"},
+    {"stencil", "s/4.0f/3.99f/"},
+    {"scan", "s/number % 3/number % 6/"},
+    {"numbers", "s/sums.z + sums.w/sums.z/"},
     {"load_balance", "s/uint i = 0/uint i = 1/"}};
 
 // The lessons that build a kernel by themselves, and one of those that use build_program.

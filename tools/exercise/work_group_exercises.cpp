@@ -130,7 +130,7 @@ const Registration prefix_sum_exercise({
     .number = 9,
     .name = "prefix_sum",
     .goal = "running totals within each group",
-    .lesson = "09_work_groups",
+    .lesson = "14_scan",
     .parameters = {"global const float* in", "global float* out", "uint n", "local float* shared"},
     .sizes = group_sizes,
     .make_case = prefix_sum_case,
@@ -139,6 +139,42 @@ const Registration prefix_sum_exercise({
               "The step is 1, then 2, then 4, while it is below the local size.",
               "Each round needs two barriers: all read before any writes, and all write before any "
               "reads again."},
+    .uses_local_memory = true,
+});
+
+Case split_case(const Size& size) {
+  const std::size_t n = size[0];
+  const std::size_t local = size[1];
+  const std::vector<float> in = random_floats(n, 1);
+  const auto split_blocks = [&](bool (*goes_first)(const Expected&)) {
+    std::vector<Expected> out(n);
+    std::ranges::transform(in, out.begin(), exactly);
+    for (std::size_t start = 0; start < n; start += local)
+      std::ranges::stable_partition(std::span(out).subspan(start, std::min(local, n - start)),
+                                    goes_first);
+    return out;
+  };
+  Case test =
+      case_in_groups(in, local, split_blocks([](const Expected& one) { return one.value < 0; }));
+  test.owner = [local](std::size_t at) { return fmt::format("work-group {}", at / local); };
+  test.wrong_answers = {{split_blocks([](const Expected& one) { return one.value >= 0; }),
+                         "the negative elements come last instead of first."}};
+  return test;
+}
+
+const Registration split_exercise({
+    .number = 10,
+    .name = "split",
+    .goal = "one stable pass of a radix sort",
+    .lesson = "14_scan",
+    .parameters = {"global const float* in", "global float* out", "uint n", "local float* shared"},
+    .sizes = group_sizes,
+    .make_case = split_case,
+    .hints = {"Put a 1 into `shared` for a negative element, and else a 0. Then scan it, as in "
+              "prefix_sum.",
+              "A negative element's place is the number of negative ones before it.",
+              "Any other comes after all the negative ones, and after the others before it. The "
+              "total is in the last place of `shared`, after one more barrier."},
     .uses_local_memory = true,
 });
 

@@ -1,4 +1,4 @@
-// An exercise for lesson 09_work_groups.
+// An exercise for lesson 14_scan.
 //
 // Goal: out[i] is the sum of the elements of `in` from the start of i's group up to and including
 // i. In groups of 4, 1 2 3 4 5 6 becomes 1 3 6 10 5 11.
