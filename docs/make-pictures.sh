@@ -15,6 +15,9 @@ draw 09_work_groups work-groups
 draw 10_debugging debugging
 draw 17_fast_matmul fast-matmul --device cpu -m 2000 -k 4000 -n 250
 draw 21_load_balance load-balance -m 2048 -k 2048 -n 2048
+draw 13_stencil stencil
+draw 14_scan scan
+draw 15_numbers numbers --device cpu
 draw 16_images images
 draw 20_svm svm
 # These two need a driver with SPIR-V, and pocld on the PATH. Lessons 19 and 22 say where to get them.
