@@ -1,6 +1,10 @@
 // A sum of floats that gives the same bits on every run. Which numbers are added to which depends
 // only on the count and the size of a group, which must be a power of two.
 
+#ifndef PER_ITEM
+#define PER_ITEM 64
+#endif
+
 // An item adds PER_ITEM numbers by itself, four at a time, and then the group folds its items'
 // sums. Item 0 gets the result.
 float sum_of_group(global const float* numbers, uint count, local float* shared) {
@@ -34,7 +38,7 @@ kernel void sum_by_atomics(global const float* numbers, uint count, local float*
                            global uint* total) {
   const float sum = sum_of_group(numbers, count, shared);
   for (uint seen = 0, found = 1; get_local_id(0) == 0 && found != seen;) {
-    seen = atomic_or(total, 0);
+    seen = atomic_or(total, 0);  // It changes nothing, and so only reads.
     found = atomic_cmpxchg(total, seen, as_uint(as_float(seen) + sum));
   }
 }

@@ -49,6 +49,10 @@ kernel void tiled(global const float* now, global float* next, int width, int he
           : tile[t];
 }
 
+#ifndef ROWS
+#define ROWS 4
+#endif
+
 // One item for ROWS cells of a column. It asks for them all before it uses any, which keeps more
 // reads on their way at once.
 kernel void columns(global const float* now, global float* next, int width, int height,

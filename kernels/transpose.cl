@@ -13,11 +13,13 @@ kernel void naive(global const float* in, global float* out, uint n) {
 #ifndef ROWS
 #define ROWS 8
 #endif
+#define TILE_BY_ROWS __attribute__((reqd_work_group_size(TILE, ROWS, 1)))
 
 // Reads along rows and writes along rows. The turn is made in local memory, in a tile whose rows
 // start `pitch` floats apart.
 void through_tile(global const float* in, global float* out, uint n, local float* tile,
                   uint pitch) {
+  // Groups that are neighbours in dimension 0 go down `in`, and so along a row of `out`.
   const uint left = get_group_id(1) * TILE, top = get_group_id(0) * TILE, x = get_local_id(0);
 #pragma unroll
   for (uint row = 0; row < TILE; row += ROWS) {
@@ -33,13 +35,13 @@ void through_tile(global const float* in, global float* out, uint n, local float
 }
 
 // A whole column of this tile lies in one bank.
-kernel void coalesced(global const float* in, global float* out, uint n) {
+kernel TILE_BY_ROWS void coalesced(global const float* in, global float* out, uint n) {
   local float tile[TILE * TILE];
   through_tile(in, out, n, tile, TILE);
 }
 
 // One unused float after each row moves the next row on by one bank.
-kernel void padded(global const float* in, global float* out, uint n) {
+kernel TILE_BY_ROWS void padded(global const float* in, global float* out, uint n) {
   local float tile[TILE * (TILE + 1)];
   through_tile(in, out, n, tile, TILE + 1);
 }

@@ -33,8 +33,10 @@ cltour_add_sample(22_cluster)
 set_target_properties(19_binaries 20_svm PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 
 # The loops that OpenCL is timed or checked against get the compiler's best.
-set_source_files_properties(05_profiling/explore/plain_loop.cpp 13_stencil/lesson.cpp 14_scan/explore/main.cpp PROPERTIES
-  COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
+if(NOT CLTOUR_LESSONS_ONLY)
+  set_source_files_properties(05_profiling/explore/plain_loop.cpp 13_stencil/lesson.cpp 14_scan/explore/main.cpp
+    PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3> SKIP_PRECOMPILE_HEADERS ON)
+endif()
 
 # The plain C twin of cltour-hello links the OpenCL loader and nothing else.
 add_executable(cltour-hello-c 02_hello/hello.c)

@@ -1,4 +1,6 @@
 // What the host tells a checked kernel, and what the kernel reports back. Both sides compile this.
+#ifndef CLTOUR_LOG_H
+#define CLTOUR_LOG_H
 
 typedef unsigned int cltour_u32;
 typedef unsigned long cltour_u64;
@@ -71,3 +73,8 @@ typedef struct {
 
 // In the log's buffer come the log, then spare bytes from here on, then the marks.
 enum { CLTOUR_SPARE_OFFSET = 4096 };
+
+// A larger group may need a twin that is built with fewer registers.
+enum { CLTOUR_LARGE_GROUP = 256 };
+
+#endif

@@ -1,4 +1,6 @@
-// What a counting kernel reports to cltour-run. Both sides compile this, after log.h.
+// What a counting kernel reports to cltour-run. Both sides compile this.
+#ifndef CLTOUR_TALLY_H
+#define CLTOUR_TALLY_H
 
 // A GPU runs items in bundles. A few bundles are sampled, for their first steps at each site.
 enum { CLTOUR_BUNDLE = 32, CLTOUR_BUNDLES = 3, CLTOUR_STEPS = 16 };
@@ -28,3 +30,5 @@ typedef struct {
   cltour_u32 goes_by_rows;
   cltour_u32 sum[CLTOUR_SLOTS][CLTOUR_SUMS][2];  // The low half, and the high half.
 } cltour_Tally;
+
+#endif

@@ -1,5 +1,10 @@
 // A prefix sum: each number is replaced by the sum of all before it. Sums wrap around at 2^32.
 
+// The numbers that an item takes. It is odd, so that the items' runs start in different banks.
+#ifndef PER_ITEM
+#define PER_ITEM 9
+#endif
+
 // Each item gives a value, and gets the sum of those of the items before it. After the round with a
 // step of s, a place holds the sum of the 2s values that end there.
 uint scan_in_group(uint value, local uint* shared) {
@@ -70,7 +75,8 @@ kernel void scan_by_waiting(global uint* numbers, uint count, global uint* chain
   const uint n = get_num_groups(0) - 1 - get_group_id(0);
   const uint sum = scan_block(numbers, count, n, shared);
   if (get_local_id(0) == get_local_size(0) - 1) {
-    uint patience = 50000;
+    uint patience =
+        50000;  // An atomic that changes nothing is a read that sees other groups' writes.
     while (atomic_or(&chain[0], 0) < n && atomic_or(&chain[2], 0) == 0 && patience > 0) --patience;
     if (atomic_or(&chain[0], 0) < n) atomic_inc(&chain[2]);
     shared[0] = atomic_add(&chain[1], sum);

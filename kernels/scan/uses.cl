@@ -39,14 +39,13 @@ kernel void count_digits(global const uint* keys, uint count, uint shift, global
 // The group first sorts its block in local memory, by the same method in small: `table` has a count
 // for each digit and each item. Keys with one digit then lie side by side, so the writes coalesce.
 kernel void move_by_digit(global const uint* keys, uint count, uint shift,
-                          global const uint* places, global uint* moved, local uint* shared) {
+                          global const uint* places, global uint* moved, local uint* shared,
+                          local uint* sorted, local uint* table) {
   const uint item = get_local_id(0), items = get_local_size(0), group = get_group_id(0);
   const uint first = group * items * PER_ITEM, length = min(items * PER_ITEM, count - first);
   const uint run = item * PER_ITEM, run_end = min(run + PER_ITEM, length);
-  local uint* sorted = shared + items;
-  local uint* table =
-      sorted + items * PER_ITEM;  // With one more digit, it has an odd count for each item.
 
+  // The table has one row to spare, which makes an item's run in its scan odd, as PER_ITEM is.
   for (uint digit = 0; digit <= DIGITS; ++digit) table[digit * items + item] = 0;
   for (uint i = run; i < run_end; ++i) ++table[(keys[first + i] >> shift) % DIGITS * items + item];
   scan_local(table, DIGITS + 1, shared);
@@ -57,10 +56,11 @@ kernel void move_by_digit(global const uint* keys, uint count, uint shift,
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
+  // Each ++ above has moved a count on to the end of its keys. So a digit starts where the last
+  // item's keys of the digit before have ended.
   for (uint i = item; i < length; i += items) {
     const uint digit = (sorted[i] >> shift) % DIGITS;
-    const uint start =
-        digit == 0 ? 0 : table[digit * items - 1];  // Where the digit before has ended.
+    const uint start = digit == 0 ? 0 : table[digit * items - 1];
     moved[places[digit * get_num_groups(0) + group] + i - start] = sorted[i];
   }
 }

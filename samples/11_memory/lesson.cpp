@@ -9,17 +9,33 @@
 #include "cltour/profiling.hpp"
 #include "cltour/program.hpp"
 
-// The median of five timings, after one that warms up.
-static double median_ms(const std::function<void(cl::Event*)>& enqueue) {
-  std::vector<double> times;
-  for (int run = 0; run <= 5; ++run) {
-    const cltour::Timer timer;
-    cl::Event event;
-    enqueue(&event);
-    times.push_back(timer.ms(event, event));
-  }
-  std::sort(times.begin() + 1, times.end());
-  return times[3];
+// These two helpers follow below.
+static cl::Kernel build_to_fit(const cl::CommandQueue& queue, const std::string& file,
+                               const std::string& name, cl::NDRange& group);
+static double median_ms(const std::function<void(cl::Event*)>& enqueue);
+
+double transpose(const cl::CommandQueue& queue, const std::string& file, const std::string& name,
+                 const std::vector<float>& matrix, std::size_t side, std::vector<float>& result) {
+  const cl::Context context = queue.getInfo<CL_QUEUE_CONTEXT>();
+  const std::size_t bytes = side * side * sizeof(float);
+  const cl::Buffer in(context, CL_MEM_READ_ONLY, bytes), out(context, CL_MEM_WRITE_ONLY, bytes);
+  queue.enqueueWriteBuffer(in, CL_TRUE, 0, bytes, matrix.data());
+  queue.enqueueFillBuffer(out, cl_float{NAN}, 0, bytes);  // So that a missed element shows.
+
+  cl::NDRange group;
+  cl::Kernel kernel = build_to_fit(queue, file, name, group);
+  cltour::set_args(kernel, in, out, static_cast<cl_uint>(side));
+
+  // `naive` has an item for each element. The others have a group for each tile.
+  const std::size_t tile = group[0], tiles = (side + tile - 1) / tile;
+  const cl::NDRange items(tiles * tile, tiles * (name == "naive" ? tile : group[1]));
+  const double ms = median_ms([&](cl::Event* event) {
+    queue.enqueueNDRangeKernel(kernel, cl::NullRange, items, group, nullptr, event);
+  });
+
+  result.resize(side * side);
+  queue.enqueueReadBuffer(out, CL_TRUE, 0, bytes, result.data());
+  return ms;
 }
 
 // The yardstick. No transpose can be much faster than this.
@@ -51,26 +67,15 @@ static cl::Kernel build_to_fit(const cl::CommandQueue& queue, const std::string&
   }
 }
 
-double transpose(const cl::CommandQueue& queue, const std::string& file, const std::string& name,
-                 const std::vector<float>& matrix, std::size_t side, std::vector<float>& result) {
-  const cl::Context context = queue.getInfo<CL_QUEUE_CONTEXT>();
-  const std::size_t bytes = side * side * sizeof(float);
-  const cl::Buffer in(context, CL_MEM_READ_ONLY, bytes), out(context, CL_MEM_WRITE_ONLY, bytes);
-  queue.enqueueWriteBuffer(in, CL_TRUE, 0, bytes, matrix.data());
-  queue.enqueueFillBuffer(out, cl_float{NAN}, 0, bytes);  // So that a missed element shows.
-
-  cl::NDRange group;
-  cl::Kernel kernel = build_to_fit(queue, file, name, group);
-  cltour::set_args(kernel, in, out, static_cast<cl_uint>(side));
-
-  // `naive` has an item for each element. The others have a group for each tile.
-  const std::size_t tile = group[0], tiles = (side + tile - 1) / tile;
-  const cl::NDRange items(tiles * tile, tiles * (name == "naive" ? tile : group[1]));
-  const double ms = median_ms([&](cl::Event* event) {
-    queue.enqueueNDRangeKernel(kernel, cl::NullRange, items, group, nullptr, event);
-  });
-
-  result.resize(side * side);
-  queue.enqueueReadBuffer(out, CL_TRUE, 0, bytes, result.data());
-  return ms;
+// The median of five timings, after one that warms up.
+static double median_ms(const std::function<void(cl::Event*)>& enqueue) {
+  std::vector<double> times;
+  for (int run = 0; run <= 5; ++run) {
+    const cltour::Timer timer;
+    cl::Event event;
+    enqueue(&event);
+    times.push_back(timer.ms(event, event));
+  }
+  std::sort(times.begin() + 1, times.end());
+  return times[3];
 }

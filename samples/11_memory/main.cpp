@@ -15,7 +15,7 @@ int main() try {
   std::vector<float> matrix(count), expected(count), result;
   for (std::size_t i = 0; i < count; ++i) {
     matrix[i] = static_cast<float>(i);
-    expected[i] = static_cast<float>(i % side * side + i / side);
+    expected[i % side * side + i / side] = matrix[i];
   }
 
   // Each float is read once and written once, and both count.

@@ -8,16 +8,29 @@
 // struct Scanner { cl::CommandQueue queue; cl::Program program; std::size_t group;
 //                  std::vector<cl::Buffer> sums; };
 
-// A group takes a block of per_item numbers for each item. lesson.hpp makes that odd, so that the
-// items' runs start in different banks.
+constexpr cl_uint digit_bits = 4, digits = 1 << digit_bits;  // As in uses.cl.
+
+// Local memory with so many numbers for each item of a group.
+static cl::LocalSpaceArg local_numbers(const Scanner& scanner, std::size_t each) {
+  return cl::Local(scanner.group * each * sizeof(cl_uint));
+}
+
+// A group takes a block of per_item numbers for each of its items: 9, as lesson.hpp has it.
 Scanner make_scanner(const cl::CommandQueue& queue, const std::string& folder,
                      const std::string& options) {
   // uses.cl includes prefix_sum.cl.
   const cl::Program program =
       cltour::build_program(queue.getInfo<CL_QUEUE_CONTEXT>(), folder + "/uses.cl",
                             "-D PER_ITEM=" + std::to_string(per_item) + " " + options);
-  const cl::Kernel largest = cltour::make_kernel(program, "move_by_digit");
-  return {queue, program, cltour::fitting_group(largest, queue.getInfo<CL_QUEUE_DEVICE>(), 256)[0]};
+  // This kernel needs the most, of registers and of local memory.
+  const cl::Device device = queue.getInfo<CL_QUEUE_DEVICE>();
+  Scanner scanner{
+      queue, program,
+      cltour::fitting_group(cltour::make_kernel(program, "move_by_digit"), device, 256)[0]};
+  while (local_numbers(scanner, per_item + digits + 3).size_ >
+         device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>())
+    scanner.group /= 2;
+  return scanner;
 }
 
 static std::size_t parts(std::size_t size, std::size_t part) {
@@ -49,7 +62,7 @@ void enqueue_scan(Scanner& scanner, const cl::Buffer& numbers, std::size_t count
   const cl::Buffer sums = scanner.sums[level];
 
   const auto n = static_cast<cl_uint>(count);
-  const cl::LocalSpaceArg shared = cl::Local(scanner.group * (per_item + 1) * sizeof(cl_uint));
+  const cl::LocalSpaceArg shared = local_numbers(scanner, per_item + 1);
   launch(scanner, "scan_blocks", blocks, numbers, n, sums, shared);
   if (blocks == 1) return;
   enqueue_scan(scanner, sums, blocks, level + 1);
@@ -75,15 +88,17 @@ std::size_t keep_in_order(Scanner& scanner, const cl::Buffer& numbers, std::size
 // the earlier ones. As in lesson 13 two buffers swap, an even number of times.
 void enqueue_sort(Scanner& scanner, const cl::Buffer& keys, std::size_t count, cl_uint bits) {
   const std::size_t groups = parts(count, scanner.group * per_item);
-  const std::size_t counts = 16 * groups;  // For each digit and each group.
-  const cl::LocalSpaceArg shared = cl::Local(scanner.group * (1 + per_item + 17) * sizeof(cl_uint));
+  const std::size_t counts = digits * groups;  // For each digit and each group.
+  const cl::LocalSpaceArg shared = local_numbers(scanner, 1),
+                          sorted = local_numbers(scanner, per_item),
+                          table = local_numbers(scanner, digits + 1);
   const cl::Buffer places = buffer_for(scanner, counts);
   cl::Buffer from = keys, to = buffer_for(scanner, count);
   const auto n = static_cast<cl_uint>(count);
-  for (cl_uint shift = 0; shift < bits; shift += 4) {
+  for (cl_uint shift = 0; shift < bits; shift += digit_bits) {
     launch(scanner, "count_digits", groups, from, n, shift, places);
     enqueue_scan(scanner, places, counts);
-    launch(scanner, "move_by_digit", groups, from, n, shift, places, to, shared);
+    launch(scanner, "move_by_digit", groups, from, n, shift, places, to, shared, sorted, table);
     std::swap(from, to);
   }
 }

@@ -18,6 +18,8 @@ struct Scanner {
 Scanner make_scanner(const cl::CommandQueue& queue, const std::string& folder,
                      const std::string& options = "");
 
+// In all of these, `count` must be at least 1.
+
 /// Replaces each number by the sum of those before it.
 void enqueue_scan(Scanner& scanner, const cl::Buffer& numbers, std::size_t count,
                   std::size_t level = 0);

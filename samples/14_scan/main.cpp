@@ -16,6 +16,7 @@ int main() try {
   std::vector<cl_uint> numbers(cltour::suitable_length(device, 100003));
   for (cl_uint i = 0; i < numbers.size(); ++i) numbers[i] = (i * i + 1) * 2654435761U;
   const std::size_t count = numbers.size();
+  // A buffer that starts as a copy of the numbers. `false` says that it is not read-only.
   const auto upload = [&] { return cl::Buffer(queue, numbers.begin(), numbers.end(), false); };
   bool right = true;
   const auto check = [&](const char* job, const cl::Buffer& buffer, std::size_t length,

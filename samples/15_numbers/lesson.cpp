@@ -9,7 +9,7 @@
 // Here and below, a type in a comment is a copy from lesson.hpp.
 // struct Summer { cl::Kernel kernel; std::size_t group; std::array<cl::Buffer, 2> sums; };
 
-// Each item adds per_item numbers, which lesson.hpp sets.
+// Each item adds per_item numbers: 64, as lesson.hpp has it.
 static std::size_t groups_for(const Summer& summer, std::size_t count) {
   return (count + summer.group * per_item - 1) / (summer.group * per_item);
 }
@@ -72,6 +72,7 @@ cl::Program build_formulas(const cl::Context& context, const std::string& file, 
 std::array<float, 3> multiply_add(const cl::CommandQueue& queue, const cl::Program& formulas,
                                   float a, float b, float c) {
   std::array<float, 3> results = {NAN, NAN, NAN};
+  // This buffer starts as a copy of a container. The last argument says whether it is read-only.
   const cl::Buffer out(queue, results.begin(), results.end(), false);
   for (const char* name : {"multiply_add", "multiply_then_add"}) {
     cl::Kernel kernel = cltour::make_kernel(formulas, name);

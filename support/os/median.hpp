@@ -27,8 +27,8 @@ auto median_run(std::size_t repeats, auto measure, Time time = {}) {
   return median(std::move(runs), time);
 }
 
-/// The median time of the commands that `enqueue` adds to the queue, on the host's clock. As in
-/// lesson 11, short ones run many times in a row, so that waking the device counts for little.
+/// The median time of the commands that `enqueue` adds to the queue, on the host's clock. Short
+/// ones run many times in a row, so that waking the device counts for little.
 inline double median_ms(const cl::CommandQueue& queue, const std::function<void()>& enqueue) {
   int in_a_row = 1;
   return median_run(5, [&] {

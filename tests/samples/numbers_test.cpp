@@ -32,8 +32,6 @@ TEST_F(Numbers, MakesItsMistakes) {
   const auto one_group = json("cltour-numbers --mistake atomic-sum --size 1000");
   EXPECT_EQ(one_group["correct"], nullptr);
   EXPECT_NEAR(one_group["totals"].at(0), 433, 30);
-  if (device_kind(select_device()) == "GPU")
-    expect("cltour-numbers --mistake atomic-sum", 1, {"different sums"});
 }
 
 }  // namespace

@@ -59,9 +59,10 @@ TEST_F(OtherDrivers, DefaultGroupsShrinkToOneItem) {
 
 TEST_F(OtherDrivers, DefaultSizesFitTheLeastMemoryThatOpenClAllows) {
   const std::string on = on_pocl() + awkward("BUFFER_LIMIT=1048576 LOCAL_LIMIT=1024");
-  for (const char* program : {"cltour-queue-sync", "cltour-overlap", "lesson-overlap",
-                              "lesson-memory", "cltour-debugging size-in-elements --fixed",
-                              "cltour-profiling --draft 3", "cltour-fast-matmul --kernel best"}) {
+  for (const char* program :
+       {"cltour-queue-sync", "cltour-overlap", "lesson-overlap", "lesson-memory", "lesson-scan",
+        "cltour-debugging size-in-elements --fixed", "cltour-profiling --draft 3",
+        "cltour-fast-matmul --kernel best"}) {
     expect(on + program, 0, {"Verified"});
   }
   expect(on + "cltour-queue-sync --size 1048576", 2, {"past the device's memory limit of 1 MiB"});

@@ -72,8 +72,7 @@ TEST_F(RunArguments, ThatDoNotFitGetTheSignatureAndACommandThatWorks) {
            {"--global 65536x65536x2", "past the limit"},
            {"--expect numbers=iota:5", "it has 5 elements, and the argument has 4"},
            {"--save numbers=a.png", "only an image"},
-           {"--expect numbers=half.txt --save numbers=half.txt", "half.txt"},
-           {"--try TILE=1,2", "changes nothing"}}) {
+           {"--expect numbers=half.txt --save numbers=half.txt", "half.txt"}}) {
     expect(add_one + "numbers=iota:4 " + arguments, 2, {why});
   }
   expect(habit + "--global 4", 2, {"several kernels", "add_one, counted"});
@@ -132,6 +131,10 @@ TEST_F(RunVariants, AFastOneThatIsWrongOrUnsafeNeverWins) {
   EXPECT_TRUE(contains(report["variants"][1]["fault"].get<std::string>(), "out[0] is 2, not 1"));
   EXPECT_TRUE(contains(report["variants"][3]["fault"].get<std::string>(), "does not compile"));
   EXPECT_EQ(report["best"]["macros"]["WAY"], "0") << report["variants"].dump(1);
+}
+
+TEST_F(RunVariants, AMacroThatChangesNothingIsRefused) {
+  expect(add_one + "numbers=iota:4 --try TILE=1,2", 2, {"changes nothing"});
 }
 
 TEST_F(RunVariants, ASweepTriesTheGroupsThatDivideTheLaunch) {

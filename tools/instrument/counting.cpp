@@ -14,12 +14,12 @@ std::string real_name_of(CXType type) {
 
 // A multiply-add is two. Any other function of mathematics is one, however long it takes.
 std::size_t operations_of_call(const Node& call) {
-  static const std::regex computes_nothing(
-      "(convert|as|vload|read|shuffle|atom|atomic|work|sub|intel|__builtin)([_0-9a].*)?|"
+  static const std::regex only_moves_or_picks(
+      "(convert|read|atom|atomic|work_group|sub_group|intel|__builtin)_.*|vload.*|shuffle2?|"
       "select|bitselect|fabs|copysign|sign|f?min|f?max|clamp|step");
   const std::string name = call.name();
   if (call.children.size() < 2 || is_defined(call.declaration()) ||
-      std::regex_match(name, computes_nothing) || real_name_of(call.children[1].type).empty())
+      std::regex_match(name, only_moves_or_picks) || real_name_of(call.children[1].type).empty())
     return 0;
   if (name == "dot") return 2 * lanes_of(call.children[1].type) - 1;
   return lanes_of(call.type) * (name == "mad" || name == "fma" ? 2 : 1);
@@ -57,13 +57,14 @@ void FunctionRewriter::count(Node& node) {
     if (node.children.empty()) node.after += " cltour_end_counts(cltour_item)";
     for (Node& call : node.children) call.wrap("(", ", cltour_end_counts(cltour_item))");
   }
-  if (node.kind == CXCursor_CallExpr && node.name() == "printf") node.wrap("(0 ? ", " : 0)");
-
   if (node.kind == CXCursor_CallExpr && node.name().ends_with("barrier"))
     node.wrap(fmt::format("(cltour_sample(cltour_item, {}, 0, 0), ",
                           add_site(node, {{"is_barrier", true}})),
               ")");
+  count_arithmetic(node);
+}
 
+void FunctionRewriter::count_arithmetic(Node& node) {
   const bool is_operator =
       node.kind == CXCursor_BinaryOperator || node.kind == CXCursor_CompoundAssignOperator;
   if (!is_operator && node.kind != CXCursor_CallExpr) return;

@@ -47,10 +47,11 @@ void answer(const Json& request, Json& reply) {
   const bool counts = request.value("counts", false);
   reply = {{"preprocessed", program.text},
            {"source", request.at("source")},
-           {"folder", std::filesystem::current_path()},
-           {"for_large_groups", dialect.options_for_large_groups()}};
+           {"folder", std::filesystem::current_path()}};
   if (counts) reply["signatures"] = signatures_in(syntax);
   reply.update(rewrite_program({syntax, options, counts}, dialect.has_generic_space()));
+  reply["options_for_large_groups"] =
+      reply["options"].get<std::string>() + dialect.options_for_large_groups();
 }
 
 }  // namespace

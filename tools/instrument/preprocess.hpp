@@ -37,7 +37,7 @@ class Dialect {
   /// Options that make Clang's language the driver's.
   std::vector<std::string> clang_options(const Options& options, unsigned address_bits) const;
   bool has_generic_space() const;
-  /// What a twin needs, if it is to run in groups of over 256 items.
+  /// What a twin needs, if it is to run in groups of over CLTOUR_LARGE_GROUP items.
   std::string options_for_large_groups() const;
 
  private:

@@ -1,4 +1,5 @@
 // The whole program: the device code in front, each function rewritten, and a list of the kernels.
+#include "kernels/check/log.h"
 #include "rewriter.hpp"
 
 namespace cltour::instrument {
@@ -115,9 +116,10 @@ Json rewrite_program(Program program, bool has_generic_space) {
                                                largest[Space::local], std::size_t{1}}),
                                      128);
   result.update({{"twin", device_code(program, most_objects, spare, has_generic_space) + text},
-                 {"options", join(program.options.for_twin, " ")},
+                 {"options", join(program.options.for_twin, " ") + " -w"},
                  {"most_objects", most_objects},
-                 {"spare_bytes", 2 * spare},
+                 {"log_bytes", CLTOUR_SPARE_OFFSET + 2 * spare +
+                                   program.sites.size() * CLTOUR_KINDS * sizeof(cltour_u32)},
                  {"spare_local_bytes", largest[Space::local] > 0 ? 2 * spare : 1},
                  {"sites", program.sites},
                  {"objects", program.objects},

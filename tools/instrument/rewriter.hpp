@@ -124,6 +124,7 @@ class FunctionRewriter {
 
   // counting.cpp
   void count(Node& node);
+  void count_arithmetic(Node& node);
   Node* condition_of(Node& statement) const;
 
   Program& program_;

@@ -35,12 +35,16 @@ bool add_numbers(CXType type, std::size_t offset, Json& numbers) {
   return !name.empty();
 }
 
+// 0 for any other type, and for the rarer kinds of image.
+int image_dimensions_of(CXType type) {
+  const std::string spelling = spelling_of(clang_getCanonicalType(type));
+  return spelling.ends_with(" image2d_t") ? 2 : spelling.ends_with(" image3d_t") ? 3 : 0;
+}
+
 std::string kind_of_parameter(CXType type) {
   if (is_pointer(type)) return space_of(element_of(type)) == Space::local ? "local" : "buffer";
   if (is_sampler(type)) return "sampler";
-  const std::string spelling = spelling_of(clang_getCanonicalType(type));
-  if (spelling.ends_with(" image2d_t")) return "image2d";
-  if (spelling.ends_with(" image3d_t")) return "image3d";
+  if (image_dimensions_of(type) > 0) return "image";
   const bool is_value = !number_name_of(type).empty() || kind_of(type) == CXType_Record ||
                         kind_of(type) == CXType_Enum;
   return is_value ? "value" : "other";
@@ -53,13 +57,14 @@ Json describe_parameter(const Syntax& syntax, CXCursor parameter) {
   const std::size_t size = std::max<std::size_t>(size_of(element), 1);
   Json numbers = Json::array();
   if (size > largest_element || !add_numbers(element, 0, numbers)) numbers.clear();
-  const bool may_write = kind.starts_with("image")
+  const bool may_write = kind == "image"
                              ? contains(spelling_of(clang_getCanonicalType(type)), "write")
                              : kind == "buffer" && !is_const(element);
   const std::string text(syntax.text(Syntax::tree_of(parameter)));
   return {{"name", take_string(clang_getCursorSpelling(parameter))},
           {"declaration", std::regex_replace(text, std::regex(R"(\s+)"), " ")},
           {"kind", kind},
+          {"dimensions", image_dimensions_of(type)},
           {"size", size},
           {"numbers", numbers},
           {"may_write", may_write}};

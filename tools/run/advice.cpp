@@ -1,7 +1,6 @@
-// What to try. It goes by the counts alone, so every device gives the same advice about a GPU.
-#include <ranges>
+#include "advice.hpp"
 
-#include "counts.hpp"
+#include <ranges>
 
 namespace cltour::run {
 namespace {
@@ -13,7 +12,10 @@ const Access* worst_of(const Counts& counts, const std::function<bool(const Acce
     return applies(one) ? one.times * (one.turns - 1) : 0;
   };
   double all = 0, wasted = 0;
-  for (const Access& access : counts.accesses) all += access.times, wasted += waste(access);
+  for (const Access& access : counts.accesses) {
+    all += access.times;
+    wasted += waste(access);
+  }
   return wasted > 0 && wasted >= all / 2 ? &*std::ranges::max_element(counts.accesses, {}, waste)
                                          : nullptr;
 }
@@ -27,23 +29,31 @@ std::optional<Advice> on_coalescing(const Variant& variant, const Counts& counts
     return one.space == "global" && one.is_apart() && !is_atomic(one);
   });
   if (!worst) return {};
+  Advice advice{"coalescing",
+                fmt::format("{} makes a GPU move {:.0f} times the bytes of `{}` that it uses.",
+                            worst->line.text(), worst->turns, worst->argument),
+                "", "11_memory"};
+  constexpr std::size_t largest_struct = 64, long_loop = 32;
   const bool another_is_coalesced = std::ranges::any_of(counts.accesses, [&](const Access& one) {
     return one.space == "global" && one.pattern == "coalesced" && one.times >= worst->times;
   });
-  const char* fix =
-      worst->pattern == "scattered" ? "arrange the data, or sort the work, so that neighbouring "
-                                      "items use neighbouring elements."
-      : worst->stride <= 64 || variant.launch.global.size() == 1
-          ? "let neighbouring items take neighbouring elements. Step a loop by the number of "
-            "items, and give each member of a struct an array of its own."
-      : another_is_coalesced && worst->times < 32
-          ? "turn a tile in local memory, so that both the reads and the writes run along rows."
-          : "let dimension 0 of the launch run along a row, so that neighbouring items use "
-            "neighbouring elements.";
-  return Advice{"coalescing",
-                fmt::format("{} makes a GPU move {:.0f} times the bytes of `{}` that it uses.",
-                            worst->line.text(), worst->turns, worst->argument),
-                fix, "11_memory", true};
+  if (worst->pattern == "scattered") {
+    advice.fix =
+        "arrange the data, or sort the work, so that neighbouring items use neighbouring elements.";
+  } else if (worst->stride <= largest_struct || variant.launch.global.size() == 1) {
+    advice.fix =
+        "let neighbouring items take neighbouring elements. Step a loop by the number of items, "
+        "and give each member of a struct an array of its own.";
+    advice.is_for_gpu_only = true;  // A CPU's cache likes an item to have a stretch of its own.
+  } else if (another_is_coalesced && worst->times < long_loop) {
+    advice.fix =
+        "turn a tile in local memory, so that both the reads and the writes run along rows.";
+  } else {
+    advice.fix =
+        "let dimension 0 of the launch run along a row, so that neighbouring items use "
+        "neighbouring elements.";
+  }
+  return advice;
 }
 
 std::optional<Advice> on_banks(const Variant& /*variant*/, const Counts& counts) {

@@ -57,6 +57,9 @@ Array parse_npy_array(std::string bytes, const Element& element) {
   if (product(shape) > bytes.size() / type.bytes) throw bad_input("the array is truncated");
   bytes.resize(product(shape) * type.bytes);
   if (type.kind == 'V') {
+    if (type.bytes != 1 && type.bytes != element.size)
+      throw bad_input("its records have {} bytes, and the kernel's have {}", type.bytes,
+                      element.size);
     if (bytes.size() < element.size) throw bad_input("it has too few bytes for one element");
     const Size length = {bytes.size() / element.size};
     return {element, std::move(bytes), length};
@@ -90,6 +93,19 @@ Array parse_text_array(std::string bytes, const Element& element, const ReadOpti
 }
 
 }  // namespace
+
+Element Element::side_by_side(NumberType type, std::size_t count) {
+  Element element{count * type.bytes};
+  for (std::size_t i = 0; i < count; ++i) element.numbers.push_back({i * type.bytes, type});
+  return element;
+}
+
+std::string Array::text_at(std::size_t i) const {
+  const NumberType type = element.type_at(i);
+  if (type.kind != 'f') return fmt::format("{:.0f}", at(i));
+  return type.bytes == 8 ? fmt::format("{}", static_cast<double>(at(i)))
+                         : fmt::format("{}", static_cast<float>(at(i)));
+}
 
 Array parse_numbers(std::string_view text, const Element& element) {
   const std::vector<std::string_view> parts = split(text, ',');

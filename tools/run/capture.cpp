@@ -29,12 +29,14 @@ std::vector<fs::path> take_include_folders(std::string& options) {
 
 // The headers keep their places, counted from the deepest folder that has them all. Returns the
 // folders to search, from `to`.
-std::vector<std::string> copy_source(Launch& launch, const fs::path& to) {
+std::vector<std::string> copy_source(Launch& launch, fs::file_time_type built_at,
+                                     const fs::path& to) {
   const std::vector<fs::path> headers = included_files(launch.file, launch.options + " -I .");
   std::vector<fs::path> folders = take_include_folders(launch.options);
   // The headers that were given to clCompileProgram lie beside the source. PoCL looks in this
   // folder.
-  folders.insert(folders.begin(), fs::canonical(launch.file).parent_path());
+  const fs::path given_headers = fs::canonical(launch.file).parent_path();
+  folders.insert(folders.begin(), given_headers);
   folders.push_back(fs::current_path());
   std::erase_if(folders, [&](const fs::path& folder) {
     return std::ranges::none_of(headers,
@@ -62,7 +64,11 @@ std::vector<std::string> copy_source(Launch& launch, const fs::path& to) {
     replace_file(to / place, text + rest);
   };
   copy(launch.file, launch.kernel + ".cl");
-  for (const fs::path& header : headers) copy(header, place_of(header));
+  for (const fs::path& header : headers) {
+    if (!is_within(header, given_headers) && fs::last_write_time(header) > built_at)
+      throw bad_input("its header {} has changed since it was built", header.string());
+    copy(header, place_of(header));
+  }
   std::vector<std::string> places(folders.size());
   std::ranges::transform(folders, places.begin(), place_of);
   return places;
@@ -79,13 +85,13 @@ std::string with_includes(std::string options, const fs::path& folder,
 
 Json pack_argument(const Kernel& kernel, const Parameter& parameter, const Value& value,
                    const fs::path& to) {
-  if (value.kind == "sampler") return {{"value", sampler_text(value.format)}};
-  if (value.kind == "same") return {{"value", "same:" + kernel.parameters[value.same_as].name}};
-  if (parameter.kind == "local")
+  if (value.kind == Kind::sampler) return {{"value", sampler_text(value.format)}};
+  if (value.kind == Kind::same) return {{"value", "same:" + kernel.parameters[value.same_as].name}};
+  if (parameter.kind == Kind::local)
     return {{"value", std::to_string(divide_up(value.size, parameter.element.size))}};
-  Array array{value.kind == "image" ? pixel_of(value.format) : parameter.element,
+  Array array{value.kind == Kind::image ? pixel_of(value.format) : parameter.element,
               value.file.empty() ? "" : read_bytes(value.file, largest_array_mib), value.shape};
-  if (parameter.kind == "value") {
+  if (parameter.kind == Kind::value) {
     if (array.bytes.size() != array.element.size)
       throw bad_input("its argument {} has {} bytes, and should have {}", parameter.name,
                       array.bytes.size(), array.element.size);
@@ -93,15 +99,15 @@ Json pack_argument(const Kernel& kernel, const Parameter& parameter, const Value
     while (numbers.size() < array.count()) numbers.push_back(array.text_at(numbers.size()));
     return {{"value", join(numbers, ",")}};
   }
-  if (parameter.kind == "other") throw bad_input("{} cannot be saved", parameter.declaration);
-  if (value.kind != "buffer" && value.kind != "image") {
+  if (parameter.kind == Kind::other) throw bad_input("{} cannot be saved", parameter.declaration);
+  if (value.kind != Kind::buffer && value.kind != Kind::image) {
     if (array.bytes.find_first_not_of('\0') == std::string::npos) return {{"value", "null"}};
     throw bad_input("its argument {} is shared virtual memory, which cannot be saved",
                     parameter.name);
   }
-  if (value.kind == "buffer") array.shape = {array.bytes.size() / array.element.size};
+  if (value.kind == Kind::buffer) array.shape = {array.bytes.size() / array.element.size};
   Json entry = {{"file", parameter.name + ".npy"}};
-  if (value.kind == "image") entry["format"] = image_format_name(value.format);
+  if (value.kind == Kind::image) entry["format"] = image_format_name(value.format);
   write_array(to / entry["file"].get<std::string>(), array);
   return entry;
 }
@@ -121,7 +127,10 @@ void pack_capture(const fs::path& raw, const fs::path& folder) {
   Launch launch = captured;
   // It is made beside its place, so that it appears whole or not at all.
   const Temporary draft(fmt::format("{}.{}.part", folder.string(), getpid()));
-  const std::vector<std::string> includes = copy_source(launch, draft.path());
+  const std::vector<std::string> includes = copy_source(
+      launch,
+      fs::file_time_type(fs::file_time_type::duration(captured["built_at"].get<std::int64_t>())),
+      draft.path());
   const std::string file = launch.kernel + ".cl";
   const Kernel kernel =
       load_kernel(cl::Context(device_named(captured["device"])), draft.path() / file, launch.kernel,

@@ -37,32 +37,41 @@ std::string place_of(std::size_t i, const Array& array) {
   return text;
 }
 
-Difference difference_at(const std::string& name, const Array& actual, const Array& expected,
-                         const Size& places) {
-  if (places.empty()) return {};
-  const auto gap = [&](std::size_t i) { return std::abs(actual.at(i) - expected.at(i)); };
-  const std::size_t first = places[0];
+// Of the numbers that differ.
+struct Found {
+  std::size_t count = 0, first = 0;
+  long double largest = 0;
+
+  void add(std::size_t i, long double gap) {
+    if (count++ == 0) first = i;
+    largest = std::fmax(largest, gap);
+  }
+};
+
+Difference difference_of(const std::string& name, const Array& actual, const Array& expected,
+                         const Found& found) {
+  const auto [count, first, largest] = found;
+  if (count == 0) return {};
+  const long double gap = std::abs(actual.at(first) - expected.at(first));
   const NumberType type = actual.element.type_at(first);
   const long double ulp =
       std::abs(place_in_order(actual.at(first), type) - place_in_order(expected.at(first), type));
-  long double largest = 0;
-  for (const std::size_t i : places) largest = std::fmax(largest, gap(i));
 
   std::string text = fmt::format("{}{} is {}, not {}", name, place_of(first, actual),
                                  actual.text_at(first), expected.text_at(first));
-  if (std::isfinite(gap(first))) text += fmt::format(": off by {:.3g}", gap(first));
-  if (std::isfinite(gap(first)) && type.kind == 'f') text += fmt::format(", or {:.0f} ulp", ulp);
-  if (places.size() > 1)
-    text += fmt::format(". {} of {} numbers differ, by up to {:.3g}", places.size(), actual.count(),
-                        largest);
-  return {places.size(),
+  if (std::isfinite(gap)) text += fmt::format(": off by {:.3g}", gap);
+  if (std::isfinite(gap) && type.kind == 'f') text += fmt::format(", or {:.0f} ulp", ulp);
+  if (count > 1)
+    text +=
+        fmt::format(". {} of {} numbers differ, by up to {:.3g}", count, actual.count(), largest);
+  return {count,
           text,
           {{"argument", name},
            {"index", first},
            {"actual", static_cast<double>(actual.at(first))},
            {"expected", static_cast<double>(expected.at(first))},
-           {"ulp", std::isnan(gap(first)) ? Json() : Json(static_cast<double>(ulp))},
-           {"count", places.size()},
+           {"ulp", std::isnan(gap) ? Json() : Json(static_cast<double>(ulp))},
+           {"count", count},
            {"largest", static_cast<double>(largest)}}};
 }
 
@@ -77,20 +86,20 @@ Comparison compare_arrays(const std::string& name, const Array& actual, const Ar
     return {all, all};
   }
   const long double typical = typical_size(expected);
-  Size different, wrong;
+  Found different, wrong;
   for (std::size_t i = 0; i < actual.count(); ++i) {
     const long double got = actual.at(i), wanted = expected.at(i);
     if (got == wanted || (std::isnan(got) && std::isnan(wanted))) continue;
-    different.push_back(i);
+    different.add(i, std::abs(got - wanted));
     const NumberType type = std::min(actual.element.type_at(i), expected.element.type_at(i),
                                      [](auto one, auto other) { return one.bytes < other.bytes; });
     const long double allowed =
         tolerance.value_or(usual_tolerance(type)) * std::max(std::abs(wanted), typical);
     if (type.kind != 'f' || std::isinf(wanted) || !(std::abs(got - wanted) <= allowed))
-      wrong.push_back(i);
+      wrong.add(i, std::abs(got - wanted));
   }
-  return {difference_at(name, actual, expected, different),
-          difference_at(name, actual, expected, wrong)};
+  return {difference_of(name, actual, expected, different),
+          difference_of(name, actual, expected, wrong)};
 }
 
 }  // namespace cltour::run

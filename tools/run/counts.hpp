@@ -2,7 +2,6 @@
 #pragma once
 
 #include "job.hpp"
-#include "support/roofs/roofs.hpp"
 
 namespace cltour::run {
 
@@ -56,15 +55,10 @@ struct Counts {
 };
 
 /// Throws an Error that says why, if the twin cannot be run.
-Counts count_work(const Variant& variant, const cl::CommandQueue& queue);
+Counts count_work(const Variant& variant, const Children& children);
 
-struct Advice {
-  std::string kind, what, fix, lesson;
-  bool is_for_gpu_only = false;
-};
-
-std::vector<Advice> advise(const Variant& variant, const Counts& counts, const cl::Device& device);
-
-void draw_accesses(Svg& svg, const std::string& kernel, const std::vector<Access>& accesses);
+/// For count_work. Takes the twin's samples, as kernels/check/tally.h has them.
+void read_samples(const nlohmann::json& sites, const nlohmann::json& variables,
+                  std::string_view samples, Counts& counts);
 
 }  // namespace cltour::run

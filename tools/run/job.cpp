@@ -30,10 +30,11 @@ std::string options_with(std::string options, const Settings& macros) {
 
 std::string example_for(const Parameter& parameter, const std::string& global) {
   const std::string recipe = parameter.may_write ? "zeros:" : "random:";
-  if (parameter.kind == "buffer") return recipe + global;
-  if (parameter.is_image()) return recipe + (parameter.kind == "image2d" ? "256x256" : "32x32x32");
-  if (parameter.kind == "local") return "group";
-  if (parameter.kind == "sampler") return "nearest";
+  if (parameter.kind == Kind::buffer) return recipe + global;
+  if (parameter.kind == Kind::image)
+    return recipe + (parameter.dimensions == 2 ? "256x256" : "32x32x32");
+  if (parameter.kind == Kind::local) return "group";
+  if (parameter.kind == Kind::sampler) return "nearest";
   const bool is_count = parameter.element.numbers.size() == 1 &&
                         parameter.element.type_at(0).kind != 'f' && parameter.element.size >= 4;
   return is_count ? global.substr(0, global.find('x')) : "1";
@@ -48,7 +49,7 @@ std::string usage_of(const Job& job, const Variant& variant) {
                                     kernel.name, format_size(global));
   if (!launch.local.empty()) {
     command += " --local " + format_size(launch.local);
-  } else if (std::ranges::count(kernel.parameters, "local", &Parameter::kind) > 0) {
+  } else if (std::ranges::count(kernel.parameters, Kind::local, &Parameter::kind) > 0) {
     Size local(global.size(), 1);
     local[0] = std::gcd<std::size_t>(global[0], 64);
     command += " --local " + format_size(local);
@@ -57,7 +58,8 @@ std::string usage_of(const Job& job, const Variant& variant) {
     command += " --options=" + shell_word(std::string(trim(launch.options)));
   for (const Parameter& parameter : kernel.parameters)
     command += fmt::format(" {}={}", parameter.name, example_for(parameter, format_size(global)));
-  return fmt::format("\n\n  {}\n\nA command to start from:\n\n  {}", kernel.signature(), command);
+  return fmt::format("\n\n  {}\n\nA command to start from, whose sizes are guesses:\n\n  {}",
+                     kernel.signature(), command);
 }
 
 }  // namespace
@@ -79,24 +81,24 @@ std::size_t Variant::index_of(const std::string& name) const {
 }
 
 Array Variant::result(std::size_t argument, const Outcome& outcome) const {
-  if (launch.values[argument].kind == "same")
-    return result(launch.values[argument].same_as, outcome);
+  argument = launch.owner_of(argument);
   const Value& value = launch.values[argument];
   const fs::path file =
       value.is_written ? outcome.folder->path() / std::to_string(argument) : fs::path(value.file);
-  return {value.kind == "image" ? pixel_of(value.format) : kernel.parameters[argument].element,
+  return {value.kind == Kind::image ? pixel_of(value.format) : kernel.parameters[argument].element,
           read_bytes(file, largest_array_mib), value.shape};
 }
 
 Size Variant::outputs() const {
   Size arguments;
   for (std::size_t i = 0; i < launch.values.size(); ++i) {
-    if (kernel.parameters[i].may_write && launch.values[i].kind != "bytes") arguments.push_back(i);
+    if (kernel.parameters[i].may_write && launch.values[i].kind != Kind::value)
+      arguments.push_back(i);
   }
   return arguments;
 }
 
-void check_groups(const Variant& variant, const cl::Device& device) {
+void check_groups(const Variant& variant) {
   const auto& [kernel, launch] = variant;
   const Size required = kernel.required_group(launch.global.size());
   if (!required.empty() && launch.local != required)
@@ -106,7 +108,9 @@ void check_groups(const Variant& variant, const cl::Device& device) {
       throw bad_input("{} and the global size {} differ in their number of dimensions",
                       format_size(*size), format_size(launch.global));
   }
-  if (round_up(launch.global, launch.local) != launch.global) {
+  // From OpenCL C 2.0 on, some devices allow a smaller last group.
+  const bool may_be_uneven = std::regex_search(launch.options, std::regex("-cl-std=CL[23]"));
+  if (!may_be_uneven && round_up(launch.global, launch.local) != launch.global) {
     throw bad_input(
         "groups of {} do not divide the global size {}. Round it up to {}, and let the kernel "
         "guard against the extra items",
@@ -114,13 +118,18 @@ void check_groups(const Variant& variant, const cl::Device& device) {
         format_size(round_up(launch.global, launch.local)));
   }
   // NVIDIA gives every kernel a limit of 256, and runs larger groups all the same.
-  check_local_size(launch.local, device);
+  check_local_size(launch.local, kernel.device());
+  check_local_memory(launch, kernel);
+}
 
+// Some drivers abort if there is too little.
+void check_local_memory(const Launch& launch, const Kernel& kernel) {
+  const cl::Device device = kernel.device();
   std::size_t local_bytes = kernel.handle.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device);
   for (const Value& value : launch.values) {
     if (value.is_per_item && launch.local.empty())
       throw bad_input("local memory for each item of a group needs --local");
-    if (value.kind == "local") local_bytes += launch.bytes_of(value);
+    if (value.kind == Kind::local) local_bytes += launch.bytes_of(value);
   }
   if (const cl_ulong limit = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(); local_bytes > limit) {
     throw bad_input("a group needs {} of local memory, past the device's limit of {}",
@@ -131,7 +140,7 @@ void check_groups(const Variant& variant, const cl::Device& device) {
 Array Loader::load(const Kernel& kernel, const Parameter& parameter, std::string text,
                    std::vector<cl_uint>& format, std::size_t likely_rows) const {
   const auto prefix = [&] { return text.substr(0, text.find(':')); };
-  if (parameter.is_image() && !parse_image_format(prefix()).empty()) {
+  if (parameter.kind == Kind::image && !parse_image_format(prefix()).empty()) {
     format = parse_image_format(prefix());
     text.erase(0, prefix().size() + 1);
   }
@@ -141,11 +150,12 @@ Array Loader::load(const Kernel& kernel, const Parameter& parameter, std::string
     if (std::error_code absent; !fs::exists(text, absent))
       throw bad_input("there is no such file. Give one, or zeros:N, ones:N, iota:N or random:N");
     protect_input("the argument " + parameter.name, text);
-    if (parameter.is_image() && is_picture_file(text))
+    if (parameter.kind == Kind::image && is_picture_file(text))
       return read_picture_as(text, device_, kernel, parameter.name, format);
   }
-  if (parameter.is_image() && format.empty()) format = usual_format(kernel, parameter.name, 32);
-  const Element element = parameter.is_image() ? pixel_of(format) : parameter.element;
+  if (parameter.kind == Kind::image && format.empty())
+    format = usual_format(kernel, parameter.name, 32);
+  const Element element = parameter.kind == Kind::image ? pixel_of(format) : parameter.element;
   if (!is_recipe) {
     ReadOptions options = job_.text_files;
     options.rows = likely_rows;
@@ -158,37 +168,44 @@ Array Loader::load(const Kernel& kernel, const Parameter& parameter, std::string
   return make_array(prefix(), shape, element, position);
 }
 
-Value Loader::value_of(const Variant& variant, const Parameter& parameter,
-                       const std::string& text) {
-  const std::string& kind = parameter.kind;
-  if (kind == "other") throw bad_input("an argument of this type cannot be given");
-  if (kind == "sampler") return {.kind = kind, .format = parse_sampler(text)};
-  if (kind == "local") {
-    const std::size_t count = text == "group" ? 1 : std::min(product(parse_size(text)), max_extent);
-    return {.kind = kind, .size = count * parameter.element.size, .is_per_item = text == "group"};
+// The bytes of a value, a buffer or an image go to a file.
+Value Loader::stored(const Variant& variant, const Parameter& parameter, const std::string& text) {
+  Value value{parameter.kind, folder_.path() / std::to_string(loaded_.size())};
+  Array array;
+  if (parameter.kind == Kind::value) {
+    array = parse_numbers(text, parameter.element);
+  } else if (parameter.kind == Kind::buffer && text == "null") {
+    value.kind = Kind::value;
+    array.bytes.resize(sizeof(cl_mem));
+  } else {
+    array = load(variant.kernel, parameter, text, value.format, product(variant.launch.global));
   }
-  if (kind == "buffer" && text.starts_with("same:"))
-    return {.kind = "same", .same_as = variant.index_of(text.substr(5))};
-  for (const Loaded& one : loaded_) {
-    if (one.name == parameter.name && one.text == text && one.element == parameter.element)
-      return one.value;
-  }
-
-  Value value{kind == "value" || text == "null" ? "bytes"
-              : kind == "buffer"                ? kind
-                                                : "image",
-              folder_.path() / std::to_string(loaded_.size())};
-  const Array array =
-      kind == "value" ? parse_numbers(text, parameter.element)
-      : kind == "buffer" && text == "null"
-          ? Array{.bytes = std::string(sizeof(cl_mem), '\0')}
-          : load(variant.kernel, parameter, text, value.format, product(variant.launch.global));
-  if (parameter.is_image() && array.shape.size() != (kind == "image2d" ? 2 : 3))
-    throw bad_input("{} pixels do not make an {}_t", format_size(array.shape), kind);
+  if (parameter.kind == Kind::image && array.shape.size() != parameter.dimensions)
+    throw bad_input("{} pixels do not make an image of {} dimensions", format_size(array.shape),
+                    parameter.dimensions);
   replace_file(value.file, array.bytes);
   value.size = array.bytes.size();
   value.shape = array.shape;
-  return loaded_.emplace_back(Loaded{parameter.name, text, parameter.element, value}).value;
+  return value;
+}
+
+Value Loader::value_of(const Variant& variant, const Parameter& parameter, const std::string& text,
+                       const Settings& macros) {
+  const Kind kind = parameter.kind;
+  if (kind == Kind::other) throw bad_input("an argument of this type cannot be given");
+  if (kind == Kind::sampler) return {.kind = kind, .format = parse_sampler(text)};
+  if (kind == Kind::local) {
+    const std::size_t count =
+        text == "group" ? 1 : std::min(product(parse_size_with(text, macros)), max_extent);
+    return {.kind = kind, .size = count * parameter.element.size, .is_per_item = text == "group"};
+  }
+  if (kind == Kind::buffer && text.starts_with("same:"))
+    return {.kind = Kind::same, .same_as = variant.index_of(text.substr(5))};
+  for (const Loaded& one : loaded_) {
+    if (one.name == parameter.name && one.element == parameter.element) return one.value;
+  }
+  loaded_.push_back({parameter.name, parameter.element, stored(variant, parameter, text)});
+  return loaded_.back().value;
 }
 
 void Loader::set_arguments(Variant& variant, const Settings& macros) {
@@ -208,9 +225,7 @@ void Loader::set_arguments(Variant& variant, const Settings& macros) {
   for (const Parameter& parameter : parameters) {
     const std::string& text = texts[parameter.name];
     try {
-      const bool is_size = parameter.kind == "local" && text != "group";
-      values.push_back(value_of(variant, parameter,
-                                is_size ? format_size(parse_size_with(text, macros)) : text));
+      values.push_back(value_of(variant, parameter, text, macros));
     } catch (const Error& error) {
       throw Error(error.failure(),
                   fmt::format("{}={}: {}", parameter.name, shortened(text, 60), error.what()));
@@ -219,12 +234,12 @@ void Loader::set_arguments(Variant& variant, const Settings& macros) {
   }
   check_buffers_fit(bytes, device_, "the launch");
   for (std::size_t i = 0; i < values.size(); ++i) {
-    if (values[i].kind == "same" && values[values[i].same_as].kind != "buffer")
+    if (values[i].kind == Kind::same && values[values[i].same_as].kind != Kind::buffer)
       throw bad_input("{}: same: must name an argument with a buffer of its own",
                       parameters[i].name);
   }
   for (const std::size_t i : variant.outputs())
-    values[values[i].kind == "same" ? values[i].same_as : i].is_written = true;
+    values[variant.launch.owner_of(i)].is_written = true;
 }
 
 Variant Loader::prepare(const Settings& macros) {

@@ -1,7 +1,6 @@
 // From what the reader asked for to a launch.
 #pragma once
 
-#include "arrays.hpp"
 #include "kernel.hpp"
 
 namespace cltour::run {
@@ -42,7 +41,8 @@ struct Variant {
 };
 
 /// Throws an Error, with the limit, unless the device can run groups of this size.
-void check_groups(const Variant& variant, const cl::Device& device);
+void check_groups(const Variant& variant);
+void check_local_memory(const Launch& launch, const Kernel& kernel);
 
 /// Prepares a job's variants, and reads each of its files only once.
 class Loader {
@@ -55,11 +55,13 @@ class Loader {
              std::vector<cl_uint>& format, std::size_t likely_rows) const;
 
  private:
-  Value value_of(const Variant& variant, const Parameter& parameter, const std::string& text);
+  Value stored(const Variant& variant, const Parameter& parameter, const std::string& text);
+  Value value_of(const Variant& variant, const Parameter& parameter, const std::string& text,
+                 const Settings& macros);
   void set_arguments(Variant& variant, const Settings& macros);
 
   struct Loaded {
-    std::string name, text;
+    std::string name;
     Element element;
     Value value;
   };

@@ -48,8 +48,8 @@ nlohmann::json rewrite(const cl::Context& context, const cl::Program& program) {
 }
 
 Parameter read_parameter(const nlohmann::json& facts) {
-  Parameter parameter{
-      facts["name"], facts["declaration"], facts["kind"], {facts["size"]}, facts["may_write"]};
+  Parameter parameter{facts["name"],   facts["declaration"], facts["kind"],
+                      {facts["size"]}, facts["may_write"],   facts["dimensions"]};
   for (const nlohmann::json& number : facts["numbers"])
     parameter.element.numbers.push_back({number[0], {number[1].get<std::string>()[0], number[2]}});
   if (parameter.element.numbers.empty())  // Such as a union.
@@ -67,8 +67,7 @@ std::string Kernel::signature() const {
 }
 
 Size Kernel::required_group(std::size_t dimensions) const {
-  const cl::Device device = handle.getInfo<CL_KERNEL_CONTEXT>().getInfo<CL_CONTEXT_DEVICES>()[0];
-  const auto sides = handle.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device);
+  const auto sides = handle.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device());
   if (sides[0] == 0) return {};
   Size group(sides.begin(), sides.end());
   while (group.size() > dimensions && group.back() == 1) group.pop_back();
@@ -105,9 +104,8 @@ Kernel load_kernel(const cl::Context& context, const fs::path& file, std::string
   for (const nlohmann::json& facts : signatures[name]) {
     Parameter& parameter = kernel.parameters.emplace_back(read_parameter(facts));
     // What the kernel really does says more than a missing `const`.
-    if (parameter.kind == "buffer" && kernel.rewriting.contains("twin"))
-      parameter.may_write =
-          kernel.rewriting["kernels"][name]["variables"][kernel.parameters.size() - 1]["may_write"];
+    if (parameter.kind == Kind::buffer && kernel.rewriting.contains("twin"))
+      parameter.may_write = kernel.variables()[kernel.parameters.size() - 1]["may_write"];
   }
   return kernel;
 }

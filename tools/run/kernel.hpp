@@ -7,11 +7,10 @@ namespace cltour::run {
 
 struct Parameter {
   std::string name, declaration;
-  std::string kind;  ///< "value", "buffer", "local", "image2d", "image3d", "sampler" or "other".
-  Element element;   ///< Of its value, or of what it points to.
+  Kind kind = Kind::other;
+  Element element;  ///< Of its value, or of what it points to.
   bool may_write = false;
-
-  bool is_image() const { return kind.starts_with("image"); }
+  std::size_t dimensions = 0;  ///< Of an image.
 };
 
 struct Kernel {
@@ -20,6 +19,13 @@ struct Kernel {
   std::vector<Parameter> parameters;
   nlohmann::json rewriting;  ///< The reply of cltour-instrument, with a twin that counts.
 
+  cl::Device device() const {
+    return handle.getInfo<CL_KERNEL_CONTEXT>().getInfo<CL_CONTEXT_DEVICES>()[0];
+  }
+  /// What the rewriter knows of its parameters, and then of its local arrays.
+  const nlohmann::json& variables() const {
+    return rewriting.at("kernels").at(name).at("variables");
+  }
   std::string signature() const;
   /// The local size that its attribute asks for, or nothing.
   Size required_group(std::size_t dimensions) const;

@@ -2,54 +2,25 @@
 // so this is handed to a copy of the command, in a file. The tracer captures a launch in this form.
 #pragma once
 
-#include "support/matrix/npy.hpp"
-#include "support/support.hpp"
+#include "arrays.hpp"
 
 namespace cltour::run {
 
-/// No file or buffer may be larger.
-constexpr std::size_t largest_array_mib = 2048;
-
-/// A scalar, a vector, a struct or a pixel, as the numbers that it holds.
-struct Element {
-  struct Number {
-    std::size_t offset = 0;
-    NumberType type;
-    bool operator==(const Number&) const = default;
-  };
-  std::size_t size = 1;
-  std::vector<Number> numbers;
-
-  bool operator==(const Element&) const = default;
-
-  static Element side_by_side(NumberType type, std::size_t count);
-  /// Numbers of one type with no padding, as NumPy has them.
-  bool is_plain() const { return *this == side_by_side(numbers[0].type, numbers.size()); }
-  /// For an array of these, whose numbers are counted straight through.
-  NumberType type_at(std::size_t i) const { return numbers[i % numbers.size()].type; }
-  std::size_t offset_at(std::size_t i) const {
-    return i / numbers.size() * size + numbers[i % numbers.size()].offset;
-  }
-};
-
-struct Array {
-  Element element;
-  std::string bytes;
-  Size shape;  ///< In elements, with dimension 0 first.
-
-  std::size_t count() const { return bytes.size() / element.size * element.numbers.size(); }
-  long double at(std::size_t i) const {
-    return element.type_at(i).read(&bytes[element.offset_at(i)]);
-  }
-  /// The shortest text that reads back as that number.
-  std::string text_at(std::size_t i) const;
-};
+/// A parameter's or an argument's kind. A null pointer is a `value`, and only an argument can be
+/// the `same` as another.
+enum class Kind { other, value, buffer, same, local, image, sampler };
+NLOHMANN_JSON_SERIALIZE_ENUM(Kind, {{Kind::other, "other"},
+                                    {Kind::value, "value"},
+                                    {Kind::buffer, "buffer"},
+                                    {Kind::same, "same"},
+                                    {Kind::local, "local"},
+                                    {Kind::image, "image"},
+                                    {Kind::sampler, "sampler"}})
 
 /// What one argument is set to.
 struct Value {
-  /// "bytes", "buffer" or "image", whose contents are in `file`; or "local", "sampler" or "same".
-  std::string kind;
-  std::string file;
+  Kind kind = Kind::other;
+  std::string file;             ///< The bytes of a value, a buffer or an image.
   std::size_t size = 0;         ///< In bytes.
   bool is_per_item = false;     ///< Local memory of so many bytes for each item of a group.
   std::size_t same_as = 0;      ///< The argument whose buffer this one shares.
@@ -65,6 +36,10 @@ struct Launch {
   Size global, local, offset;
   std::vector<Value> values;
 
+  /// The argument itself, unless it shares another's buffer.
+  std::size_t owner_of(std::size_t argument) const {
+    return values[argument].kind == Kind::same ? values[argument].same_as : argument;
+  }
   std::size_t bytes_of(const Value& value) const {
     return value.size * (value.is_per_item ? product(local) : 1);
   }
@@ -75,31 +50,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launch, file, kernel, options, global, local,
 void write_cbor(const std::filesystem::path& file, const nlohmann::json& document);
 nlohmann::json read_cbor(const std::filesystem::path& file);
 
-/// A launch's buffers, images and samplers on a device.
-class Launcher {
- public:
-  /// Sets the kernel's first arguments.
-  Launcher(const cl::CommandQueue& queue, cl::Kernel kernel, const Launch& launch);
-
-  /// Puts back what a launch may have changed.
-  void restore() const;
-  /// Launches it and waits. Returns the milliseconds that it took.
-  double run() const;
-  std::string read(std::size_t argument) const;
-
- private:
-  const cl::CommandQueue& queue_;
-  cl::Kernel kernel_;
-  const Launch& launch_;
-  std::map<std::size_t, cl::Buffer> buffers_;
-  std::map<std::size_t, cl::Memory> images_;
-  std::vector<cl::Sampler> samplers_;
-  std::map<std::size_t, std::string> written_;  ///< As they were at first.
-};
-
-/// What the copy of the command does. It launches the kernel once. If `is_timed`, it puts each
-/// result into the folder, under its argument's number, and then times more launches.
-void launch_from(const std::filesystem::path& folder, const cl::Device& device, bool is_timed);
+/// What a copy of the command does: `step` is "check", "once" or "time". It launches the kernel.
+/// Unless that is for a check, it puts each result into the folder, under its argument's number.
+void launch_from(const std::filesystem::path& folder, const cl::Device& device,
+                 const std::string& step);
 
 /// What came of that.
 struct Outcome {
@@ -116,6 +70,7 @@ struct Children {
   std::string suppressions = "/dev/null";
 
   Outcome check(const Launch& launch) const;
+  Outcome once(const Launch& launch) const;
   Outcome time(const Launch& launch) const;
 };
 

@@ -49,7 +49,7 @@ Options parse_options(int argc, char** argv) {
   line.choice("--decimal", options.decimal, {"point", "comma"}, "The decimal mark of text files");
   line.choice("--header", options.header, {"yes", "no"},
               "Whether their first row names the columns");
-  line.choice("--step", options.step, {"check", "time", "pack"}, "");
+  line.choice("--step", options.step, {"check", "once", "time", "pack"}, "");
   line.hide("--step");
   line.common(options, Draws::picture);
   line.parse(argc, argv);
@@ -84,8 +84,8 @@ Job job_from(const Options& options) {
 std::pair<std::size_t, std::string> array_named(const Variant& variant, const std::string& word) {
   const auto [name, file] = parse_setting(word);
   const std::size_t argument = variant.index_of(name);
-  const std::string& kind = variant.launch.values[argument].kind;
-  if (kind != "buffer" && kind != "image" && kind != "same")
+  const Kind kind = variant.launch.values[argument].kind;
+  if (kind != Kind::buffer && kind != Kind::image && kind != Kind::same)
     throw bad_input("{}: {} is neither a buffer nor an image", word, name);
   return {argument, file};
 }
@@ -101,14 +101,13 @@ std::map<std::size_t, Array> load_expected(const Options& options, const Loader&
     const auto [argument, file] = array_named(variant, word);
     if (contains(" .png .jpg .jpeg ",
                  " " + lower_case(fs::path(file).extension().string()) + " ") &&
-        !(is_png(file) && variant.launch.values[argument].kind == "image"))
+        !(is_png(file) && variant.launch.values[argument].kind == Kind::image))
       throw bad_input("--save {}: only an image can be saved as a picture, and only as .png", word);
   }
   std::map<std::size_t, Array> expected;
   for (const std::string& word : options.expects) {
     const auto [argument, file] = array_named(variant, word);
-    const Value& given = variant.launch.values[argument];
-    const std::size_t owner = given.kind == "same" ? given.same_as : argument;
+    const std::size_t owner = variant.launch.owner_of(argument);
     Value value = variant.launch.values[owner];
     try {
       const Array& array = expected[argument] =
@@ -154,10 +153,14 @@ Verdict check_results(const Experiment& experiment, const std::map<std::size_t, 
 int run_kernel(int argc, char** argv, Report& report) {
   const Options options = parse_options(argc, argv);
   pin_pocl_threads();
-  if (options.step == "pack") pack_capture(options.words[0], options.words.at(1));
-  if (options.step == "check" || options.step == "time")
-    launch_from(options.words[0], select_device(options.device), options.step == "time");
-  if (!options.step.empty()) return 0;
+  if (options.step == "pack") {
+    pack_capture(options.words[0], options.words.at(1));
+    return 0;
+  }
+  if (!options.step.empty()) {
+    launch_from(options.words[0], select_device(options.device), options.step);
+    return 0;
+  }
 
   const Job job = job_from(options);
   const std::vector<Settings> combinations = combinations_of(options.tries);
@@ -174,20 +177,21 @@ int run_kernel(int argc, char** argv, Report& report) {
   Experiment experiment{report, queue, children, options.tolerance,
                         loader.prepare(combinations[0])};
   const Launch& launch = experiment.first.launch;
-  check_groups(experiment.first, device);
-  check_macros_matter(loader, combinations, experiment.first);
+  check_groups(experiment.first);
   const std::map<std::size_t, Array> expected = load_expected(options, loader, experiment.first);
 
   report.show_device(device);
   report.add({{"kernel", launch.kernel},
               {"global", launch.global},
               {"local", launch.local.empty() ? Json() : Json(launch.local)}});
-  if (!show_check(experiment)) return static_cast<int>(Failure::wrong_result);
+  if (!show_check(experiment) || !time_first(experiment))
+    return static_cast<int>(Failure::wrong_result);
   show_outputs(experiment);
   save_results(experiment, options.saves);
-  show_speed(experiment, options.kernel("copy.cl").parent_path(), options.svg);
   const Verdict verdict = check_results(experiment, expected);
-  if (verdict.correct && (options.sweeps || combinations.size() > 1))
+  if (!verdict.correct) return report.show_verdict(verdict);
+  show_speed(experiment, options.kernel("copy.cl").parent_path(), options.svg);
+  if (options.sweeps || combinations.size() > 1)
     show_variants(experiment, loader, combinations, options.sweeps);
   if (!options.compare.empty()) show_other_device(experiment, options.compare);
   return expected.empty() ? 0 : report.show_verdict(verdict);

@@ -38,7 +38,9 @@ std::size_t stride_of(const Access& access) {
   for (const auto& [item, offset] : access.offsets) {
     const std::size_t distance = std::max(offset, previous) - std::min(offset, previous);
     previous = offset;
-    if (distance > access.size) ++distances[distance], ++pairs;
+    if (distance <= access.size) continue;
+    ++distances[distance];
+    ++pairs;
   }
   for (const auto& [distance, count] : distances) {
     if (2 * count >= pairs) return distance;

@@ -1,7 +1,7 @@
 // For each line, a bundle of items above the memory that they touch.
 #include <set>
 
-#include "counts.hpp"
+#include "experiment.hpp"
 
 namespace cltour::run {
 namespace {
@@ -14,7 +14,7 @@ constexpr std::size_t most_rows = 12, block_bytes = 128;
 std::map<std::size_t, double> draw_memory(Svg& svg, double top, const Access& access) {
   std::map<std::size_t, double> starts;  // In blocks.
   for (const auto& [item, offset] : access.offsets)
-    starts[offset / block_bytes], starts[(offset + access.size - 1) / block_bytes];
+    starts.insert({{offset / block_bytes, 0}, {(offset + access.size - 1) / block_bytes, 0}});
   double end = 0;
   for (auto& [block, start] : starts) {
     start = end + (end == 0 || starts.contains(block - 1) ? 0 : 0.3);

@@ -25,8 +25,10 @@ std::vector<std::string> gaps_in(const Json& check) {
   return gaps;
 }
 
-std::string amount(double number) {
-  return with_commas(static_cast<std::uint64_t>(number));
+bool has_ended_well(Report& report, const Outcome& outcome) {
+  if (!outcome.failure.empty())
+    report.show_verdict({false, "the launch failed: " + outcome.failure});
+  return outcome.failure.empty();
 }
 
 void show_lines(Report& report, const Counts& counts) {
@@ -89,22 +91,24 @@ void say_share(const Report& report, const Work& work, const Roofs& roofs) {
              work.ms, moves ? work.gb_s() : work.gflops(), moves ? "GB/s" : "GFLOP/s", 100 * share,
              moves ? "memory" : "arithmetic");
   report.say(
-      "  It must move {} and do {} operations. The roofs are {:.1f} GB/s and {:.1f} GFLOP/s.",
-      format_bytes(work.bytes), amount(work.operations), roofs.gb_s, roofs.gflops);
+      "  It must move {} and do {} operations on floats. The roofs are {:.1f} GB/s and {:.1f} "
+      "GFLOP/s.",
+      format_bytes(work.bytes), with_commas(static_cast<std::uint64_t>(work.operations)),
+      roofs.gb_s, roofs.gflops);
   if (moves && share > 1.1) report.say("  It passes the roof, so its data was in the cache.");
   if (work.ms < 0.02) report.say("  So short a time is mostly that of the launch itself.");
 }
 
 }  // namespace
 
-bool show_check(Experiment& experiment) {
+bool show_check(const Experiment& experiment) {
   Report& report = experiment.report;
   for (const char* key : {"ms", "bytes", "operations", "roof", "share_of_roof"})
     report.add({{key, nullptr}});
   for (const char* key : {"findings", "warnings", "accesses", "branches", "advice"})
     report.add({{key, Json::array()}});
 
-  Outcome outcome = experiment.children.check(experiment.first.launch);
+  const Outcome outcome = experiment.children.check(experiment.first.launch);
   if (!outcome.check.is_null()) {
     for (const Json& finding : outcome.check["findings"]) say_diagnosis(report, finding, "");
     for (const Json& warning : outcome.check["warnings"]) {
@@ -119,20 +123,23 @@ bool show_check(Experiment& experiment) {
       return false;
     }
   }
-  if (outcome.failure.empty()) {
-    const std::vector<std::string> gaps = gaps_in(outcome.check);
-    if (!outcome.check["warnings"].empty()) report.say("");
-    if (outcome.check["launches"]["checked"] > 0)
-      report.say("The checker has no finding{}.",
-                 outcome.check["suppressed"] > 0 ? " but those that you have suppressed" : "");
-    if (!gaps.empty()) report.say_wrapped(join(gaps, "; "), "Not checked: ");
-    const Progress progress("timing");
-    experiment.outcome = experiment.children.time(experiment.first.launch);
-    outcome.failure = experiment.outcome.failure;
-  }
-  if (!outcome.failure.empty())
-    report.show_verdict({false, "the launch failed: " + outcome.failure});
-  return outcome.failure.empty();
+  if (!has_ended_well(report, outcome)) return false;
+  if (!outcome.check["warnings"].empty()) report.say("");
+  const char* exception =
+      outcome.check["suppressed"] > 0 ? " but those that you have suppressed" : "";
+  if (outcome.check["launches"]["checked"] > 0)
+    report.say("The checker has no finding{}.", exception);
+  if (const std::vector<std::string> gaps = gaps_in(outcome.check); !gaps.empty())
+    report.say_wrapped(join(gaps, "; "), "Not checked: ");
+  return true;
+}
+
+bool time_first(Experiment& experiment) {
+  const Progress progress("timing");
+  experiment.outcome = experiment.children.time(experiment.first.launch);
+  if (!has_ended_well(experiment.report, experiment.outcome)) return false;
+  experiment.report.add({{"ms", experiment.outcome.ms}});
+  return true;
 }
 
 void show_outputs(const Experiment& experiment) {
@@ -168,11 +175,10 @@ void show_speed(const Experiment& experiment, const std::filesystem::path& kerne
                 const std::string& svg_file) {
   Report& report = experiment.report;
   const std::string& name = experiment.first.kernel.name;
-  report.add({{"ms", experiment.outcome.ms}});
   if (const std::string remark = timer_note(experiment.device()); !remark.empty()) note(remark);
   Counts counts;
   try {
-    counts = count_work(experiment.first, experiment.queue);
+    counts = count_work(experiment.first, experiment.children);
   } catch (const Error& error) {
     report.say("\n{}: {:.3g} ms", name, experiment.outcome.ms);
     report.say_wrapped(error.what(), "Not counted: ");
@@ -184,6 +190,9 @@ void show_speed(const Experiment& experiment, const std::filesystem::path& kerne
   const Roofs roofs = cached_roofs(experiment.queue, kernels);
   const Work work{name, counts.bytes, counts.operations, std::max(experiment.outcome.ms, 1e-6)};
   say_share(report, work, roofs);
+  if (counts.double_at)
+    report.say(
+        "  The second roof is that of floats. For doubles it is lower, on most GPUs by far.");
   report.add({{"bytes", static_cast<std::uint64_t>(work.bytes)},
               {"operations", static_cast<std::uint64_t>(work.operations)},
               {"roof", roofs.name_for(work)},

@@ -49,6 +49,14 @@ std::vector<Comparison> compare_outputs(const Experiment& experiment, const Vari
   return comparisons;
 }
 
+// All that a macro can change.
+std::string essence_of(const Variant& variant) {
+  Size sizes = variant.launch.global;
+  sizes.insert(sizes.end(), variant.launch.local.begin(), variant.launch.local.end());
+  for (const Value& value : variant.launch.values) sizes.push_back(value.size);
+  return format_size(sizes) + variant.kernel.rewriting["preprocessed"].get<std::string>();
+}
+
 struct Trial {
   Settings macros;
   Launch launch;
@@ -61,7 +69,7 @@ Trial try_variant(const Experiment& experiment, const Settings& macros, const Va
   const Progress progress(
       fmt::format("timing {} {}", format_macros(macros), format_size(variant.launch.local)));
   try {
-    check_groups(variant, experiment.device());
+    check_groups(variant);
     const Outcome outcome = experiment.children.time(variant.launch);
     trial.fault = outcome.failure;
     if (!trial.fault.empty()) return trial;
@@ -126,35 +134,16 @@ std::vector<Settings> combinations_of(const std::vector<std::string>& tries) {
   return all;
 }
 
-void check_macros_matter(Loader& loader, const std::vector<Settings>& combinations,
-                         const Variant& first) {
-  for (const auto& [name, value] : combinations[0]) {
-    Settings other = combinations[0];
-    other[name] = combinations.back().at(name);
-    if (other[name] == value) continue;
-    std::optional<Variant> variant;
-    try {
-      variant = loader.prepare(other);
-    } catch (const Error&) {
-      continue;  // That is a difference.
-    }
-    variant->launch.options = first.launch.options;
-    if (variant->kernel.rewriting["preprocessed"] == first.kernel.rewriting["preprocessed"] &&
-        nlohmann::json(variant->launch) == nlohmann::json(first.launch))
-      throw bad_input(
-          "--try {0} changes nothing. If the file has #define {0}, put that inside #ifndef {0}",
-          name);
-  }
-}
-
 void show_variants(const Experiment& experiment, Loader& loader,
                    const std::vector<Settings>& combinations, bool sweeps) {
   std::vector<Trial> trials = {{combinations[0], experiment.first.launch, experiment.outcome.ms}};
+  std::set<std::string> distinct;
   for (const Settings& macros : combinations) {
     const bool is_first = &macros == combinations.data();
     try {
       Variant variant = is_first ? experiment.first : loader.prepare(macros);
       const Size given = variant.launch.local;
+      distinct.insert(essence_of(variant));
       if (!is_first) trials.push_back(try_variant(experiment, macros, variant));
       if (!sweeps || !variant.kernel.required_group(3).empty()) continue;
       for (const Size& local : groups_to_try(variant.launch.global)) {
@@ -167,8 +156,13 @@ void show_variants(const Experiment& experiment, Loader& loader,
       }
     } catch (const Error& error) {
       trials.push_back({.macros = macros, .fault = error.what()});
+      distinct.insert(error.what());
     }
   }
+  if (combinations.size() > 1 && distinct.size() == 1)
+    throw bad_input(
+        "--try changes nothing. If the file has its own #define of the macro, put that inside an "
+        "#ifndef");
 
   const TableRow best = row_of(choose_winner(experiment, trials), experiment.outcome.ms);
   Table table;

@@ -119,12 +119,11 @@ int show_roofline(Report& report, const Options& options, const cl::CommandQueue
                   std::size_t side) {
   const cl::Device device = queue.getInfo<CL_QUEUE_DEVICE>();
   const MeasuredRoofs measured = measure_roofs(queue, options.kernel_folder(), side);
-  const Roofs roofs = measured.roofs();
   const double driver_gb_s = measured.copy.bytes / copy_ms(queue, side * side) / 1e6;
+  const Roofs roofs{std::max(measured.copy.gb_s(), driver_gb_s), measured.arithmetic.gflops()};
   report.say("Matrices of {0} by {0} floats, {1} each\n", side,
              format_bytes(measured.copy.bytes / 2));
-  report.say("  bandwidth  {:.1f} GB/s (the driver's own copy: {:.1f} GB/s)", roofs.gb_s,
-             driver_gb_s);
+  report.say("  bandwidth  {:.1f} GB/s, the faster of our copy and the driver's", roofs.gb_s);
   report.say("  peak       {:.1f} GFLOP/s", roofs.gflops);
   report.say("  The roofs meet at {:.1f} operations a byte.", roofs.gflops / roofs.gb_s);
   if (measured.copy.bytes <= static_cast<double>(device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>()))

@@ -107,17 +107,26 @@ Verdict run_job(const cl::CommandQueue& queue, const Job& job, const Numbers& nu
 std::vector<Job> jobs_for(Scanner& scanner, const cl::Buffer& original, std::size_t count) {
   const auto low_byte = [](cl_uint key) { return key % 256; };
   return {{"scan", "std::exclusive_scan",
-           [&, count](const cl::Buffer& b) { return enqueue_scan(scanner, b, count), count; },
+           [&, count](const cl::Buffer& b) {
+             enqueue_scan(scanner, b, count);
+             return count;
+           },
            [](Numbers& n) { std::exclusive_scan(n.begin(), n.end(), n.begin(), cl_uint{0}); }},
           {"filter", "std::erase_if",
            [&, count](const cl::Buffer& b) { return keep_in_order(scanner, original, count, b); },
            [](Numbers& n) { std::erase_if(n, [](cl_uint one) { return one % 3 != 0; }); }},
           {"sort", "std::sort",
-           [&, count](const cl::Buffer& b) { return enqueue_sort(scanner, b, count, 32), count; },
+           [&, count](const cl::Buffer& b) {
+             enqueue_sort(scanner, b, count, 32);
+             return count;
+           },
            [](Numbers& n) { std::ranges::sort(n); }},
           // The other three bytes show whether keys that tie have kept their order.
           {"sort by one byte", "std::stable_sort",
-           [&, count](const cl::Buffer& b) { return enqueue_sort(scanner, b, count, 8), count; },
+           [&, count](const cl::Buffer& b) {
+             enqueue_sort(scanner, b, count, 8);
+             return count;
+           },
            [=](Numbers& n) { std::ranges::stable_sort(n, {}, low_byte); }}};
 }
 
@@ -159,7 +168,8 @@ int explore(int argc, char** argv, Report& report) {
   cl_uint gave_up = 0;
   if (options.mistake == "wait-for-group")
     jobs[0].on_device = [&](const cl::Buffer& b) {
-      return gave_up = scan_by_waiting(scanner, b, count), count;
+      gave_up = scan_by_waiting(scanner, b, count);
+      return count;
     };
 
   // The others trust the scan for their places, and would write anywhere if it were wrong.

@@ -123,10 +123,9 @@ Rewriting rewrite(cl_context context, cl_device_id device, json request) {
           request,
           reply["twin"],
           reply["options"],
-          reply["for_large_groups"],
-          reply["sites"].size(),
+          reply["options_for_large_groups"],
           reply["most_objects"],
-          reply["spare_bytes"],
+          reply["log_bytes"],
           reply["spare_local_bytes"],
           reply["kernels"],
           reply["decimal_commas"]};

@@ -32,8 +32,8 @@ struct Rewriting {
   /// With this, it can be made again in another run, whatever has become of the headers.
   nlohmann::json request;
 
-  std::string twin, options, for_large_groups;
-  std::size_t sites = 0, most_objects = 0, spare_bytes = 0, spare_local_bytes = 0;
+  std::string twin, options, options_for_large_groups;
+  std::size_t most_objects = 0, log_bytes = 0, spare_local_bytes = 0;
   std::map<std::string, KernelFacts> kernels;
   std::map<std::string, unsigned> decimal_commas;
 };

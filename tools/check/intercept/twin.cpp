@@ -30,8 +30,8 @@ Twin::~Twin() {
 }
 
 cl_kernel Twin::handle(const std::string& name, bool finds_races, bool has_large_groups) {
-  const std::string options =
-      rewriting.options + " -w" + (has_large_groups ? rewriting.for_large_groups : "");
+  const std::string& options =
+      has_large_groups ? rewriting.options_for_large_groups : rewriting.options;
   cl_program& program = programs_[{finds_races, options}];
   if (!program) {
     const std::string source =
@@ -64,8 +64,7 @@ Log* Twin::free_log(const std::string& name, cl_command_queue queue, bool in_ord
   }
   if (logs.size() == most_logs) return nullptr;
 
-  std::vector<char> zeros(CLTOUR_SPARE_OFFSET + rewriting.spare_bytes +
-                          rewriting.sites * CLTOUR_KINDS * sizeof(cl_uint));
+  std::vector<char> zeros(rewriting.log_bytes);
   cl_mem buffer =
       REAL(clCreateBuffer, context, CL_MEM_COPY_HOST_PTR, zeros.size(), zeros.data(), nullptr);
   if (!buffer) return nullptr;

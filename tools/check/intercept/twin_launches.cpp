@@ -197,7 +197,7 @@ std::string enqueue(Launch& call, const Request& request, const CellPlan& plan, 
                     Log& log) {
   std::size_t group = 1;
   for (cl_uint i = 0; call.local && i < call.dimensions; ++i) group *= call.local[i];
-  cl_kernel twin = request.twin->handle(request.name, finds_races, group > 256);
+  cl_kernel twin = request.twin->handle(request.name, finds_races, group > CLTOUR_LARGE_GROUP);
   if (!twin) return "the driver does not build its checked copy" + request.twin->build_error;
   std::vector<cl_event> waits(call.waits, call.waits + call.wait_count);
   cl_event zeroed = nullptr, launched = nullptr;

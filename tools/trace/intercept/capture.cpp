@@ -145,7 +145,7 @@ json copy_argument(const std::vector<ArgumentValue>& all, std::size_t index, con
   if (bytes.empty()) return {{"kind", "local"}};
   if (!object) {
     write_file(file, bytes);
-    return {{"kind", "bytes"}, {"file", file}};
+    return {{"kind", "value"}, {"file", file}};
   }
   if (object->type == ObjectType::sampler) {
     const auto ask = [sampler = handle_in<cl_sampler>(bytes.data(), size)](cl_sampler_info which) {
@@ -163,7 +163,8 @@ json copy_argument(const std::vector<ArgumentValue>& all, std::size_t index, con
   return copy_memory(handle_in<cl_mem>(bytes.data(), size), memory, file, copies);
 }
 
-// What was compiled for each program, as `source`, `options` and `headers`. Under the lock.
+// What was compiled for each program, as `source`, `options`, `headers` and `built_at`. Under the
+// lock.
 std::map<cl_program, json>& builds = *new std::map<cl_program, json>;
 
 void copy_launch(const Launch& call, const KernelState& kernel, const fs::path& folder,
@@ -199,6 +200,7 @@ void copy_launch(const Launch& call, const KernelState& kernel, const fs::path& 
   json::to_cbor({{"file", folder / "source" / "<source>"},
                  {"kernel", kernel.name},
                  {"options", build["options"]},
+                 {"built_at", build["built_at"]},
                  {"global", sizes(call.global)},
                  {"local", sizes(call.local)},
                  {"offset", sizes(call.offset)},
@@ -213,7 +215,8 @@ void note_build(const Build& call, const json& headers) {
   if (wanted_kernel().empty() || call.status != CL_SUCCESS) return;
   const json build = {{"source", TEXT(clGetProgramInfo, call.program, CL_PROGRAM_SOURCE)},
                       {"options", call.options ? call.options : ""},
-                      {"headers", headers}};
+                      {"headers", headers},
+                      {"built_at", fs::file_time_type::clock::now().time_since_epoch().count()}};
   with_process([&](Process&) { builds[call.program] = build; });
 }
 
