@@ -47,7 +47,7 @@ CLTOUR_INLINE void cltour_count_operations(private cltour_Item* item, uint site,
   cltour_sample(item, site, 0, 0);
 }
 
-// Goes around the condition of an `if`, a loop or a `switch`.
+// Goes around the condition of an `if`, a `?:`, a loop or a `switch`.
 CLTOUR_INLINE long cltour_count_branch(private cltour_Item* item, uint site, long way) {
   cltour_sample(item, site, 0, way);
   return way;

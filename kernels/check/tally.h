@@ -3,7 +3,8 @@
 #define CLTOUR_TALLY_H
 
 // A GPU runs items in bundles. A few bundles are sampled, for their first steps at each site.
-enum { CLTOUR_BUNDLE = 32, CLTOUR_BUNDLES = 3, CLTOUR_STEPS = 16 };
+// The first of them lie inside the launch, and the last two at edges.
+enum { CLTOUR_BUNDLE = 32, CLTOUR_INNER_BUNDLES = 5, CLTOUR_BUNDLES = 7, CLTOUR_STEPS = 16 };
 
 typedef struct {
   cltour_u32 barriers;  // That the item had passed.

@@ -39,13 +39,13 @@ std::string read_exactly(std::istream& stream, std::size_t count) {
 
 // The dictionary's text from the value of `key` on.
 std::string_view value_of(std::string_view header, std::string_view key) {
-  const std::size_t colon = header.find(':', header.find(key));
+  const std::size_t colon = header.find(':', header.rfind(key));
   if (colon == std::string_view::npos) throw bad_input("its header has no '{}'", key);
   return trim(header.substr(colon + 1));
 }
 
 NpyHeader parse_type(std::string_view value) {
-  if (value.size() < 4 || value[0] == '[') throw bad_input("it holds records, not plain numbers");
+  if (value.size() < 4 || value[0] == '[') return {{'V', 0}};
   const std::string_view name = value.substr(1, value.find(value[0], 1) - 1);
   const std::string_view code = name.substr(std::min(name.find_first_not_of("<>|="), name.size()));
   if (code.starts_with('c'))

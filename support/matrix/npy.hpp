@@ -13,7 +13,7 @@ namespace cltour {
 constexpr std::string_view npy_magic = "\x93NUMPY";
 
 struct NumberType {
-  /// As NumPy has them: i, u, f, b for a bool, or V for bytes that are no number.
+  /// As NumPy has them: i, u, f, b for a bool, or V for records, whose size may be given as 0.
   char kind = 'f';
   std::size_t bytes = 4;
 

@@ -86,6 +86,18 @@ TEST_F(RunAdvice, NamesOtherHabits) {
           {"coalescing", "double"});
 }
 
+// The guard cuts through the middle of the launch, and the items part only after 20 turns.
+TEST_F(RunAdvice, TellsAnUnevenLoopFromAGuard) {
+  Texts advice = {"divergence"};
+  if (contains(select_device().getInfo<CL_DEVICE_EXTENSIONS>(), "cl_khr_fp64"))
+    advice.emplace_back("double");
+  for (const std::string& access :
+       study(habit + "uneven --global 4096 out=zeros:4096 n=2049", advice))
+    EXPECT_EQ(access, "out coalesced");
+  EXPECT_EQ(report["operations"], 65 * 500 + 1984 * 20);
+  EXPECT_EQ(report["branches"].size(), 2U) << report["branches"];
+}
+
 TEST_F(RunAdvice, CountsOnlyWhatRunsAndMeasuresTheRoofsOnce) {
   write(roofs_file, "damaged");
   const std::string command = habit + "counted --global 1000 in=random:1000 out=zeros:1000";

@@ -38,6 +38,16 @@ TEST_F(RunArguments, AreSavedAndExpectedAfterExactlyOneLaunch) {
          {"WRONG: numbers[2] (row 1, column 0) is 1, not 3: off by 2"});
 }
 
+TEST_F(RunArguments, TriplesMayComeWithTheirPadding) {
+  write("three.txt", "1 2 3\n10 20 30\n100 200 300\n");
+  write("four.txt", "1 2 3 9\n10 20 30 9\n100 200 300 9\n");
+  write("five.txt", "1 2 3 9 9\n10 20 30 9 9\n100 200 300 9 9\n");
+  const std::string add_up = habit + "add_up --global 1 out=zeros:1 ";
+  for (const char* in : {"in=three.txt", "in=four.txt --save in=saved.npy", "in=saved.npy"})
+    expect(add_up + in, 0, {"out = 666\n", "18 operations"});
+  expect(add_up + "in=five.txt", 2, {"a row has 5 numbers"});
+}
+
 TEST_F(RunArguments, FloatsMayDifferByRoundingOnly) {
   const std::string gather =
       habit + "gather --global 3 places=iota:3 in=ones:3 out=zeros:3 --expect out=want.txt";
@@ -71,11 +81,13 @@ TEST_F(RunArguments, ThatDoNotFitGetTheSignatureAndACommandThatWorks) {
            {"--local 2x2", "number of dimensions"},
            {"--global 65536x65536x2", "past the limit"},
            {"--expect numbers=iota:5", "it has 5 elements, and the argument has 4"},
+           {"--save numbers=absent/a.npy", "no such folder"},
+           {"--expect numbers=iota:4 --expect numbers=ones:4", "twice"},
            {"--save numbers=a.png", "only an image"},
            {"--expect numbers=half.txt --save numbers=half.txt", "half.txt"}}) {
     expect(add_one + "numbers=iota:4 " + arguments, 2, {why});
   }
-  expect(habit + "--global 4", 2, {"several kernels", "add_one, counted"});
+  expect(habit + "--global 4", 2, {"several kernels", "add_one, add_up"});
 }
 
 TEST_F(RunArguments, AnImageIsAPictureFile) {
@@ -122,12 +134,17 @@ TEST_F(RunVariants, AFastOneThatIsWrongOrUnsafeNeverWins) {
   write("k.cl", R"(kernel void k(global float* out, volatile global float* slow) {
     for (int i = 0; WAY == 0 && i < 20000; ++i) out[0] += slow[0];
     out[0] = WAY == 1 ? 2 : 1;
+    if (WAY == 3) slow[0] = 1;
+#if WAY == 4
+    __asm__("");
+#endif
     float own[2] = {0, 0};
     if (WAY == 2 && own[(int)slow[0] + 2] == 12345.0f) out[0] = 3;
   })");
   const auto report =
-      json("cltour-run k.cl --global 1 out=zeros:1 slow=zeros:1 --try WAY=0,1,2,oops");
-  ASSERT_EQ(report["variants"].size(), 4U);
+      json("cltour-run k.cl --global 1 out=zeros:1 slow=zeros:1 --try WAY=0,1,2,oops,3,4");
+  ASSERT_EQ(report["variants"].size(), 6U);
+  EXPECT_TRUE(contains(report["variants"][4]["fault"].get<std::string>(), "slow[0] is 1, not 0"));
   EXPECT_TRUE(contains(report["variants"][1]["fault"].get<std::string>(), "out[0] is 2, not 1"));
   EXPECT_TRUE(contains(report["variants"][3]["fault"].get<std::string>(), "does not compile"));
   EXPECT_EQ(report["best"]["macros"]["WAY"], "0") << report["variants"].dump(1);

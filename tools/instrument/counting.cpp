@@ -25,8 +25,8 @@ std::size_t operations_of_call(const Node& call) {
   return lanes_of(call.type) * (name == "mad" || name == "fma" ? 2 : 1);
 }
 
-bool is_arithmetic(std::string_view sign) {
-  return !sign.empty() && contains("+-*/", sign.substr(0, 1));
+bool is_one_of(std::string_view sign, std::string_view signs) {
+  return contains(signs, fmt::format(" {} ", sign));
 }
 
 }  // namespace
@@ -34,6 +34,9 @@ bool is_arithmetic(std::string_view sign) {
 // A `for` may lack any of its parts, so its condition is known by the semicolons around it.
 Node* FunctionRewriter::condition_of(Node& statement) const {
   std::vector<Node>& parts = statement.children;
+  if (statement.kind == CXCursor_ConditionalOperator && parts.size() == 3 &&
+      !is_vector(parts[0].type))
+    return &parts.front();
   if (statement.kind == CXCursor_DoStmt) return &parts.back();
   if (statement.kind == CXCursor_IfStmt || statement.kind == CXCursor_WhileStmt ||
       statement.kind == CXCursor_SwitchStmt)
@@ -48,8 +51,10 @@ Node* FunctionRewriter::condition_of(Node& statement) const {
 
 void FunctionRewriter::count(Node& node) {
   if (Node* condition = condition_of(node); condition && !value_of(*condition)) {
+    const bool is_loop = node.kind == CXCursor_ForStmt || node.kind == CXCursor_WhileStmt ||
+                         node.kind == CXCursor_DoStmt;
     condition->wrap(fmt::format("cltour_count_branch(cltour_item, {}, {}(",
-                                add_site(*condition, {{"is_branch", true}}),
+                                add_site(*condition, {{"is_loop", is_loop}}),
                                 node.kind == CXCursor_SwitchStmt ? "" : "!!"),
                     "))");
   }
@@ -65,17 +70,22 @@ void FunctionRewriter::count(Node& node) {
 }
 
 void FunctionRewriter::count_arithmetic(Node& node) {
-  const bool is_operator =
-      node.kind == CXCursor_BinaryOperator || node.kind == CXCursor_CompoundAssignOperator;
-  if (!is_operator && node.kind != CXCursor_CallExpr) return;
-  // In x *= 0.1, it is the right side that makes the product a double.
-  const bool is_double = real_name_of(node.type) == "double" ||
-                         (is_operator && real_name_of(node.children.back().type) == "double");
-  if ((real_name_of(node.type).empty() && !is_double) || value_of(node)) return;
-  const std::size_t operations = !is_operator ? operations_of_call(node)
-                                 : is_arithmetic(syntax_.operator_of(node)) ? lanes_of(node.type)
-                                                                            : 0;
-  if (operations == 0) return;
+  const bool is_call = node.kind == CXCursor_CallExpr;
+  const bool is_operator = node.kind == CXCursor_BinaryOperator ||
+                           node.kind == CXCursor_UnaryOperator ||
+                           node.kind == CXCursor_CompoundAssignOperator;
+  if ((!is_call && !is_operator) || node.children.empty()) return;
+  const std::string_view sign = is_call ? "" : syntax_.operator_of(node);
+  // In x *= 0.1 and x < 0.1, it is the right side that brings the double in.
+  const bool is_double = real_name_of(is_call ? node.type : node.children.back().type) == "double";
+  const bool computes = node.kind == CXCursor_UnaryOperator
+                            ? is_one_of(sign, " ++ -- ")
+                            : is_one_of(sign, " + - * / += -= *= /= ");
+  std::size_t operations = 0;
+  if (!real_name_of(node.type).empty() || is_double)
+    operations = is_call ? operations_of_call(node) : computes ? lanes_of(node.type) : 0;
+  const bool compares_doubles = is_double && is_one_of(sign, " < <= > >= == != ");
+  if ((operations == 0 && !compares_doubles) || value_of(node)) return;
   node.wrap(fmt::format("(cltour_count_operations(cltour_item, {}, {}), ",
                         add_site(node, {{"operations", operations}, {"is_double", is_double}}),
                         operations),

@@ -30,17 +30,39 @@ std::uint64_t range_of(NumberType type) {
   return std::uint64_t{1} << (std::min<std::size_t>(8 * type.bytes, 48) - (type.kind == 'i'));
 }
 
+// A float3 takes the room of four floats, and is often stored so.
+Element with_padding(const Element& element) {
+  const NumberType type = element.type_at(0);
+  const bool is_triple =
+      element.numbers == Element::side_by_side(type, 3).numbers && element.size == 4 * type.bytes;
+  return is_triple ? Element::side_by_side(type, 4) : element;
+}
+
 // NumPy's last dimension is our first, unless it is that of an element's own numbers.
-Array zeros_for(const Size& numpy_shape, const Element& element) {
-  const std::size_t count = product(numpy_shape), each = element.numbers.size();
-  if (count == 0) throw bad_input("it holds no numbers");
-  if (count % each != 0)
-    throw bad_input("it has {}, and each element takes {}", counted(count, "number"), each);
+Array zeros_for(const Size& numpy_shape, Element element) {
   Size shape(numpy_shape.rbegin(), numpy_shape.rend());
-  if (shape.empty() || shape[0] % each != 0) return zeros(element, {count / each});
+  while (shape.size() > 1 && shape[0] == 1 && element.numbers.size() > 1)
+    shape.erase(shape.begin());
+  if (shape.empty()) shape = {1};
+  if (shape.size() > 1 && shape[0] == 4) element = with_padding(element);
+  const std::size_t each = element.numbers.size();
+  if (product(shape) == 0) throw bad_input("it holds no numbers");
+  if (shape[0] % each != 0) {
+    throw bad_input("{} has {}, and each element takes {}", shape.size() > 1 ? "a row" : "it",
+                    counted(shape[0], "number"), each);
+  }
   shape[0] /= each;
   if (each > 1 && shape[0] == 1 && shape.size() > 1) shape.erase(shape.begin());
   return zeros(element, shape);
+}
+
+// Records, and bytes that are no number, are taken as they are.
+Array from_records(std::string bytes, std::size_t record_size, const Element& element) {
+  if (record_size != 1 && record_size != element.size)
+    throw bad_input("its records have {} bytes, and the kernel's have {}", record_size,
+                    element.size);
+  const Size length = {bytes.size() / element.size};
+  return {element, std::move(bytes), length};
 }
 
 std::size_t index_by_columns(std::size_t by_rows, const Size& shape) {
@@ -54,24 +76,21 @@ Array parse_npy_array(std::string bytes, const Element& element) {
   std::istringstream stream(bytes.substr(0, 1 << 17));
   const auto [type, big_endian, by_columns, shape] = read_npy_header(stream);
   bytes.erase(0, stream.tellg());
-  if (product(shape) > bytes.size() / type.bytes) throw bad_input("the array is truncated");
-  bytes.resize(product(shape) * type.bytes);
-  if (type.kind == 'V') {
-    if (type.bytes != 1 && type.bytes != element.size)
-      throw bad_input("its records have {} bytes, and the kernel's have {}", type.bytes,
-                      element.size);
-    if (bytes.size() < element.size) throw bad_input("it has too few bytes for one element");
-    const Size length = {bytes.size() / element.size};
-    return {element, std::move(bytes), length};
-  }
+  if (product(shape) == 0) throw bad_input("it holds no numbers");
+  const std::size_t size =
+      type.bytes > 0 ? type.bytes : std::max<std::size_t>(bytes.size() / product(shape), 1);
+  if (product(shape) > bytes.size() / size) throw bad_input("the array is truncated");
+  bytes.resize(product(shape) * size);
+  if (type.kind == 'V' && by_columns) throw bad_input("its records are stored by columns");
+  if (type.kind == 'V') return from_records(std::move(bytes), size, element);
 
   Array array = zeros_for(shape, element);
   for (std::size_t i = 0; i < array.count(); ++i) {
     char* number = &bytes[(by_columns ? index_by_columns(i, shape) : i) * type.bytes];
     if (big_endian) std::reverse(number, number + type.bytes);
     // An unchanged type keeps every bit, even a NaN's.
-    if (type == element.type_at(i))
-      std::memcpy(&array.bytes[element.offset_at(i)], number, type.bytes);
+    if (type == array.element.type_at(i))
+      std::memcpy(&array.bytes[array.element.offset_at(i)], number, type.bytes);
     else
       set(array, i, type.read(number));
   }
@@ -85,7 +104,7 @@ Array parse_text_array(std::string bytes, const Element& element, const ReadOpti
   const auto [rows, cols, no_values] = text.matrix;
   Array array = zeros_for(cols == 1 ? Size{rows} : Size{rows, cols}, element);
   for (std::size_t i = 0; i < array.count(); ++i) {
-    if (element.type_at(i).kind != 'f' && std::abs(text.doubles[i]) >= 0x1p53)
+    if (array.element.type_at(i).kind != 'f' && std::abs(text.doubles[i]) >= 0x1p53)
       throw bad_input("the number at index {} is too large to be read exactly: use .npy", i);
     set(array, i, text.doubles[i]);
   }
@@ -151,18 +170,21 @@ Array read_array(const fs::path& file, const Element& element, ReadOptions optio
   std::string bytes = read_bytes(file, largest_array_mib);
   options.as_doubles = true;
   try {
-    return bytes.starts_with(npy_magic)
-               ? parse_npy_array(std::move(bytes), element)
-               : parse_text_array(std::move(bytes), element, options, file);
+    Array array = bytes.starts_with(npy_magic)
+                      ? parse_npy_array(std::move(bytes), element)
+                      : parse_text_array(std::move(bytes), element, options, file);
+    array.element = element;  // Without any padding that the file had.
+    return array;
   } catch (const Error& error) {
     throw bad_input("{}: {}", file.string(), error.what());
   }
 }
 
 void write_array(const fs::path& file, const Array& array) {
-  const Element& element = array.element;
+  const Element element = with_padding(array.element);
   Size shape(array.shape.rbegin(), array.shape.rend());
   if (lower_case(file.extension().string()) != ".npy") {
+    if (array.count() == 0) throw bad_input("less than one element can be saved only as .npy");
     const std::size_t rows = product(shape) / (shape.size() > 1 ? shape.back() : 1);
     return write_text_matrix(file, rows, array.count() / rows,
                              [&](std::size_t i) { return array.text_at(i); });

@@ -97,10 +97,12 @@ Json pack_argument(const Kernel& kernel, const Parameter& parameter, const Value
                       array.bytes.size(), array.element.size);
     std::vector<std::string> numbers;
     while (numbers.size() < array.count()) numbers.push_back(array.text_at(numbers.size()));
-    return {{"value", join(numbers, ",")}};
+    // Text would lose a NaN's bits.
+    if (!contains(join(numbers, ","), "nan")) return {{"value", join(numbers, ",")}};
+    array.shape = {1};
   }
   if (parameter.kind == Kind::other) throw bad_input("{} cannot be saved", parameter.declaration);
-  if (value.kind != Kind::buffer && value.kind != Kind::image) {
+  if (parameter.kind != value.kind) {
     if (array.bytes.find_first_not_of('\0') == std::string::npos) return {{"value", "null"}};
     throw bad_input("its argument {} is shared virtual memory, which cannot be saved",
                     parameter.name);

@@ -9,28 +9,31 @@ namespace {
 
 static_assert(CLTOUR_BUNDLE == bundle_items);
 
-// The first bundle is in the middle of the launch, far from any edge. The others are for the lines
-// that it does not run: the first items of all, and the last of that middle group.
-cltour_Tally bundles_in_groups(const Launch& launch) {
-  const std::size_t group = product(launch.local), last = (group - 1) / bundle_items * bundle_items;
-  std::size_t middle = 0;
+// One bundle comes from the middle of the launch, and four from here and there. For lines that none
+// of those runs, there are the first items of all, and the last of the middle group.
+cltour_Tally choose_bundles(const Launch& launch) {
+  // If the driver chooses the groups, a GPU's would most likely run along the rows.
+  const bool goes_by_rows = launch.local.empty();
+  const std::size_t group = goes_by_rows ? bundle_items : product(launch.local);
+  std::size_t middle = 0, all = 1;
   for (std::size_t d = launch.global.size(); d-- > 0;) {
-    const std::size_t groups = divide_up(launch.global[d], launch.local[d]);
-    middle = middle * groups + groups / 2;
+    const std::size_t across = divide_up(launch.global[d], goes_by_rows ? 1 : launch.local[d]);
+    middle = middle * across + across / 2;
+    all *= across;
   }
-  const auto items = static_cast<cl_uint>(std::min(group, bundle_items));
-  return {.first_item = {middle * group, 0, middle * group + last},
-          .items = {items, items, static_cast<cl_uint>(group - last)}};
-}
+  const std::size_t groups = goes_by_rows ? divide_up(all, group) : all;
+  const std::size_t middle_group = goes_by_rows ? middle / group : middle;
 
-// If the driver chooses the groups, a GPU's would most likely run along the rows.
-cltour_Tally bundles_in_rows(const Size& global) {
-  std::size_t row = 0;
-  for (std::size_t d = global.size(); d-- > 1;) row = row * global[d] + global[d] / 2;
-  const std::size_t middle = row * global[0] + global[0] / 2 / bundle_items * bundle_items;
-  return {.first_item = {middle, 0, (product(global) - 1) / bundle_items * bundle_items},
-          .items = {bundle_items, bundle_items, bundle_items},
-          .goes_by_rows = true};
+  cltour_Tally tally{.goes_by_rows = goes_by_rows};
+  std::ranges::fill(tally.items, std::min(group, bundle_items));
+  std::size_t bundle = 0;
+  for (const std::size_t one : {middle_group, groups * 21 / 100, groups * 37 / 100,
+                                groups * 66 / 100, groups * 83 / 100, std::size_t{0}})
+    tally.first_item[bundle++] = one * group;
+  const std::size_t last = (group - 1) / bundle_items * bundle_items;
+  tally.first_item[bundle] = middle_group * group + last;
+  tally.items[bundle] = static_cast<cl_uint>(group - last);
+  return tally;
 }
 
 // Two bytes for each piece, and room to start the next buffer's at a whole word.
@@ -128,8 +131,7 @@ Counts count_work(const Variant& variant, const Children& children) {
   if (!kernel.rewriting.contains("twin"))
     throw Error(Failure::unsupported, kernel.rewriting["refusal"]);
   const nlohmann::json& sites = kernel.rewriting["sites"];
-  std::string tally =
-      raw(launch.local.empty() ? bundles_in_rows(launch.global) : bundles_in_groups(launch));
+  std::string tally = raw(choose_bundles(launch));
   tally.append(CLTOUR_BUNDLES * bundle_items * sites.size() * sizeof(cltour_Sample), '\0');
   const std::vector<cltour_Memory> memory = plan_memory(launch, kernel.variables(), tally);
   tally = run_twin(variant, children, memory, tally);

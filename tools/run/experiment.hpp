@@ -13,7 +13,8 @@ struct Experiment {
   Children children;
   std::optional<double> tolerance;
   Variant first;
-  Outcome outcome;  ///< Of the first variant.
+  Outcome outcome;          ///< Of the first variant.
+  bool is_checked = false;  ///< Whether the checker could look inside that.
 
   cl::Device device() const { return queue.getInfo<CL_QUEUE_DEVICE>(); }
 };
@@ -21,7 +22,7 @@ struct Experiment {
 // report.cpp
 
 /// Checks the first launch. False if it has a mistake, or does not end well.
-bool show_check(const Experiment& experiment);
+bool show_check(Experiment& experiment);
 /// Fills in the outcome. False likewise.
 bool time_first(Experiment& experiment);
 void show_outputs(const Experiment& experiment);

@@ -173,7 +173,10 @@ Value Loader::stored(const Variant& variant, const Parameter& parameter, const s
   Value value{parameter.kind, folder_.path() / std::to_string(loaded_.size())};
   Array array;
   if (parameter.kind == Kind::value) {
-    array = parse_numbers(text, parameter.element);
+    array = text.ends_with(".npy") ? load(variant.kernel, parameter, text, value.format, 1)
+                                   : parse_numbers(text, parameter.element);
+    if (array.bytes.size() != parameter.element.size)
+      throw bad_input("it must hold just one element");
   } else if (parameter.kind == Kind::buffer && text == "null") {
     value.kind = Kind::value;
     array.bytes.resize(sizeof(cl_mem));

@@ -99,6 +99,8 @@ std::map<std::size_t, Array> load_expected(const Options& options, const Loader&
                                            const Variant& variant) {
   for (const std::string& word : options.saves) {
     const auto [argument, file] = array_named(variant, word);
+    if (!fs::is_directory(fs::absolute(file).parent_path()))
+      throw bad_input("--save {}: there is no such folder", word);
     if (contains(" .png .jpg .jpeg ",
                  " " + lower_case(fs::path(file).extension().string()) + " ") &&
         !(is_png(file) && variant.launch.values[argument].kind == Kind::image))
@@ -107,6 +109,8 @@ std::map<std::size_t, Array> load_expected(const Options& options, const Loader&
   std::map<std::size_t, Array> expected;
   for (const std::string& word : options.expects) {
     const auto [argument, file] = array_named(variant, word);
+    if (expected.contains(argument))
+      throw bad_input("--expect names {} twice", parse_setting(word).first);
     const std::size_t owner = variant.launch.owner_of(argument);
     Value value = variant.launch.values[owner];
     try {

@@ -31,6 +31,15 @@ std::size_t bank_conflict_of(const Access& access) {
   return conflict;
 }
 
+// Whether the items would touch one run, if those that sit this step out took part.
+bool keeps_in_line(const Access& access) {
+  const auto [first_item, first_offset] = *access.offsets.begin();
+  return std::ranges::all_of(access.offsets,
+                             [&, start = first_offset - first_item * access.size](const auto& one) {
+                               return one.second == start + one.first * access.size;
+                             });
+}
+
 // The distance that at least half of the neighbours keep, or 0.
 std::size_t stride_of(const Access& access) {
   std::map<std::size_t, std::size_t> distances;
@@ -71,10 +80,10 @@ void Access::judge() {
   const bool is_shared =
       offsets.size() > 1 && (addresses.size() == 1 || offsets.size() >= 8 * addresses.size());
   stride = stride_of(*this);
-  pattern = is_shared                    ? "broadcast"
-            : runs == 1 || has_long_runs ? "coalesced"
-            : stride > 0                 ? "strided"
-                                         : "scattered";
+  pattern = is_shared                                            ? "broadcast"
+            : runs == 1 || has_long_runs || keeps_in_line(*this) ? "coalesced"
+            : stride > 0                                         ? "strided"
+                                                                 : "scattered";
   turns = space == "local" ? static_cast<double>(bank_conflict_of(*this))
                            : static_cast<double>(pieces_touched(*this, sector_bytes).size()) /
                                  static_cast<double>(divide_up(bytes, sector_bytes));

@@ -101,7 +101,7 @@ void say_share(const Report& report, const Work& work, const Roofs& roofs) {
 
 }  // namespace
 
-bool show_check(const Experiment& experiment) {
+bool show_check(Experiment& experiment) {
   Report& report = experiment.report;
   for (const char* key : {"ms", "bytes", "operations", "roof", "share_of_roof"})
     report.add({{key, nullptr}});
@@ -127,8 +127,8 @@ bool show_check(const Experiment& experiment) {
   if (!outcome.check["warnings"].empty()) report.say("");
   const char* exception =
       outcome.check["suppressed"] > 0 ? " but those that you have suppressed" : "";
-  if (outcome.check["launches"]["checked"] > 0)
-    report.say("The checker has no finding{}.", exception);
+  experiment.is_checked = outcome.check["launches"]["checked"] > 0;
+  if (experiment.is_checked) report.say("The checker has no finding{}.", exception);
   if (const std::vector<std::string> gaps = gaps_in(outcome.check); !gaps.empty())
     report.say_wrapped(join(gaps, "; "), "Not checked: ");
   return true;

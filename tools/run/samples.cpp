@@ -1,5 +1,4 @@
 // From what the sampled items have noted to accesses and branches.
-#include <numeric>
 #include <set>
 
 #include "counts.hpp"
@@ -75,62 +74,108 @@ void add_accesses(const json& site, const Line& line, const Bundle& bundle, cons
   }
 }
 
-void add_branch(const Line& line, const Bundle& bundle, std::vector<Branch>& branches) {
-  for (const auto& [when, ways] : steps_of(bundle)) {
-    std::map<std::size_t, std::size_t> items_by_way;
-    std::size_t majority = 0;
-    for (const auto& [item, way] : ways) majority = std::max(majority, ++items_by_way[way]);
-    if (majority < ways.size() && std::ranges::count(branches, line, &Branch::line) == 0)
-      branches.push_back({line, ways.size(), majority});
+// Of so many items, how many have the commonest value.
+std::size_t majority_of(const std::map<std::size_t, std::size_t>& values) {
+  std::map<std::size_t, std::size_t> items_by_value;
+  std::size_t majority = 0;
+  for (const auto& [item, value] : values) majority = std::max(majority, ++items_by_value[value]);
+  return majority;
+}
+
+std::map<std::size_t, std::size_t> times_of(const Bundle& bundle) {
+  std::map<std::size_t, std::size_t> times;
+  for (std::size_t item = 0; item < bundle.size(); ++item) {
+    if (bundle[item].times > 0) times[item] = bundle[item].times;
   }
+  return times;
+}
+
+std::optional<Branch> disagreement_in(const Bundle& bundle, const Line& line, bool is_loop) {
+  for (const auto& [when, ways] : steps_of(bundle)) {
+    if (majority_of(ways) < ways.size()) return Branch{line, ways.size(), majority_of(ways)};
+  }
+  // Items may leave a loop long after the steps that were noted.
+  const auto times = times_of(bundle);
+  if (is_loop && majority_of(times) < times.size())
+    return Branch{line, times.size(), majority_of(times)};
+  return {};
+}
+
+// One bundle among several may only happen to lie across a guard.
+void add_branch(const json& site, const Line& line, std::span<const Bundle> bundles,
+                std::vector<Branch>& branches) {
+  std::vector<Branch> found;
+  std::size_t arrived = 0;
+  for (const Bundle& bundle : bundles) {
+    arrived += !times_of(bundle).empty();
+    if (const auto branch = disagreement_in(bundle, line, site["is_loop"]))
+      found.push_back(*branch);
+  }
+  if (found.size() >= (arrived > 2 ? 2 : 1) &&
+      std::ranges::count(branches, line, &Branch::line) == 0)
+    branches.push_back(found[0]);
 }
 
 cl_uint most_times(const Bundle& bundle) {
   return std::ranges::max_element(bundle, {}, &cltour_Sample::times)->times;
 }
 
-Bundle bundle_at(std::string_view samples, std::size_t sites, std::size_t site, std::size_t which) {
-  Bundle bundle;
-  for (std::size_t item = 0; item < bundle_items; ++item) {
-    const std::size_t index = (which * bundle_items + item) * sites + site;
-    std::memcpy(&bundle[item], &samples[index * sizeof(cltour_Sample)], sizeof(cltour_Sample));
+std::vector<Bundle> bundles_at(std::string_view samples, std::size_t sites, std::size_t site) {
+  std::vector<Bundle> bundles(CLTOUR_BUNDLES);
+  for (std::size_t item = 0; item < CLTOUR_BUNDLES * bundle_items; ++item) {
+    std::memcpy(&bundles[item / bundle_items][item % bundle_items],
+                &samples[(item * sites + site) * sizeof(cltour_Sample)], sizeof(cltour_Sample));
   }
-  return bundle;
+  return bundles;
 }
 
 // A bundle takes a step whenever any of its items does.
-double busy_share_of(const std::vector<Bundle>& by_site) {
-  double steps = 0;
-  std::array<double, bundle_items> own_steps{};
-  for (const Bundle& bundle : by_site) {
-    steps += most_times(bundle);
-    for (std::size_t item = 0; item < bundle_items; ++item) own_steps[item] += bundle[item].times;
+class Steps {
+ public:
+  void add(std::span<const Bundle> bundles) {
+    for (std::size_t b = 0; b < bundles.size(); ++b) {
+      of_bundle_[b] += most_times(bundles[b]);
+      for (const auto& [item, times] : times_of(bundles[b]))
+        of_item_[{b, item}] += static_cast<double>(times);
+    }
   }
-  const auto items = static_cast<double>(bundle_items - std::ranges::count(own_steps, 0.0));
-  return steps == 0 ? 1 : std::accumulate(own_steps.begin(), own_steps.end(), 0.0) / steps / items;
-}
+  double busy_share() const {
+    double busy = 0, all = 0;
+    for (const auto& [item, steps] : of_item_) {
+      busy += steps;
+      all += of_bundle_[item.first];
+    }
+    return all == 0 ? 1 : busy / all;
+  }
+
+ private:
+  std::array<double, CLTOUR_BUNDLES> of_bundle_{};
+  std::map<std::pair<std::size_t, std::size_t>, double> of_item_;
+};
 
 }  // namespace
 
 void read_samples(const json& sites, const json& variables, std::string_view samples,
                   Counts& counts) {
-  std::vector<Bundle> middle;
+  Steps steps;
   for (std::size_t number = 1; number < sites.size(); ++number) {
     const json& site = sites[number];
     const Line line{site["file"] == "<source>" ? "" : site["file"], site["line"]};
-    // Only the first bundle tells of branches, since the others lie at edges.
-    Bundle bundle = middle.emplace_back(bundle_at(samples, sites.size(), number, 0));
-    if (site.contains("is_branch")) add_branch(line, bundle, counts.branches);
-    for (std::size_t other = 1; other < CLTOUR_BUNDLES && most_times(bundle) == 0; ++other)
-      bundle = bundle_at(samples, sites.size(), number, other);
-    if (most_times(bundle) == 0) continue;
+    const std::vector<Bundle> bundles = bundles_at(samples, sites.size(), number);
+    const std::span inner = std::span(bundles).first(CLTOUR_INNER_BUNDLES);
+    steps.add(inner);
+    if (site.contains("is_loop")) add_branch(site, line, inner, counts.branches);
 
-    if (site.contains("verb")) add_accesses(site, line, bundle, variables, counts.accesses);
-    if (site.contains("is_barrier")) counts.barriers_an_item += most_times(bundle);
+    const Bundle& fullest = *std::ranges::max_element(
+        bundles, {}, [](const Bundle& one) { return times_of(one).size(); });
+    const cl_uint times = most_times(fullest);
+    if (times == 0) continue;
+    if (site.contains("verb")) add_accesses(site, line, fullest, variables, counts.accesses);
+    if (site.contains("is_barrier")) counts.barriers_an_item += times;
     if (site.value("is_double", false) && !counts.double_at) counts.double_at = line;
-    counts.operations_an_item += site.value("operations", 0.0) * most_times(bundle);
+    counts.operations_an_item += site.value("operations", 0.0) * times;
   }
-  counts.busy_share = busy_share_of(middle);
+  counts.busy_share = steps.busy_share();
   // On one line, the reads come before the write.
   std::ranges::stable_sort(counts.accesses, {}, [](const Access& one) {
     return std::pair(one.line, one.verb != "reads");

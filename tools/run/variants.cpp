@@ -40,8 +40,13 @@ std::string format_macros(const Settings& macros) {
 std::vector<Comparison> compare_outputs(const Experiment& experiment, const Variant& variant,
                                         const Outcome& outcome) {
   std::vector<Comparison> comparisons;
-  for (const std::size_t argument : experiment.first.outputs()) {
-    const std::string& name = experiment.first.kernel.parameters[argument].name;
+  std::set<std::string> written_by_either;
+  for (const Variant* one : {&experiment.first, &variant}) {
+    for (const std::size_t argument : one->outputs())
+      written_by_either.insert(one->kernel.parameters[argument].name);
+  }
+  for (const std::string& name : written_by_either) {
+    const std::size_t argument = experiment.first.index_of(name);
     comparisons.push_back(compare_arrays(name, variant.result(variant.index_of(name), outcome),
                                          experiment.first.result(argument, experiment.outcome),
                                          experiment.tolerance));
@@ -91,6 +96,9 @@ const Trial& choose_winner(const Experiment& experiment, std::vector<Trial>& tri
     if (&fastest == trials.data()) return fastest;
     const Outcome outcome = experiment.children.check(fastest.launch);
     fastest.fault = outcome.failure;
+    // If the first could not be checked either, the report has said so.
+    if (fastest.fault.empty() && experiment.is_checked && outcome.check["launches"]["checked"] == 0)
+      fastest.fault = "the checker cannot look inside it";
     if (!outcome.check.is_null() && !outcome.check["findings"].empty())
       fastest.fault = outcome.check["findings"][0]["what"];
     if (fastest.fault.empty()) return fastest;

@@ -49,3 +49,15 @@ kernel void invert(read_only image2d_t in, write_only image2d_t out, sampler_t s
   const float4 pixel = read_imagef(in, sampler, at);
   write_imagef(out, at, (float4)(1 - pixel.xyz, pixel.w));
 }
+
+kernel void uneven(global float* out, int n) {
+  const int i = get_global_id(0);
+  if (i >= n) return;
+  for (int turn = 0; turn < (i % 32 == 0 ? 500 : 20); ++turn) out[i]++;
+  if (i % 2) out[i] = out[i] > 0.1;
+}
+
+kernel void add_up(global const float3* in, global float* out) {
+  int i = 0;
+  while (i < 3) printf("%.0f\n", *out += dot(in[i++], (float3)1));
+}

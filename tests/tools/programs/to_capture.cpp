@@ -38,6 +38,8 @@ int main() {
   kernel.setArg(4, image);
   kernel.setArg(5, sampler);
   kernel.setArg(6, points);
+  const std::size_t items = 64, no_divisor = 7;  // The driver refuses this one.
+  clEnqueueNDRangeKernel(queue(), kernel(), 1, nullptr, &items, &no_divisor, 0, nullptr, nullptr);
   for (int launch = 0; launch < 3; ++launch) {
     // The capture must not wait for the launch, which waits for this thread.
     cl::UserEvent gate(context);

@@ -211,6 +211,19 @@ void copy_launch(const Launch& call, const KernelState& kernel, const fs::path& 
   write_file(folder / "launch", bytes);
 }
 
+void copy_and_pass_on(Launch& call, const KernelState& kernel, const fs::path& folder,
+                      const PassOn& pass_on) {
+  Copies copies(call);
+  try {
+    copy_launch(call, kernel, folder, copies);
+  } catch (const std::exception& error) {
+    std::ofstream(folder / "refusal") << error.what();
+  }
+  call.wait_count = static_cast<cl_uint>(copies.waits().size());
+  call.waits = copies.waits().empty() ? nullptr : copies.waits().data();
+  pass_on();
+}
+
 void note_build(const Build& call, const json& headers) {
   if (wanted_kernel().empty() || call.status != CL_SUCCESS) return;
   const json build = {{"source", TEXT(clGetProgramInfo, call.program, CL_PROGRAM_SOURCE)},
@@ -244,26 +257,25 @@ void Capture::after(const LinkProgram& call) {
 void Capture::around(Launch& call, const PassOn& pass_on) {
   if (wanted_kernel().empty() || call.dimensions > 3 || (call.wait_count > 0 && !call.waits))
     return pass_on();
-  static std::uint64_t launches = 0;
   const std::optional<KernelState> kernel = with_process([&](Process& process) {
     const KernelState* state = process.objects.find(call.kernel);
-    const bool is_wanted = state && state->name == wanted_kernel() &&
-                           std::to_string(++launches) == setting(capture_launch_variable);
-    return is_wanted ? std::optional(*state) : std::nullopt;
+    return state && state->name == wanted_kernel() ? std::optional(*state) : std::nullopt;
   });
+  if (!kernel) return pass_on();
+  static std::atomic<std::uint64_t> launches;
   // Of several processes, the first to get here makes the folder.
   const fs::path folder = setting(capture_folder_variable);
-  if (std::error_code taken; !kernel || !fs::create_directory(folder, taken)) return pass_on();
-
-  Copies copies(call);
-  try {
-    copy_launch(call, *kernel, folder, copies);
-  } catch (const std::exception& error) {
-    std::ofstream(folder / "refusal") << error.what();
-  }
-  call.wait_count = static_cast<cl_uint>(copies.waits().size());
-  call.waits = copies.waits().empty() ? nullptr : copies.waits().data();
-  pass_on();
+  std::error_code ignored;
+  const bool is_wanted = std::to_string(++launches) == setting(capture_launch_variable) &&
+                         fs::create_directory(folder, ignored);
+  if (is_wanted)
+    copy_and_pass_on(call, *kernel, folder, pass_on);
+  else
+    pass_on();
+  // What the driver refuses is no launch.
+  if (call.status == CL_SUCCESS) return;
+  --launches;
+  if (is_wanted) fs::remove_all(folder, ignored);
 }
 
 }  // namespace cltour::trace
