@@ -98,7 +98,8 @@ double Timer::ms(const cl::Event& first, const cl::Event& last) const {
 }
 
 std::string timer_note(const cl::Device& device) {
-  const cl::CommandQueue queue(cl::Context(device), device, CL_QUEUE_PROFILING_ENABLE);
+  const cl::Context context(device);
+  const cl::CommandQueue queue(context, device, CL_QUEUE_PROFILING_ENABLE);
   if (!has_dummy_times(tiny_command(queue))) return {};
   return "this driver gives only dummy timestamps, so the host's clock is used";
 }

@@ -7,7 +7,8 @@
 
 int main() try {
   const cl::Device device = cltour::select_device();
-  const cl::CommandQueue queue(cl::Context(device), device, CL_QUEUE_PROFILING_ENABLE);
+  const cl::Context context(device);
+  const cl::CommandQueue queue(context, device, CL_QUEUE_PROFILING_ENABLE);
   std::cout << "Device: " << cltour::device_name(device) << '\n';
 
   // A matrix that fitted in the cache would measure the cache.

@@ -9,7 +9,8 @@
 
 int main() try {
   const cl::Device device = cltour::select_device();
-  const cl::CommandQueue queue(cl::Context(device), device);
+  const cl::Context context(device);
+  const cl::CommandQueue queue(context, device);
   Scanner scanner = make_scanner(queue, KERNEL_DIR "/scan");
   std::cout << "Device: " << cltour::device_name(device) << '\n';
 

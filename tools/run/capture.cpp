@@ -134,9 +134,9 @@ void pack_capture(const fs::path& raw, const fs::path& folder) {
       fs::file_time_type(fs::file_time_type::duration(captured["built_at"].get<std::int64_t>())),
       draft.path());
   const std::string file = launch.kernel + ".cl";
-  const Kernel kernel =
-      load_kernel(cl::Context(device_named(captured["device"])), draft.path() / file, launch.kernel,
-                  with_includes(launch.options, draft.path(), includes));
+  const cl::Context context(device_named(captured["device"]));
+  const Kernel kernel = load_kernel(context, draft.path() / file, launch.kernel,
+                                    with_includes(launch.options, draft.path(), includes));
   Json arguments = Json::object();
   for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
     arguments[kernel.parameters[i].name] =

@@ -152,7 +152,8 @@ int explore(int argc, char** argv, Report& report) {
   const Options options = parse_options(argc, argv);
   pin_pocl_threads();
   const cl::Device device = select_device(options.device);
-  const cl::CommandQueue queue(cl::Context(device), device, CL_QUEUE_PROFILING_ENABLE);
+  const cl::Context context(device);
+  const cl::CommandQueue queue(context, device, CL_QUEUE_PROFILING_ENABLE);
   const std::size_t side =
       options.size != 0 ? options.size
                         : side_for_roofs(queue, options.kernel("multiply_adds.cl").parent_path());

@@ -124,7 +124,8 @@ int explore(int argc, char** argv, Report& report) {
   const Options options = parse_options(argc, argv);
   pin_pocl_threads();
   const cl::Device device = select_device(options.device);
-  const cl::CommandQueue queue(cl::Context(device), device);
+  const cl::Context context(device);
+  const cl::CommandQueue queue(context, device);
   const std::size_t side =
       options.size != 0 ? 0 : suitable_side(device, device_kind(device) == "GPU" ? 8192 : 2048);
   const std::size_t count = options.size != 0 ? options.size : side * side;
