@@ -97,6 +97,19 @@ TEST_F(CheckAllocator, IsNamedAsNotCheckedIfItIsTheProgramsOwn) {
       0, {"not checked: host memory that is freed too early"});
 }
 
+TEST_F(CheckAllocator, LeavesTheDynamicLinkersMessageAlone) {
+  write("main.c", R"(#include <dlfcn.h>
+    #include <stdio.h>
+    #include <stdlib.h>
+    int main(void) {
+      dlopen("nowhere.so", RTLD_NOW);
+      free(realloc(malloc(1), 100));
+      return printf("%s", dlerror()) < 0;
+    })");
+  expect("cc main.c -o main", 0);
+  EXPECT_TRUE(contains(sh("cltour-check -- ./main").out, "nowhere.so: cannot open"));
+}
+
 using CheckThreads = Sandbox;
 
 // The dynamic linker holds a lock of its own while a library's constructor runs.

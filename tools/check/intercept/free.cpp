@@ -62,6 +62,7 @@ class WatchedAddresses {
 
 std::atomic<WatchedAddresses*> watched_addresses;  // Null until the first, and never destroyed.
 std::atomic<void (*)(void*)> next_free;
+std::atomic<void* (*)(void*, size_t)> next_realloc;
 
 __attribute__((constructor)) void forget_addresses_at_fork() {
   pthread_atfork(nullptr, nullptr, [] { watched_addresses = nullptr; });
@@ -73,6 +74,17 @@ const bool is_c_librarys_allocator = [] {
   return dladdr(dlsym(RTLD_NEXT, "free"), &found) != 0 &&
          std::string_view(found.dli_fname).find("/libc.so") != std::string_view::npos;
 }();
+
+#define NEXT(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, #function))
+
+// The first realloc() may come from within dlerror(), whose message dlsym() would free. So it is
+// looked up with the first free(), which comes earlier.
+void look_up_allocator() {
+  static std::atomic<bool> looking;  // dlsym may call free().
+  if (looking.exchange(true)) return;
+  next_free = NEXT(free);
+  next_realloc = NEXT(realloc);
+}
 
 void note_freed(const char* call, const Region& region) {
   with_checker([&](Checker& checker) {
@@ -108,20 +120,17 @@ bool cltour::check::sees_free() {
   return next_free != nullptr && is_c_librarys_allocator;
 }
 
-#define NEXT(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, #function))
-
 extern "C" __attribute__((noinline)) void free(void* pointer) noexcept {
   check_block("free", pointer);
-  static std::atomic<bool> looking;  // dlsym may call free().
-  if (!next_free && !looking.exchange(true)) next_free = NEXT(free);
+  if (!next_free) look_up_allocator();
   if (const auto next = next_free.load()) next(pointer);
 }
 
 // A block that happens to stay where it is counts too: on another run it will move.
 extern "C" __attribute__((noinline)) void* realloc(void* pointer, size_t size) noexcept {
-  static const auto next = NEXT(realloc);
+  if (!next_realloc) next_realloc = NEXT(realloc);
   check_block("realloc", pointer);
-  return next(pointer, size);
+  return next_realloc.load()(pointer, size);
 }
 
 extern "C" __attribute__((noinline)) void* mremap(void* start, size_t size, size_t new_size,
