@@ -8,7 +8,7 @@ using Tour = Sandbox;
 
 TEST_F(Tour, NamesItsProgramsAndWhatIsMissing) {
   expect("\"$SOURCE/tour\" --help", 0, {"queue-sync", "hello-c"});
-  expect("\"$SOURCE/tour\" intercept", 2, {"no program named 'intercept'", "exercise trace"});
+  expect("\"$SOURCE/tour\" intercept", 2, {"no program named 'intercept'", "exercise run trace"});
   expect("\"$SOURCE/tour\" 99", 2, {"no lesson named '99'"});
   expect("\"$SOURCE/tour\" nonsense", 2, {"there is no program named 'nonsense'"});
   // A machine with a shell and little else.
@@ -69,7 +69,7 @@ TEST_F(PretendedTour, RunsEverySampleInTheReadmesOrderAndSaysLittleElse) {
   EXPECT_TRUE(output.starts_with(
       "Configuring...\nBuilding devices...\n\n=== cltour-devices ===\ndevices speaks\n"))
       << output;
-  EXPECT_TRUE(contains(output, "\nBuilding hello to queue-sync...\n"));
+  EXPECT_TRUE(contains(output, "\nBuilding hello to dual-device...\n"));
   EXPECT_FALSE(contains(output, "chatter")) << output;
   EXPECT_TRUE(read("steps").ends_with("run cluster\nbuild programs\n"));
   EXPECT_LT(read("steps").find("run devices"), read("steps").find("build part-hello"));

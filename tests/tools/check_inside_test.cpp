@@ -149,7 +149,7 @@ TEST_F(Inside, ChecksABinaryThatWasSavedUnderItAndSaysSoOfAnyOther) {
 }
 
 TEST_F(Inside, RunsAKernelThatItCannotCheckAsItIs) {
-  write_kernel("  __asm__(\"\");\n  if (i < n) out[i] = 7;");
+  write_kernel("  if (0) __asm__(\"\");\n  if (i < n) out[i] = 7;");
   const auto report = check(every_kernel + "k.cl '' 3", 0);
   EXPECT_EQ(report["launches"]["unchecked"], 3);
   EXPECT_TRUE(contains(
