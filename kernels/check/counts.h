@@ -27,9 +27,11 @@ CLTOUR_INLINE void cltour_end_counts(private cltour_Item* item) {
   }
 }
 
-CLTOUR_APART void cltour_write_step(global cltour_Tally* tally, uint index, uint barriers,
-                                    uint number, uint value) {
-  global cltour_Sample* sample = (global cltour_Sample*)(tally + 1) + index;
+CLTOUR_APART void cltour_write_step(global cltour_Tally* tally, uint sampled, uint site,
+                                    uint barriers, uint number, uint value) {
+  if (sampled == 0) return;
+  global cltour_Sample* sample =
+      (global cltour_Sample*)(tally + 1) + (sampled - 1) * CLTOUR_SITES + site;
   const uint times = sample->times++;
   if (times >= CLTOUR_STEPS) return;
   sample->step[times].barriers = barriers;
@@ -38,8 +40,7 @@ CLTOUR_APART void cltour_write_step(global cltour_Tally* tally, uint index, uint
 
 CLTOUR_INLINE void cltour_sample(private cltour_Item* item, uint site, uint number, uint value) {
   if (CLTOUR_RARELY(item->sampled != 0))
-    cltour_write_step(item->tally, (item->sampled - 1) * CLTOUR_SITES + site, item->local_barriers,
-                      number, value);
+    cltour_write_step(item->tally, item->sampled, site, item->local_barriers, number, value);
 }
 
 CLTOUR_INLINE void cltour_count_operations(private cltour_Item* item, uint site, uint count) {
@@ -47,9 +48,10 @@ CLTOUR_INLINE void cltour_count_operations(private cltour_Item* item, uint site,
   cltour_sample(item, site, 0, 0);
 }
 
-// Goes around the condition of an `if`, a `?:`, a loop or a `switch`.
+// Goes around the condition of an `if`, a `?:`, a loop or a `switch`. Every item makes the call,
+// since a test in the condition of a loop crashes PoCL 5's compiler.
 CLTOUR_INLINE long cltour_count_branch(private cltour_Item* item, uint site, long way) {
-  cltour_sample(item, site, 0, way);
+  cltour_write_step(item->tally, item->sampled, site, item->local_barriers, 0, way);
   return way;
 }
 

@@ -63,6 +63,7 @@ class WatchedAddresses {
 std::atomic<WatchedAddresses*> watched_addresses;  // Null until the first, and never destroyed.
 std::atomic<void (*)(void*)> next_free;
 std::atomic<void* (*)(void*, size_t)> next_realloc;
+std::atomic<bool> free_came_here;
 
 __attribute__((constructor)) void forget_addresses_at_fork() {
   pthread_atfork(nullptr, nullptr, [] { watched_addresses = nullptr; });
@@ -77,9 +78,8 @@ const bool is_c_librarys_allocator = [] {
 
 #define NEXT(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, #function))
 
-// The first realloc() may come from within dlerror(), whose message dlsym() would free. So it is
-// looked up with the first free(), which comes earlier.
-void look_up_allocator() {
+// This is done as early as can be, since dlsym() frees the message that dlerror() is to give.
+__attribute__((constructor)) void look_up_allocator() {
   static std::atomic<bool> looking;  // dlsym may call free().
   if (looking.exchange(true)) return;
   next_free = NEXT(free);
@@ -117,12 +117,15 @@ void cltour::check::stop_watching_for_free(std::uintptr_t address) {
 }
 
 bool cltour::check::sees_free() {
-  return next_free != nullptr && is_c_librarys_allocator;
+  return free_came_here && is_c_librarys_allocator;
 }
 
 extern "C" __attribute__((noinline)) void free(void* pointer) noexcept {
   check_block("free", pointer);
-  if (!next_free) look_up_allocator();
+  if (!free_came_here) {
+    free_came_here = true;
+    look_up_allocator();
+  }
   if (const auto next = next_free.load()) next(pointer);
 }
 
