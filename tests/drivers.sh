@@ -9,7 +9,7 @@ build=${CLTOUR_BUILD_DIR:-$root/build}
 source "$root/cmake/dependencies.sh"
 
 all_drivers=(pocl pocl7 intel rusticl oclgrind)
-seconds_each=60
+seconds_each=120
 
 # Sets $version to that of a Debian package, which is installed first if need be.
 from_debian() {

@@ -284,6 +284,13 @@ TEST_F(CheckedExercises, SayWhyTheLaunchesWereNotChecked) {
   expect("CLTOUR_DEVICE= oclgrind cltour-exercise check vector_add mine.cl", 0, {"saw no call"});
 }
 
+TEST_F(CheckedExercises, DoNotSearchTheGradersOwnKernelForRaces) {
+  write("mine.cl", read_source("kernels/exercises/solutions/vector_add.cl"));
+  // With --result, the grader runs the kernel in its own process.
+  expect("cltour-check -- cltour-exercise check vector_add mine.cl --result=r --printf=p", 0,
+         {"not checked: races inside kernel cltour_poison"});
+}
+
 TEST_F(CheckedExercises, DoNotChargeTheChecksToTheTimeLimit) {
   const std::string program = "\"$BUILD/bin/cltour-exercise\"";
   // With no cache, the checked copy takes longer than this to build.
