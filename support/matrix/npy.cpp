@@ -52,8 +52,8 @@ NpyHeader parse_type(std::string_view value) {
     throw bad_input("it holds complex numbers: save its .real or its .imag");
   if (code == "f16" && sizeof(long double) != 16)
     throw bad_input("this machine has no 16-byte floats");
-  if (!code.starts_with('V') &&
-      !contains(" b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 f16 ", fmt::format(" {} ", code)))
+  if (!code.starts_with('V') && !is_one_of(code, {"b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4",
+                                                  "u8", "f2", "f4", "f8", "f16"}))
     throw bad_input("its type '{}' is not a real number: use .astype('float32')", name);
   return {{code[0], parse_number(code.substr(1), 1)}, name[0] == '>'};
 }

@@ -26,11 +26,11 @@ std::size_t orientation_in(std::string_view exif) {
 
 Bitmap upright(Bitmap stored, std::size_t orientation) {
   if (orientation < 2 || orientation > 8) return stored;
-  const auto is_one_of = [&](std::string_view digits) {
+  const auto is_among = [&](std::string_view digits) {
     return contains(digits, std::to_string(orientation));
   };
-  const bool transposed = is_one_of("5678");
-  const bool from_right = is_one_of("2378"), from_bottom = is_one_of("3467");
+  const bool transposed = is_among("5678");
+  const bool from_right = is_among("2378"), from_bottom = is_among("3467");
 
   Bitmap turned{stored.width, stored.height, std::vector<Pixel>(stored.pixels.size())};
   if (transposed) std::swap(turned.width, turned.height);

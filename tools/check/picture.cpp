@@ -33,7 +33,7 @@ void link(Svg& svg, Point from, Point to, double side, double clearance, std::st
 
 void draw_finding(Svg& svg, const Diagnosis& finding, double top) {
   svg.text({0, top}, fmt::format("{}: {}", finding.kind, finding.text.what), title_text);
-  if (!contains(" race mapped unflushed foreign ", " " + finding.kind + " "))  // Not about order.
+  if (!is_one_of(finding.kind, {"race", "mapped", "unflushed", "foreign"}))  // Not about order.
     return svg.text({0, top + 22},
                     fmt::format("{} at {}", finding.second.name(), finding.second.site));
   std::map<std::int64_t, CommandInfo> commands;

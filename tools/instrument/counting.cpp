@@ -25,10 +25,6 @@ std::size_t operations_of_call(const Node& call) {
   return lanes_of(call.type) * (name == "mad" || name == "fma" ? 2 : 1);
 }
 
-bool is_one_of(std::string_view sign, std::string_view signs) {
-  return contains(signs, fmt::format(" {} ", sign));
-}
-
 }  // namespace
 
 // A `for` may lack any of its parts, so its condition is known by the semicolons around it.
@@ -79,12 +75,12 @@ void FunctionRewriter::count_arithmetic(Node& node) {
   // In x *= 0.1 and x < 0.1, it is the right side that brings the double in.
   const bool is_double = real_name_of(is_call ? node.type : node.children.back().type) == "double";
   const bool computes = node.kind == CXCursor_UnaryOperator
-                            ? is_one_of(sign, " ++ -- ")
-                            : is_one_of(sign, " + - * / += -= *= /= ");
+                            ? is_one_of(sign, {"++", "--"})
+                            : is_one_of(sign, {"+", "-", "*", "/", "+=", "-=", "*=", "/="});
   std::size_t operations = 0;
   if (!real_name_of(node.type).empty() || is_double)
     operations = is_call ? operations_of_call(node) : computes ? lanes_of(node.type) : 0;
-  const bool compares_doubles = is_double && is_one_of(sign, " < <= > >= == != ");
+  const bool compares_doubles = is_double && is_one_of(sign, {"<", "<=", ">", ">=", "==", "!="});
   if ((operations == 0 && !compares_doubles) || value_of(node)) return;
   node.wrap(fmt::format("(cltour_count_operations(cltour_item, {}, {}), ",
                         add_site(node, {{"operations", operations}, {"is_double", is_double}}),

@@ -110,7 +110,7 @@ std::vector<cl_uint> usual_format(const Kernel& kernel, const std::string& image
 }
 
 bool is_picture_file(const std::filesystem::path& file) {
-  return !contains(" .npy .csv .tsv .txt ", " " + lower_case(file.extension().string()) + " ");
+  return !is_one_of(lower_case(file.extension().string()), {".npy", ".csv", ".tsv", ".txt"});
 }
 
 Array read_picture_as(const std::string& file, const cl::Device& device, const Kernel& kernel,

@@ -145,7 +145,7 @@ Array Loader::load(const Kernel& kernel, const Parameter& parameter, std::string
     text.erase(0, prefix().size() + 1);
   }
   const bool is_recipe =
-      contains(text, ":") && contains(" zeros ones iota random ", " " + prefix() + " ");
+      contains(text, ":") && is_one_of(prefix(), {"zeros", "ones", "iota", "random"});
   if (!is_recipe) {
     if (std::error_code absent; !fs::exists(text, absent))
       throw bad_input("there is no such file. Give one, or zeros:N, ones:N, iota:N or random:N");

@@ -101,8 +101,7 @@ std::map<std::size_t, Array> load_expected(const Options& options, const Loader&
     const auto [argument, file] = array_named(variant, word);
     if (!fs::is_directory(fs::absolute(file).parent_path()))
       throw bad_input("--save {}: there is no such folder", word);
-    if (contains(" .png .jpg .jpeg ",
-                 " " + lower_case(fs::path(file).extension().string()) + " ") &&
+    if (is_one_of(lower_case(fs::path(file).extension().string()), {".png", ".jpg", ".jpeg"}) &&
         !(is_png(file) && variant.launch.values[argument].kind == Kind::image))
       throw bad_input("--save {}: only an image can be saved as a picture, and only as .png", word);
   }
