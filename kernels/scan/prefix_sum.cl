@@ -75,8 +75,8 @@ kernel void scan_by_waiting(global uint* numbers, uint count, global uint* chain
   const uint n = get_num_groups(0) - 1 - get_group_id(0);
   const uint sum = scan_block(numbers, count, n, shared);
   if (get_local_id(0) == get_local_size(0) - 1) {
-    uint patience =
-        50000;  // An atomic that changes nothing is a read that sees other groups' writes.
+    uint patience = 50000;
+    // An atomic that changes nothing is a read that sees other groups' writes.
     while (atomic_or(&chain[0], 0) < n && atomic_or(&chain[2], 0) == 0 && patience > 0) --patience;
     if (atomic_or(&chain[0], 0) < n) atomic_inc(&chain[2]);
     shared[0] = atomic_add(&chain[1], sum);

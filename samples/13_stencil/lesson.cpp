@@ -29,8 +29,8 @@ Simulation prepare(const cl::CommandQueue& queue, const cl::Program& program,
                         .now = cl::Buffer(context, CL_MEM_READ_WRITE, bytes),
                         .next = cl::Buffer(context, CL_MEM_READ_WRITE, bytes)};
   queue.enqueueWriteBuffer(simulation.now, CL_TRUE, 0, bytes, plate.cells.data());
-  queue.enqueueFillBuffer(simulation.next, cl_float{NAN}, 0,
-                          bytes);  // So that a missed cell shows.
+  // A cell that the kernel misses will show as NaN.
+  queue.enqueueFillBuffer(simulation.next, cl_float{NAN}, 0, bytes);
 
   // Groups are wide, since neighbours along a row lie side by side in memory.
   cl::Kernel& kernel = simulation.kernel;

@@ -23,8 +23,8 @@ struct ReadOptions {
   std::string header_option = "--header";  ///< How the user says that it does, for messages.
   std::size_t max_elements = max_extent;
   std::size_t rows = 0;  ///< If known: it tells a vector's leading 0 from pandas' column number.
-  bool as_doubles =
-      false;  ///< Text is then read into `doubles`, and the matrix has only its shape.
+  /// Text is then read into `doubles`, and the matrix has only its shape.
+  bool as_doubles = false;
 };
 
 struct MatrixFile {

@@ -34,7 +34,6 @@ fs::path user_folder(const char* variable, const char* default_in_home) {
   return (chosen && *chosen ? chosen : fs::path(home ? home : ".") / default_in_home) / "cltour";
 }
 
-// PoCL pins thread i to core i, even if we may not use that core, and aborts if there is none.
 std::filesystem::path cache_file_for(const std::string& subject, const cl::Device& device) {
   std::string name = lower_case(platform_name(device) + " " + device_name(device)).substr(0, 200);
   std::ranges::replace_if(
@@ -42,6 +41,7 @@ std::filesystem::path cache_file_for(const std::string& subject, const cl::Devic
   return user_folder("XDG_CACHE_HOME", ".cache") / (subject + "-" + name + ".json");
 }
 
+// PoCL pins thread i to core i, even if we may not use that core, and aborts if there is none.
 bool can_pin_threads() {
   const long cores = sysconf(_SC_NPROCESSORS_CONF);
   cpu_set_t allowed;

@@ -129,11 +129,10 @@ std::optional<Advice> on_branches(const Variant& /*variant*/, const Counts& coun
 }
 
 std::optional<Advice> on_doubles(const Variant& variant, const Counts& counts) {
-  const bool is_given_doubles = std::ranges::any_of(variant.kernel.parameters, [](const Parameter&
-                                                                                      one) {
+  const auto has_doubles = [](const Parameter& one) {
     return std::ranges::count(one.element.numbers, NumberType{'f', 8}, &Element::Number::type) > 0;
-  });
-  if (!counts.double_at || is_given_doubles) return {};
+  };
+  if (!counts.double_at || std::ranges::any_of(variant.kernel.parameters, has_doubles)) return {};
   return Advice{"double",
                 fmt::format("{} computes in double, though no argument has one. Most GPUs are many "
                             "times slower at that.",

@@ -120,8 +120,7 @@ constexpr Rule rules[] = {
            found.worst->name, format_size(found.shape.global), format_size(found.shape.local));
      },
      "capture a launch with --capture, and let cltour-run --sweep time the local sizes that fit. "
-     "If "
-     "few do, round the global size up, and let the extra items return."}};
+     "If few do, round the global size up, and let the extra items return."}};
 
 // Copies and fills stay on the device, so they are work like a kernel's.
 std::optional<Advice> weigh_transfers(const Profile& profile) {
